@@ -5,6 +5,7 @@ option(RUBBLE_TOOL "Build the baker. Off gives the runtime alone, which needs no
 option(RUBBLE_TESTS "Build the tests, examples and test asset generator" OFF)
 option(RUBBLE_BENCHMARKS "Build the benchmarks" OFF)
 option(RUBBLE_WARNINGS_AS_ERRORS "Stop at any compiler warning" OFF)
+option(RUBBLE_ASSERTIONS "Check the baker's invariants as it runs, which is slow" OFF)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 if(RUBBLE_TOOL)

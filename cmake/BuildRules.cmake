@@ -16,6 +16,10 @@ if(RUBBLE_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()
 
+if(RUBBLE_ASSERTIONS)
+  add_compile_definitions(RUBBLE_ASSERTIONS)
+endif()
+
 # rubble_add_library(NAME [PUBLIC libs] [PRIVATE libs]): this folder's sources as rubble_NAME.
 function(rubble_add_library name)
   cmake_parse_arguments(ARG "" "" "PUBLIC;PRIVATE" ${ARGN})

@@ -7,25 +7,25 @@
 namespace rubble {
 namespace {
 
-PartRecipe part_from(const Shape& shape) {
-  PartRecipe part{.path = "part", .mesh = smooth_mesh(shape)};
-  part.mesh.normals.assign(shape.points.size(), {0, 1, 0});
-  return part;
+NodeRecipe part_from(const Shape& shape) {
+  NodeRecipe node{.path = "part", .mesh = smooth_mesh(shape)};
+  node.mesh.normals.assign(shape.points.size(), {0, 1, 0});
+  return node;
 }
 
 /// Breaks the recipe once, and times the physics stage alone.
-void time_physics(benchmark::State& state, const Recipe& recipe, const PartPhysicsOptions& options = {},
+void time_physics(benchmark::State& state, const Recipe& recipe, const NodePhysicsOptions& options = {},
                   int threads = 1) {
   Diagnostics diagnostics;
   StageTimer timer;
   const Fracture broken = fracture(recipe, diagnostics, timer);
   std::vector<ChunkGeometry> chunks;
   chunks.reserve(broken.chunks.size());
-  for (const Chunk& chunk : broken.chunks) chunks.push_back({chunk.part, &chunk.mesh, &chunk.shape, chunk.cell});
-  const std::vector<PartPhysicsOptions> parts(recipe.parts.size(), options);
+  for (const Chunk& chunk : broken.chunks) chunks.push_back({chunk.node, &chunk.mesh, &chunk.shape, chunk.cell});
+  const std::vector<NodePhysicsOptions> nodes(recipe.nodes.size(), options);
   tbb::task_arena arena(threads);
   Physics physics;
-  while (state.KeepRunning()) physics = arena.execute([&] { return build_physics(chunks, parts, broken.bonds); });
+  while (state.KeepRunning()) physics = arena.execute([&] { return build_physics(chunks, nodes, broken.bonds); });
   state.counters["chunks"] = static_cast<double>(chunks.size());
   state.counters["overlaps"] = static_cast<double>(physics.overlaps.size());
 }
@@ -49,7 +49,7 @@ void crossing_shells(benchmark::State& state) {
 
 void touching_parts(benchmark::State& state) {
   Recipe recipe;
-  for (const Shape& brick : bricks(state.range(0), 1)) recipe.parts.emplace_back(part_from(brick)).whole = true;
+  for (const Shape& brick : bricks(state.range(0), 1)) recipe.nodes.emplace_back(part_from(brick)).whole = true;
   time_physics(state, recipe, {.assembly = 0});
 }
 

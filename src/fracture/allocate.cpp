@@ -68,22 +68,22 @@ std::vector<uint32_t> share_among_bodies(uint32_t total, std::span<const Demand>
 
 }  // namespace
 
-Allocation allocate_chunks(const Recipe& recipe, std::span<const SolidPart> parts) {
-  std::vector<std::vector<Demand>> demands(parts.size());
-  std::vector<uint32_t> totals(parts.size());
+Allocation allocate_chunks(const Recipe& recipe, std::span<const RepairedNode> nodes) {
+  std::vector<std::vector<Demand>> demands(nodes.size());
+  std::vector<uint32_t> totals(nodes.size());
   std::vector<Claim> claims;
   std::vector<size_t> claimants;
   bool any_cut = false;
-  for (size_t i = 0; i < parts.size(); ++i) {
-    const PartRecipe& part = recipe.parts[i];
-    for (const Body& body : parts[i].bodies) demands[i].emplace_back(body);
-    const Claim claim{demands[i], static_cast<double>(part.least_chunks), part.whole ? 1.0 : part.most_chunks};
-    if (part.whole || (!part.chunks && !part.chunk_size && part.pattern != Pattern::shards)) {
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    const NodeRecipe& node = recipe.nodes[i];
+    for (const Body& body : nodes[i].bodies) demands[i].emplace_back(body);
+    const Claim claim{demands[i], static_cast<double>(node.least_chunks), node.whole ? 1.0 : node.most_chunks};
+    if (node.whole || (!node.chunks && !node.chunk_size && node.pattern != Pattern::shards)) {
       claims.emplace_back(claim).pane_area = pane_area(demands[i]);
       claimants.push_back(i);
-      any_cut = any_cut || !part.whole;
+      any_cut = any_cut || !node.whole;
     } else {
-      totals[i] = part.chunks.value_or(std::lround(claim.count_at(part.chunk_size.value_or(Bounds::kFar))));
+      totals[i] = node.chunks.value_or(std::lround(claim.count_at(node.chunk_size.value_or(Bounds::kFar))));
     }
   }
 
@@ -91,7 +91,7 @@ Allocation allocate_chunks(const Recipe& recipe, std::span<const SolidPart> part
   const std::vector<uint32_t> shares = share_out(recipe.chunks, claims);
   for (size_t i = 0; i < shares.size(); ++i) totals[claimants[i]] = shares[i];
   if (any_cut && recipe.sites.empty()) allocation.shared = std::accumulate(shares.begin(), shares.end(), 0U);
-  for (size_t i = 0; i < parts.size(); ++i) allocation.counts.push_back(share_among_bodies(totals[i], demands[i]));
+  for (size_t i = 0; i < nodes.size(); ++i) allocation.counts.push_back(share_among_bodies(totals[i], demands[i]));
   return allocation;
 }
 

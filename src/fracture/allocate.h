@@ -8,11 +8,11 @@
 namespace rubble {
 
 struct Allocation {
-  std::vector<std::vector<uint32_t>> counts;  ///< For each body of each part.
-  uint32_t shared = 0;  ///< The sum over the parts that share the model's count. 0 if none of them is to be cut.
+  std::vector<std::vector<uint32_t>> counts;  ///< For each body of each node.
+  uint32_t shared = 0;  ///< The sum over the nodes that share the model's count. 0 if none of them is to be cut.
 };
 
 /// Shares out the chunks so that they are about the same size in every body. Each body gets at least one.
-Allocation allocate_chunks(const Recipe& recipe, std::span<const SolidPart> parts);
+Allocation allocate_chunks(const Recipe& recipe, std::span<const RepairedNode> nodes);
 
 }  // namespace rubble

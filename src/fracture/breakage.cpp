@@ -80,7 +80,7 @@ Breakage break_on_lattice(const BodyJob& job, double density, double crumbs, con
 /// An impact on another window says nothing about this one.
 Vec3 impact_on(const BodyJob& job, const Vec3& middle) {
   const Bounds near = job.body.bounds.grown(0.25 * job.body.bounds.diagonal());
-  return job.part.impact && near.contains(*job.part.impact) ? *job.part.impact : middle;
+  return job.node.impact && near.contains(*job.node.impact) ? *job.node.impact : middle;
 }
 
 Breakage break_glass(const BodyJob& job) {
@@ -103,14 +103,14 @@ Breakage break_brick(const BodyJob& job) {
 }
 
 Breakage break_wood(const BodyJob& job) {
-  const Vec3 grain = unit(job.part.grain ? *job.part.grain : frame_of(job.body).axes.x);
+  const Vec3 grain = unit(job.node.grain ? *job.node.grain : frame_of(job.body).axes.x);
   return break_scattered(job, {Mat3{} + outer(grain, grain) * (1 / kGrainStretch - 1)});
 }
 
 Breakage break_shards(const BodyJob& job) {
   if (const std::string reason = why_no_shards(job.body); !reason.empty()) {
     throw Error(Fault::input,
-                "part \"" + job.part.path + "\" does not suit the pattern shards: " + reason + "; try --pattern glass");
+                "part \"" + job.node.path + "\" does not suit the pattern shards: " + reason + "; try --pattern glass");
   }
   Breakage result;
   result.cut = cut_shards(job.body, impact_on(job, job.body.bounds.centre()), result.cells);
@@ -134,13 +134,13 @@ Breakage break_at_sites(const BodyJob& job) {
 }  // namespace
 
 Breakage break_body(const BodyJob& job) {
-  if (job.part.whole) return unbroken(job.body);
+  if (job.node.whole) return unbroken(job.body);
   if (!job.sites.empty()) return break_at_sites(job);
-  if (job.part.pattern == Pattern::shards) return break_shards(job);
+  if (job.node.pattern == Pattern::shards) return break_shards(job);
   if (job.count == 1) return unbroken(job.body);
-  switch (job.part.pattern) {
+  switch (job.node.pattern) {
     case Pattern::impact:
-      return break_scattered(job, {{}, job.part.impact.value_or(job.body.bounds.centre())});
+      return break_scattered(job, {{}, job.node.impact.value_or(job.body.bounds.centre())});
     case Pattern::glass:
       return break_glass(job);
     case Pattern::wood:

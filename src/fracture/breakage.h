@@ -9,7 +9,7 @@ namespace rubble {
 /// One body, and how to break it.
 struct BodyJob {
   const Body& body;
-  const PartRecipe& part;
+  const NodeRecipe& node;
   uint32_t count;
   std::span<const Vec3> sites;  ///< The user's own, all distinct, or none.
   uint64_t seed;

@@ -29,13 +29,13 @@ void for_each_in_order_of_errors(size_t count, const Work& work) {
   }
 }
 
-std::vector<SolidPart> close_parts(const Recipe& recipe, double reach) {
+std::vector<RepairedNode> close_nodes(const Recipe& recipe, double reach) {
   std::vector<SolidRequest> requests;
-  requests.reserve(recipe.parts.size());
-  for (const PartRecipe& part : recipe.parts)
-    requests.push_back({&part.mesh, part.sheet_thickness, part.whole ? Bounds::kFar : reach});
-  std::vector<SolidPart> solids = make_solids(requests);
-  for (size_t i = 0; i < solids.size(); ++i) refuse_unusable(recipe.parts[i], solids[i]);
+  requests.reserve(recipe.nodes.size());
+  for (const NodeRecipe& node : recipe.nodes)
+    requests.push_back({&node.mesh, node.sheet_thickness, node.whole ? Bounds::kFar : reach});
+  std::vector<RepairedNode> solids = make_solids(requests);
+  for (size_t i = 0; i < solids.size(); ++i) refuse_unusable(recipe.nodes[i], solids[i]);
   return solids;
 }
 
@@ -65,15 +65,15 @@ void refuse_too_many(const Allocation& allocation) {
                                 " chunks; raise --chunk-size, or split the model");
 }
 
-void append_body(BodyChunks& body, uint32_t part, Fracture& result) {
+void append_body(BodyChunks& body, uint32_t node, Fracture& result) {
   const auto first = static_cast<uint32_t>(result.chunks.size());
-  for (Chunk& chunk : body.chunks) result.chunks.emplace_back(std::move(chunk)).part = part;
+  for (Chunk& chunk : body.chunks) result.chunks.emplace_back(std::move(chunk)).node = node;
   for (const Bond& bond : body.bonds)
     result.bonds.emplace_back(bond).chunks = {first + bond.chunks[0], first + bond.chunks[1]};
 }
 
 void mark_cosmetic(std::span<const BodyJob> jobs, double model_size, std::vector<BodyChunks>& bodies) {
-  // In a level of a thousand like parts, none is a mere detail.
+  // In a level of a thousand like nodes, none is a mere detail.
   double largest = 0;
   for (const BodyJob& job : jobs) largest = std::max(largest, job.body.bounds.diagonal());
   const double limit = std::min(kCosmeticShare * model_size, 0.1 * largest);
@@ -86,10 +86,10 @@ void mark_cosmetic(std::span<const BodyJob> jobs, double model_size, std::vector
 
 Fracture fracture(const Recipe& recipe, Diagnostics& diagnostics, StageTimer& timer) {
   Bounds model;
-  for (const PartRecipe& part : recipe.parts) model.add(bounds_of(part.mesh.positions));
+  for (const NodeRecipe& node : recipe.nodes) model.add(bounds_of(node.mesh.positions));
   // A hair less, so that what touches here still does after rounding to floats.
   const double reach = 0.995 * kTouchingShare * model.diagonal();
-  std::vector<SolidPart> solids = close_parts(recipe, reach);
+  std::vector<RepairedNode> solids = close_nodes(recipe, reach);
   timer.finish("repair");
 
   const Allocation allocation = allocate_chunks(recipe, solids);
@@ -98,12 +98,12 @@ Fracture fracture(const Recipe& recipe, Diagnostics& diagnostics, StageTimer& ti
   std::vector<BodyJob> jobs;
   for (size_t p = 0; p < solids.size(); ++p) {
     for (size_t b = 0; b < solids[p].bodies.size(); ++b) {
-      const uint64_t seed = Random(recipe.seed, uint64_t{recipe.parts[p].id} << 32 | b).bits();
-      jobs.push_back({solids[p].bodies[b], recipe.parts[p], allocation.counts[p][b], sites, seed, reach});
+      const uint64_t seed = Random(recipe.seed, uint64_t{recipe.nodes[p].id} << 32 | b).bits();
+      jobs.push_back({solids[p].bodies[b], recipe.nodes[p], allocation.counts[p][b], sites, seed, reach});
     }
   }
   std::vector<BodyChunks> bodies(jobs.size());
-  std::vector<PartOutcome> outcomes(jobs.size());
+  std::vector<NodeOutcome> outcomes(jobs.size());
   for_each_in_order_of_errors(jobs.size(), [&](size_t i) {
     Breakage breakage = break_body(jobs[i]);
     const uint32_t made = breakage.grouping.chunk_count;
@@ -116,15 +116,15 @@ Fracture fracture(const Recipe& recipe, Diagnostics& diagnostics, StageTimer& ti
   report_allocation(recipe, solids, allocation, diagnostics);
   for (uint32_t p = 0, job = 0; p < solids.size(); ++p) {
     const auto first = static_cast<uint32_t>(result.chunks.size());
-    PartOutcome sum;
+    NodeOutcome sum;
     for (const size_t end = job + solids[p].bodies.size(); job < end; ++job) {
       append_body(bodies[job], p, result);
       sum = {sum.asked + outcomes[job].asked, sum.made + outcomes[job].made,
              sum.pattern_replaced || outcomes[job].pattern_replaced};
     }
-    report_repairs(recipe.parts[p], solids[p], diagnostics);
-    report_outcome(recipe.parts[p], sum, diagnostics);
-    result.parts.push_back({first, sum.made, solids[p].repairs, std::move(solids[p].solid_of_triangle),
+    report_repairs(recipe.nodes[p], solids[p], diagnostics);
+    report_outcome(recipe.nodes[p], sum, diagnostics);
+    result.nodes.push_back({first, sum.made, solids[p].repairs, std::move(solids[p].solid_of_triangle),
                             std::move(solids[p].solid_volumes)});
   }
   timer.finish("fracture");

@@ -11,17 +11,17 @@
 namespace rubble {
 
 struct Chunk {
-  uint32_t part = 0;
+  uint32_t node = 0;
   bool cosmetic = false;
-  /// What is drawn, closed once equal positions are joined. It has the part's attributes, and at least one UV set.
+  /// What is drawn, closed once equal positions are joined. It has the node's attributes, and at least one UV set.
   /// There is one submesh for each material and role. Mass comes from this mesh.
   Mesh mesh;
-  std::vector<uint32_t> solid_of_vertex;  ///< For each vertex of `mesh`, which of the part's solids it came from.
+  std::vector<uint32_t> solid_of_vertex;  ///< For each vertex of `mesh`, which of the node's solids it came from.
   Shape shape;                            ///< The flat cut, before any roughness. Colliders come from this.
   std::vector<Plane> cell;                ///< The convex cell that holds it. Empty if no one cell does.
 };
 
-struct FracturedPart {
+struct FracturedNode {
   uint32_t first_chunk = 0;
   uint32_t chunk_count = 0;
   Repairs repairs;
@@ -30,12 +30,12 @@ struct FracturedPart {
 };
 
 struct Fracture {
-  std::vector<FracturedPart> parts;  ///< One for each part of the recipe, with at least one chunk.
-  std::vector<Chunk> chunks;         ///< In order of part.
-  std::vector<Bond> bonds;           ///< Between chunks of one part, in order of their chunks.
+  std::vector<FracturedNode> nodes;  ///< One for each node of the recipe, with at least one chunk.
+  std::vector<Chunk> chunks;         ///< In order of node.
+  std::vector<Bond> bonds;           ///< Between chunks of one node, in order of their chunks.
 };
 
-/// Closes each part and breaks it into closed chunks, on the threads of the current task arena. Throws Error.
+/// Closes each node and breaks it into closed chunks, on the threads of the current task arena. Throws Error.
 Fracture fracture(const Recipe& recipe, Diagnostics& diagnostics, StageTimer& timer);
 
 }  // namespace rubble

@@ -5,10 +5,10 @@
 namespace rubble {
 namespace {
 
-/// Sheets and patches that make up less of a part than this are trim, and how they are closed hardly matters.
+/// Sheets and patches that make up less of a node than this are trim, and how they are closed hardly matters.
 constexpr double kNoticeableGuess = 0.05;
 
-std::string named(const PartRecipe& part) { return "part \"" + part.path + "\""; }
+std::string named(const NodeRecipe& node) { return "part \"" + node.path + "\""; }
 
 std::string rounded(double value) {
   std::array<char, 32> text{};
@@ -33,56 +33,56 @@ std::string list_repairs(const Repairs& repairs) {
 
 }  // namespace
 
-void refuse_unusable(const PartRecipe& part, const SolidPart& solid) {
-  if (solid.bodies.empty()) throw Error(Fault::input, named(part) + " has no face with an area");
-  if (solid.repairs.thickened_sheets == 0 || !part.sheet_thickness) return;
+void refuse_unusable(const NodeRecipe& node, const RepairedNode& solid) {
+  if (solid.bodies.empty()) throw Error(Fault::input, named(node) + " has no face with an area");
+  if (solid.repairs.thickened_sheets == 0 || !node.sheet_thickness) return;
   constexpr double kLeastThicknessShare = 1e-5;
-  const double least = kLeastThicknessShare * bounds_of(part.mesh.positions).diagonal();
-  if (*part.sheet_thickness >= least) return;
-  throw Error(Fault::input, named(part) +
+  const double least = kLeastThicknessShare * bounds_of(node.mesh.positions).diagonal();
+  if (*node.sheet_thickness >= least) return;
+  throw Error(Fault::input, named(node) +
                                 " is too large for sheets that thin to survive rounding; --sheet-thickness must be " +
                                 rounded(1.01 * least) + " or more");
 }
 
-void report_repairs(const PartRecipe& part, const SolidPart& solid, Diagnostics& diagnostics) {
+void report_repairs(const NodeRecipe& node, const RepairedNode& solid, Diagnostics& diagnostics) {
   if (const std::string list = list_repairs(solid.repairs); !list.empty())
-    diagnostics.note("repaired", named(part) + ": " + list);
-  if (solid.sheet_share > kNoticeableGuess && !part.sheet_thickness) {
-    diagnostics.warn("guessed-thickness", named(part) + ": " + rounded(std::round(100 * solid.sheet_share)) +
+    diagnostics.note("repaired", named(node) + ": " + list);
+  if (solid.sheet_share > kNoticeableGuess && !node.sheet_thickness) {
+    diagnostics.warn("guessed-thickness", named(node) + ": " + rounded(std::round(100 * solid.sheet_share)) +
                                               "% of it is sheets with no thickness, which were made up to " +
                                               rounded(1000 * solid.sheet_thickness) +
                                               " mm thick; --sheet-thickness chooses another");
   }
   if (solid.seen_patch_share > kNoticeableGuess) {
     diagnostics.warn("visible-patch",
-                     named(part) + " has holes in plain view, which were patched with its interior material");
+                     named(node) + " has holes in plain view, which were patched with its interior material");
   }
 }
 
-void report_outcome(const PartRecipe& part, const PartOutcome& outcome, Diagnostics& diagnostics) {
+void report_outcome(const NodeRecipe& node, const NodeOutcome& outcome, Diagnostics& diagnostics) {
   if (outcome.pattern_replaced) {
     diagnostics.note("pattern-replaced",
-                     named(part) + " has a body whose shape does not suit its pattern, which got plain cells instead");
+                     named(node) + " has a body whose shape does not suit its pattern, which got plain cells instead");
   }
-  if (outcome.made == outcome.asked || part.pattern == Pattern::shards) return;
+  if (outcome.made == outcome.asked || node.pattern == Pattern::shards) return;
   const std::string counts =
-      named(part) + " was to have " + std::to_string(outcome.asked) + " chunks and has " + std::to_string(outcome.made);
-  if (part.pattern == Pattern::glass || part.pattern == Pattern::brick) {
+      named(node) + " was to have " + std::to_string(outcome.asked) + " chunks and has " + std::to_string(outcome.made);
+  if (node.pattern == Pattern::glass || node.pattern == Pattern::brick) {
     diagnostics.note("pattern-count", counts + ", so as not to spoil the pattern");
   } else {
     diagnostics.warn("count-missed", counts + ", because it is too thin or too finely divided");
   }
 }
 
-void report_allocation(const Recipe& recipe, std::span<const SolidPart> parts, const Allocation& allocation,
+void report_allocation(const Recipe& recipe, std::span<const RepairedNode> nodes, const Allocation& allocation,
                        Diagnostics& diagnostics) {
   size_t bodies = 0;
-  for (size_t i = 0; i < parts.size(); ++i) {
-    const PartRecipe& part = recipe.parts[i];
-    bodies += parts[i].bodies.size();
-    const uint32_t limit = part.chunks.value_or(part.most_chunks);
-    if (parts[i].bodies.size() <= limit) continue;
-    diagnostics.warn("more-bodies-than-chunks", named(part) + " has " + std::to_string(parts[i].bodies.size()) +
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    const NodeRecipe& node = recipe.nodes[i];
+    bodies += nodes[i].bodies.size();
+    const uint32_t limit = node.chunks.value_or(node.most_chunks);
+    if (nodes[i].bodies.size() <= limit) continue;
+    diagnostics.warn("more-bodies-than-chunks", named(node) + " has " + std::to_string(nodes[i].bodies.size()) +
                                                     " separate bodies, and each needs a chunk, so it has more than " +
                                                     std::to_string(limit));
   }

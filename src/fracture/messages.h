@@ -7,19 +7,19 @@
 
 namespace rubble {
 
-/// What came of breaking one part.
-struct PartOutcome {
+/// What came of breaking one node.
+struct NodeOutcome {
   uint32_t asked = 0;
   uint32_t made = 0;
   bool pattern_replaced = false;
 };
 
-/// Throws Error if the part did not come out as a solid that can be cut.
-void refuse_unusable(const PartRecipe& part, const SolidPart& solid);
+/// Throws Error if the node did not come out as a solid that can be cut.
+void refuse_unusable(const NodeRecipe& node, const RepairedNode& solid);
 
-void report_repairs(const PartRecipe& part, const SolidPart& solid, Diagnostics& diagnostics);
-void report_outcome(const PartRecipe& part, const PartOutcome& outcome, Diagnostics& diagnostics);
-void report_allocation(const Recipe& recipe, std::span<const SolidPart> parts, const Allocation& allocation,
+void report_repairs(const NodeRecipe& node, const RepairedNode& solid, Diagnostics& diagnostics);
+void report_outcome(const NodeRecipe& node, const NodeOutcome& outcome, Diagnostics& diagnostics);
+void report_allocation(const Recipe& recipe, std::span<const RepairedNode> nodes, const Allocation& allocation,
                        Diagnostics& diagnostics);
 
 }  // namespace rubble

@@ -23,7 +23,7 @@ struct Facet {
   double area = 0;
 };
 
-/// A closed part of one solid within one cell. Joined pieces are held in the same form.
+/// A closed stretch of one solid within one cell. Joined pieces are held in the same form.
 struct Piece {
   uint32_t cell = 0;
   uint32_t solid = 0;
@@ -32,7 +32,7 @@ struct Piece {
   /// no edge.
   std::vector<Edge> origins;
   std::vector<Triangle> triangles;  ///< The skin, then the caps.
-  std::vector<uint32_t> faces;      ///< For each triangle of the skin, the body's face that it is part of.
+  std::vector<uint32_t> faces;      ///< For each triangle of the skin, the body's face that it lies in.
   std::vector<Facet> facets;
   Bounds bounds;
   Extent extent;

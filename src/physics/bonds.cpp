@@ -8,14 +8,14 @@
 namespace rubble {
 namespace {
 
-/// Pieces broken by hand may stand apart by the smaller of these shares of the model's diagonal and of their own.
-constexpr double kGapShareOfModel = 0.005, kGapShareOfPiece = 0.1;
+/// Fragments broken by hand may stand apart by the smaller of these shares of the model's diagonal and of their own.
+constexpr double kGapShareOfModel = 0.005, kGapShareOfFragment = 0.1;
 
 class ContactSearch {
  public:
   ContactSearch(std::span<const ChunkGeometry> chunks, std::span<const Bounds> bounds,
-                std::span<const PartPhysicsOptions> parts, double diagonal)
-      : chunks_(chunks), bounds_(bounds), parts_(parts), diagonal_(diagonal), surfaces_(chunks.size()) {}
+                std::span<const NodePhysicsOptions> nodes, double diagonal)
+      : chunks_(chunks), bounds_(bounds), nodes_(nodes), diagonal_(diagonal), surfaces_(chunks.size()) {}
 
   /// The pairs from different islands that may be bonded, and whose hulls come near enough.
   std::vector<IndexPair> candidates(const BondedIslands& islands) const {
@@ -26,7 +26,7 @@ class ContactSearch {
     const auto on_largest_island = [&](uint32_t chunk) { return islands.on_largest(chunk); };
     return near_pairs(reach, on_largest_island, [&](uint32_t a, uint32_t b) {
       if (islands.together(a, b)) return false;
-      const bool one_object = chunks_[a].part == chunks_[b].part || in_one_assembly(a, b);
+      const bool one_object = chunks_[a].node == chunks_[b].node || in_one_assembly(a, b);
       if (!one_object && (options(a).movable || options(b).movable)) return false;
       return !plainly_apart(*chunks_[a].shape, *chunks_[b].shape, gap(a, b), bounds_[b].centre() - bounds_[a].centre());
     });
@@ -55,7 +55,7 @@ class ContactSearch {
   }
 
  private:
-  const PartPhysicsOptions& options(uint32_t chunk) const { return parts_[chunks_[chunk].part]; }
+  const NodePhysicsOptions& options(uint32_t chunk) const { return nodes_[chunks_[chunk].node]; }
 
   bool in_one_assembly(uint32_t a, uint32_t b) const {
     return options(a).assembly != kNone && options(a).assembly == options(b).assembly;
@@ -65,12 +65,12 @@ class ContactSearch {
     const double touching = kTouchingShare * diagonal_;
     if (!in_one_assembly(a, b)) return touching;
     const double smaller = std::min(bounds_[a].diagonal(), bounds_[b].diagonal());
-    return std::clamp(kGapShareOfPiece * smaller, touching, kGapShareOfModel * diagonal_);
+    return std::clamp(kGapShareOfFragment * smaller, touching, kGapShareOfModel * diagonal_);
   }
 
   std::span<const ChunkGeometry> chunks_;
   std::span<const Bounds> bounds_;
-  std::span<const PartPhysicsOptions> parts_;
+  std::span<const NodePhysicsOptions> nodes_;
   double diagonal_;
   std::vector<std::optional<FaceIndex>> surfaces_;
 };
@@ -78,11 +78,11 @@ class ContactSearch {
 }  // namespace
 
 std::vector<Bond> complete_bonds(std::span<const ChunkGeometry> chunks, std::span<const Bounds> bounds,
-                                 std::span<const PartPhysicsOptions> parts, std::span<const Bond> cut_bonds,
+                                 std::span<const NodePhysicsOptions> nodes, std::span<const Bond> cut_bonds,
                                  double diagonal) {
   std::vector<Bond> bonds(cut_bonds.begin(), cut_bonds.end());
   if (const BondedIslands cut(chunks.size(), cut_bonds); cut.count() > 1) {
-    ContactSearch search(chunks, bounds, parts, diagonal);
+    ContactSearch search(chunks, bounds, nodes, diagonal);
     std::vector<IndexPair> pairs = search.candidates(cut);
     search.index_chunks_of(pairs);
     search.add_bonds(pairs, firm_contact, bonds);

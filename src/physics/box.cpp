@@ -96,13 +96,13 @@ class BoxSearch {
 }  // namespace
 
 Convex fit_box(const Shape& shape, const MassProperties& mass, std::span<const Plane> walls,
-               const Bounds& part_bounds) {
-  // A corner that pokes out of the part would press into the floor, or into the next wall of a kit.
+               const Bounds& node_bounds) {
+  // A corner that pokes out of the node would press into the floor, or into the next wall of a kit.
   thread_local std::vector<Plane> all_walls;
   all_walls.assign(walls.begin(), walls.end());
   for (int axis = 0; axis < 3; ++axis) {
-    all_walls.push_back({Mat3{}[axis], part_bounds.high[axis]});
-    all_walls.push_back({-Mat3{}[axis], -part_bounds.low[axis]});
+    all_walls.push_back({Mat3{}[axis], node_bounds.high[axis]});
+    all_walls.push_back({-Mat3{}[axis], -node_bounds.low[axis]});
   }
 
   BoxSearch search(shape, mass);

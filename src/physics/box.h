@@ -8,8 +8,8 @@
 namespace rubble {
 
 /// The largest box found that stays within the shape's bounding box and behind `walls`, and if that leaves it enough
-/// volume, within `part_bounds` too. It is not `within_cell` if it had to pass a wall to reach kLeastBoxShare.
-Convex fit_box(const Shape& shape, const MassProperties& mass, std::span<const Plane> walls, const Bounds& part_bounds);
+/// volume, within `node_bounds` too. It is not `within_cell` if it had to pass a wall to reach kLeastBoxShare.
+Convex fit_box(const Shape& shape, const MassProperties& mass, std::span<const Plane> walls, const Bounds& node_bounds);
 
 /// The largest box inside `box`, with its axes, that lies behind the plane. It has no volume if there is none.
 OrientedBox box_behind(const OrientedBox& box, const Plane& plane);

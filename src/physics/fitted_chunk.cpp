@@ -17,7 +17,7 @@ constexpr double kFramedOpeningMetres = 0.2, kLeastFramedOpeningShare = 0.002;
 /// Rays for the whole model and for the least of its chunks, so that a model in few chunks is weighed as finely.
 constexpr double kRaysOfModel = 20'000, kLeastRays = 150;
 
-bool wants_box(const PartPhysicsOptions& options, double volume) {
+bool wants_box(const NodePhysicsOptions& options, double volume) {
   return options.collider == ColliderChoice::by_volume ? volume < options.box_below
                                                        : options.collider == ColliderChoice::box;
 }
@@ -52,7 +52,7 @@ void fit_chunk(FittedChunk& chunk, double model_diagonal, size_t model_chunks) {
   chunk.mass = shape.overlaps ? union_mass(mesh.positions, mesh.triangles, static_cast<uint32_t>(rays))
                               : exact_mass(mesh.positions, mesh.triangles);
   if (wants_box(*chunk.options, chunk.mass.volume)) {
-    chunk.colliders.push_back(fit_box(shape, chunk.mass, chunk.geometry->cell, *chunk.part_bounds));
+    chunk.colliders.push_back(fit_box(shape, chunk.mass, chunk.geometry->cell, *chunk.node_bounds));
     return;
   }
 

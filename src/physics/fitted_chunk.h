@@ -7,11 +7,11 @@
 
 namespace rubble {
 
-/// A chunk on its way to a ChunkBody.
+/// A chunk on its way to a ChunkPhysics.
 struct FittedChunk {
   const ChunkGeometry* geometry = nullptr;
-  const PartPhysicsOptions* options = nullptr;
-  const Bounds* part_bounds = nullptr;
+  const NodePhysicsOptions* options = nullptr;
+  const Bounds* node_bounds = nullptr;
   double diagonal = 0;
   MassProperties mass;
   std::vector<Convex> colliders;

@@ -22,7 +22,7 @@ constexpr double kMostRelief = 0.3;
 /// A cut passes at least this far in front of its face, so that rounding leaves the face behind it.
 constexpr double kCutOffset = 1e-4;
 
-/// Of the square of that radius. A smaller face is part of a rope or a railing, and frames no doorway.
+/// Of the square of that radius. A smaller face belongs to a rope or a railing, and frames no doorway.
 constexpr double kLeastFrameShare = 0.1;
 
 bool is_plumb_or_level(const Vec3& normal) {

@@ -8,7 +8,7 @@
 namespace rubble {
 namespace {
 
-Collider hull_of_part(std::span<const FittedChunk> chunks) {
+Collider hull_of_node(std::span<const FittedChunk> chunks) {
   if (chunks.empty()) return {};
   std::vector<Vec3> points;
   double volume = 0;
@@ -20,25 +20,25 @@ Collider hull_of_part(std::span<const FittedChunk> chunks) {
     moment += chunk.mass.centre * chunk.mass.volume;
   }
   // A door that fits its frame exactly would jam in it.
-  const PartPhysicsOptions& options = *chunks[0].options;
-  const double scale = options.movable ? shrinking_for(chunks[0].part_bounds->diagonal()) : 1;
+  const NodePhysicsOptions& options = *chunks[0].options;
+  const double scale = options.movable ? shrinking_for(chunks[0].node_bounds->diagonal()) : 1;
   Hull hull = convex_hull(points, moment / volume, options.hull_vertices, scale);
   return {.points = std::move(hull.points), .triangles = std::move(hull.triangles)};
 }
 
-std::vector<Collider> hulls_of_parts(std::span<const FittedChunk> chunks, size_t parts) {
-  std::vector<Collider> hulls(parts);
-  for_each_index(parts, [&](size_t part) {
+std::vector<Collider> hulls_of_nodes(std::span<const FittedChunk> chunks, size_t nodes) {
+  std::vector<Collider> hulls(nodes);
+  for_each_index(nodes, [&](size_t node) {
     const auto start_of = [&](size_t wanted) {
-      return std::ranges::partition_point(chunks, [&](const FittedChunk& c) { return c.geometry->part < wanted; });
+      return std::ranges::partition_point(chunks, [&](const FittedChunk& c) { return c.geometry->node < wanted; });
     };
-    hulls[part] = hull_of_part({start_of(part), start_of(part + 1)});
+    hulls[node] = hull_of_node({start_of(node), start_of(node + 1)});
   });
   return hulls;
 }
 
-ChunkBody body_of(FittedChunk& chunk) {
-  ChunkBody body{chunk.mass, {}, chunk.colliders[0].margin};
+ChunkPhysics body_of(FittedChunk& chunk) {
+  ChunkPhysics body{chunk.mass, {}, chunk.colliders[0].margin};
   body.colliders.reserve(chunk.colliders.size());
   for (Convex& convex : chunk.colliders) {
     const Collider& c = convex.collider;
@@ -49,25 +49,25 @@ ChunkBody body_of(FittedChunk& chunk) {
 
 }  // namespace
 
-Physics build_physics(std::span<const ChunkGeometry> chunks, std::span<const PartPhysicsOptions> parts,
+Physics build_physics(std::span<const ChunkGeometry> chunks, std::span<const NodePhysicsOptions> nodes,
                       std::span<const Bond> cut_bonds) {
-  std::vector<Bounds> bounds(chunks.size()), part_bounds(parts.size());
+  std::vector<Bounds> bounds(chunks.size()), node_bounds(nodes.size());
   for_each_index(chunks.size(), [&](size_t i) { bounds[i] = bounds_of(chunks[i].shape->points); });
   Bounds model;
   for (size_t i = 0; i < chunks.size(); ++i) {
-    part_bounds[chunks[i].part].add(bounds[i]);
+    node_bounds[chunks[i].node].add(bounds[i]);
     model.add(bounds[i]);
   }
 
   std::vector<FittedChunk> fitted(chunks.size());
   for_each_index(chunks.size(), [&](size_t i) {
-    fitted[i] = {&chunks[i], &parts[chunks[i].part], &part_bounds[chunks[i].part], bounds[i].diagonal()};
+    fitted[i] = {&chunks[i], &nodes[chunks[i].node], &node_bounds[chunks[i].node], bounds[i].diagonal()};
     fit_chunk(fitted[i], model.diagonal(), chunks.size());
   });
 
   Physics physics;
-  physics.part_hulls = hulls_of_parts(fitted, parts.size());
-  physics.bonds = complete_bonds(chunks, bounds, parts, cut_bonds, model.diagonal());
+  physics.node_hulls = hulls_of_nodes(fitted, nodes.size());
+  physics.bonds = complete_bonds(chunks, bounds, nodes, cut_bonds, model.diagonal());
   physics.overlaps = trim_colliders(fitted, cut_bonds);
   physics.chunks.reserve(chunks.size());
   for (FittedChunk& chunk : fitted) physics.chunks.push_back(body_of(chunk));

@@ -30,35 +30,35 @@ struct Collider {
 };
 
 struct ChunkGeometry {
-  uint32_t part = 0;
+  uint32_t node = 0;
   const Mesh* mesh = nullptr;    ///< Gives the mass.
   const Shape* shape = nullptr;  ///< Gives the colliders.
   std::span<const Plane> cell;   ///< Holds the shape, and crosses no other cell that cut bonds lead to. May be empty.
 };
 
-struct PartPhysicsOptions {
+struct NodePhysicsOptions {
   ColliderChoice collider = ColliderChoice::by_volume;
   double box_below = 0.001;
   uint32_t hull_vertices = 32;
-  bool movable = false;       ///< Gets no bond to a part outside its assembly.
-  uint32_t assembly = kNone;  ///< Parts with the same number were broken from one object by hand, and may have gaps.
+  bool movable = false;       ///< Gets no bond to a node outside its assembly.
+  uint32_t assembly = kNone;  ///< Nodes with the same number were broken from one object by hand, and may have gaps.
 };
 
-struct ChunkBody {
+struct ChunkPhysics {
   MassProperties mass;
   std::vector<Collider> colliders;  ///< One box, or one or more hulls.
   double margin = 0;                ///< A collision margin that suits its size, in metres.
 };
 
 struct Physics {
-  std::vector<ChunkBody> chunks;
-  std::vector<Collider> part_hulls;
-  std::vector<Bond> bonds;                        ///< Those given and those across parts, in order of their chunks.
+  std::vector<ChunkPhysics> chunks;
+  std::vector<Collider> node_hulls;
+  std::vector<Bond> bonds;                        ///< Those given and those across nodes, in order of their chunks.
   std::vector<std::array<uint32_t, 2>> overlaps;  ///< Chunks whose colliders still overlap, in order.
 };
 
-/// `chunks` are in order of part, and `cut_bonds` join chunks of one part. Runs on the current task arena.
-Physics build_physics(std::span<const ChunkGeometry> chunks, std::span<const PartPhysicsOptions> parts,
+/// `chunks` are in order of node, and `cut_bonds` join chunks of one node. Runs on the current task arena.
+Physics build_physics(std::span<const ChunkGeometry> chunks, std::span<const NodePhysicsOptions> nodes,
                       std::span<const Bond> cut_bonds);
 
 }  // namespace rubble

@@ -54,7 +54,7 @@ class Trimmer {
     find_pairs();
   }
 
-  /// A box is no guide to where its chunk ends. It is fitted again, behind planes that part the chunks' own hulls.
+  /// A box is no guide to where its chunk ends. It is fitted again, behind planes that separate the chunks' own hulls.
   void refit_boxes() {
     std::vector<IndexPair> pairs = pairs_;
     std::erase_if(pairs, [&](const IndexPair& pair) { return !is_box(pair[0]) && !is_box(pair[1]); });
@@ -169,7 +169,7 @@ class Trimmer {
       const Plane wall = set_back(plane, *item.convex);
       if (wall.distance(chunk.mass.centre) < 0) item.walls.push_back(wall);
     }
-    Convex box = fit_box(*chunk.geometry->shape, chunk.mass, item.walls, *chunk.part_bounds);
+    Convex box = fit_box(*chunk.geometry->shape, chunk.mass, item.walls, *chunk.node_bounds);
     if (box.within_cell) {
       *item.convex = std::move(box);
     } else {

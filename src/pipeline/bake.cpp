@@ -9,15 +9,15 @@ namespace {
 std::vector<ChunkGeometry> geometry_of(const Fracture& broken) {
   std::vector<ChunkGeometry> chunks;
   chunks.reserve(broken.chunks.size());
-  for (const Chunk& chunk : broken.chunks) chunks.push_back({chunk.part, &chunk.mesh, &chunk.shape, chunk.cell});
+  for (const Chunk& chunk : broken.chunks) chunks.push_back({chunk.node, &chunk.mesh, &chunk.shape, chunk.cell});
   return chunks;
 }
 
 Baked tally_bake(const Plan& plan, const Fracture& broken, const BundleTables& tables) {
   Baked baked;
-  for (size_t i = 0; i < plan.pieces.size(); ++i) {
-    const Node& node = plan.pieces[i].node;
-    const FracturedPart& part = broken.parts[i];
+  for (size_t i = 0; i < plan.nodes.size(); ++i) {
+    const Node& node = plan.nodes[i];
+    const FracturedNode& part = broken.nodes[i];
     baked.parts.push_back({node.path, plan.catalogue.surfaces[node.main.surface].name, part.chunk_count, part.repairs});
   }
   baked.chunks = tables.chunks.size();

@@ -36,7 +36,7 @@ Vec3 choose_origin(std::span<const Mesh> meshes) {
 void measure_from_origin(Plan& plan) {
   if (plan.origin == Vec3{}) return;
   shift_points(plan.recipe.sites, plan.origin);
-  for (PartRecipe& recipe : plan.recipe.parts) {
+  for (NodeRecipe& recipe : plan.recipe.nodes) {
     shift_points(recipe.mesh.positions, plan.origin);
     if (recipe.impact) *recipe.impact -= plan.origin;
   }

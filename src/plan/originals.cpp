@@ -9,7 +9,7 @@
 namespace rubble {
 namespace {
 
-uint32_t find_original(std::span<const Node> nodes, const std::string& pattern, const Node& piece) {
+uint32_t find_original(std::span<const Node> nodes, const std::string& pattern, const Node& fragment) {
   uint32_t found = kNone;
   std::vector<std::string> paths;
   for (uint32_t i = 0; i < nodes.size(); ++i) {
@@ -19,28 +19,28 @@ uint32_t find_original(std::span<const Node> nodes, const std::string& pattern, 
   }
   if (paths.size() == 1) return found;
   const std::string cause = paths.empty() ? "is not in the model, or is skipped" : "could be " + name_list(paths);
-  throw Error(Fault::input, "part \"" + piece.path + "\": its original \"" + pattern + "\" " + cause);
+  throw Error(Fault::input, "part \"" + fragment.path + "\": its original \"" + pattern + "\" " + cause);
 }
 
-void inherit_from_original(Node& piece, const Node& original) {
-  Tags& tags = piece.tags;
+void inherit_from_original(Node& fragment, const Node& original) {
+  Tags& tags = fragment.tags;
   tags.bullet |= original.tags.bullet;
   if (!tags.mass) tags.mass = original.tags.mass;
   if (!tags.group) tags.group = original.tags.group;
-  apply_tag_rule(tags, piece.rule);
+  apply_tag_rule(tags, fragment.rule);
 
   const auto inherit = [&](auto... fields) {
-    ((piece.rule.*fields = piece.rule.*fields ? piece.rule.*fields : original.rule.*fields), ...);
+    ((fragment.rule.*fields = fragment.rule.*fields ? fragment.rule.*fields : original.rule.*fields), ...);
   };
   using R = PartRule;
   inherit(&R::surface, &R::mass_mode, &R::density, &R::friction, &R::restitution, &R::collider, &R::box_below,
           &R::hull_vertices, &R::anchor, &R::movable);
-  piece.rule.interior = overlaid(original.rule.interior, piece.rule.interior);
+  fragment.rule.interior = overlaid(original.rule.interior, fragment.rule.interior);
 }
 
 }  // namespace
 
-std::vector<uint32_t> join_pieces_to_originals(std::span<Node> nodes) {
+std::vector<uint32_t> join_fragments_to_originals(std::span<Node> nodes) {
   std::vector<uint32_t> original_of(nodes.size(), kNone);
   std::map<std::string, uint32_t> found;
   for (uint32_t i = 0; i < nodes.size(); ++i) {

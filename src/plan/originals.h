@@ -7,8 +7,8 @@
 
 namespace rubble {
 
-/// For each node, the intact original that it was broken from by hand, or kNone. A piece takes the tags and the
+/// For each node, the intact original that it was broken from by hand, or kNone. A fragment takes the tags and the
 /// rules for its body from its original where it has none of its own. Throws Error.
-std::vector<uint32_t> join_pieces_to_originals(std::span<Node> nodes);
+std::vector<uint32_t> join_fragments_to_originals(std::span<Node> nodes);
 
 }  // namespace rubble

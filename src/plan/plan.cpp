@@ -11,7 +11,7 @@
 namespace rubble {
 namespace {
 
-/// Pieces that were broken by hand and name no original are taken to come from one object.
+/// Fragments that were broken by hand and name no original are taken to come from one object.
 constexpr uint32_t kLooseAssembly = 0;
 
 /// A mesh is copied only for its further instances.
@@ -34,9 +34,9 @@ Pattern pattern_for(const Node& node, const Plan& plan, const Settings& settings
   return choice.value_or(plan.catalogue.surfaces[node.main.surface].values.pattern);
 }
 
-PartRecipe recipe_for(const Node& node, Mesh mesh, const Plan& plan, const Settings& settings) {
+NodeRecipe recipe_for(const Node& node, Mesh mesh, const Plan& plan, const Settings& settings) {
   const PartRule& rule = node.rule;
-  PartRecipe recipe{node.path, node.id, std::move(mesh)};
+  NodeRecipe recipe{node.path, node.id, std::move(mesh)};
   recipe.whole = node.action != PartAction::fracture;
   if (!recipe.whole) {
     recipe.chunks = rule.chunks;
@@ -57,41 +57,41 @@ PartRecipe recipe_for(const Node& node, Mesh mesh, const Plan& plan, const Setti
   return recipe;
 }
 
-PartPhysicsOptions physics_for(const PlannedPiece& piece, bool has_original, const Settings& settings) {
-  const PartRule& rule = piece.node.rule;
-  PartPhysicsOptions options;
+NodePhysicsOptions physics_for(const PlannedNode& node, bool has_original, const Settings& settings) {
+  const PartRule& rule = node.rule;
+  NodePhysicsOptions options;
   options.collider = rule.collider.value_or(settings.collider);
   options.box_below = rule.box_below.value_or(settings.box_below);
   options.hull_vertices = rule.hull_vertices.value_or(settings.hull_vertices);
   options.movable = rule.movable.value_or(false);
-  if (piece.node.action == PartAction::keep && !options.movable) options.assembly = kLooseAssembly;
-  if (has_original) options.assembly = kLooseAssembly + 1 + piece.part;
+  if (node.action == PartAction::keep && !options.movable) options.assembly = kLooseAssembly;
+  if (has_original) options.assembly = kLooseAssembly + 1 + node.part;
   return options;
 }
 
 void add_parts(Plan& plan, std::span<const Node> nodes, std::span<Mesh> meshes, std::span<const uint32_t> original_of,
                const Settings& settings) {
-  std::vector<std::vector<uint32_t>> pieces_of(nodes.size());
+  std::vector<std::vector<uint32_t>> nodes_of(nodes.size());
   for (uint32_t i = 0; i < nodes.size(); ++i) {
-    if (original_of[i] != kNone) pieces_of[original_of[i]].push_back(i);
+    if (original_of[i] != kNone) nodes_of[original_of[i]].push_back(i);
   }
   plan.parts.reserve(nodes.size());
-  plan.pieces.reserve(nodes.size());
-  plan.recipe.parts.reserve(nodes.size());
+  plan.nodes.reserve(nodes.size());
+  plan.recipe.nodes.reserve(nodes.size());
   for (uint32_t i = 0; i < nodes.size(); ++i) {
     if (original_of[i] != kNone) continue;
     PlannedPart part{nodes[i]};
-    if (pieces_of[i].empty()) {
-      pieces_of[i].push_back(i);
+    if (nodes_of[i].empty()) {
+      nodes_of[i].push_back(i);
     } else {
       part.original = std::move(meshes[i]);
     }
-    part.first_piece = plan.pieces.size();
-    part.piece_count = pieces_of[i].size();
-    for (const uint32_t piece : pieces_of[i]) {
-      plan.pieces.push_back({nodes[piece], static_cast<uint32_t>(plan.parts.size())});
-      plan.recipe.parts.push_back(recipe_for(nodes[piece], std::move(meshes[piece]), plan, settings));
-      plan.physics.push_back(physics_for(plan.pieces.back(), part.original.has_value(), settings));
+    part.first_node = plan.nodes.size();
+    part.node_count = nodes_of[i].size();
+    for (const uint32_t member : nodes_of[i]) {
+      plan.nodes.push_back({nodes[member], static_cast<uint32_t>(plan.parts.size())});
+      plan.recipe.nodes.push_back(recipe_for(nodes[member], std::move(meshes[member]), plan, settings));
+      plan.physics.push_back(physics_for(plan.nodes.back(), part.original.has_value(), settings));
     }
     plan.parts.push_back(std::move(part));
   }
@@ -129,7 +129,7 @@ Plan make_plan(Scene scene, const Settings& settings, const std::string& model_n
   std::vector<Node> nodes = select_nodes(scene, settings, rules, diagnostics);
   rules.report_unmatched(diagnostics);
 
-  const std::vector<uint32_t> original_of = join_pieces_to_originals(nodes);
+  const std::vector<uint32_t> original_of = join_fragments_to_originals(nodes);
   std::vector<Mesh> meshes = take_placed_meshes(scene, nodes);
   choose_surfaces(nodes, meshes, scene, plan.materials, settings, model_name, plan.catalogue, diagnostics);
   plan.origin = choose_origin(meshes);

@@ -14,18 +14,17 @@
 
 namespace rubble {
 
-/// A part of the bundle. Its one piece is itself, unless it is the original of pieces that were broken by hand.
+/// A part of the bundle. It is one node, unless it is the original of fragments that were broken by hand.
 struct PlannedPart {
   Node node;
   uint32_t parent = kNone;
-  uint32_t first_piece = 0;
-  uint32_t piece_count = 0;
+  uint32_t first_node = 0;
+  uint32_t node_count = 0;
   std::optional<Mesh> original;
 };
 
-/// What goes to the cutter as one part of the recipe.
-struct PlannedPiece {
-  Node node;
+/// A node that goes to the cutter.
+struct PlannedNode : Node {
   uint32_t part = 0;
 };
 
@@ -39,8 +38,8 @@ struct PlannedMaterial {
 struct Plan {
   Vec3 origin{};  ///< In the result's space. Every other point here is measured from it.
   std::vector<PlannedPart> parts;
-  std::vector<PlannedPiece> pieces;  ///< In order of part. Goes with `recipe.parts` and `physics`.
-  std::vector<PartPhysicsOptions> physics;
+  std::vector<PlannedNode> nodes;  ///< In order of part. Goes with `recipe.nodes` and `physics`.
+  std::vector<NodePhysicsOptions> physics;
   Recipe recipe;
   SurfaceCatalogue catalogue;
   std::vector<PlannedMaterial> materials;
@@ -48,9 +47,9 @@ struct Plan {
   std::vector<Image> images;
 
   const Mesh& intact_mesh(const PlannedPart& part) const {
-    return part.original ? *part.original : recipe.parts[part.first_piece].mesh;
+    return part.original ? *part.original : recipe.nodes[part.first_node].mesh;
   }
-  Mesh& intact_mesh(PlannedPart& part) { return part.original ? *part.original : recipe.parts[part.first_piece].mesh; }
+  Mesh& intact_mesh(PlannedPart& part) { return part.original ? *part.original : recipe.nodes[part.first_node].mesh; }
 };
 
 /// Runs on the current task arena. `model_name` may hint at a surface. Throws Error.

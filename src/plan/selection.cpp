@@ -35,8 +35,8 @@ std::vector<Node> name_nodes(const Scene& scene, const Settings& settings, RuleB
     Node& node = nodes[i];
     node = {i, name_of(scene.parts[i]), std::move(paths[i]), ids[i], scene.parts[i].transform};
     node.rule = rules.for_part(node.name, node.path);
-    const bool is_piece = settings.keep_parts || node.rule.original;
-    node.action = node.rule.action.value_or(is_piece ? PartAction::keep : PartAction::fracture);
+    const bool is_fragment = settings.keep_parts || node.rule.original;
+    node.action = node.rule.action.value_or(is_fragment ? PartAction::keep : PartAction::fracture);
   }
   return nodes;
 }

@@ -31,7 +31,7 @@ class SurfaceChooser {
     for (const Submesh& submesh : mesh.submeshes) {
       const uint32_t material = submesh.material;
       if (surfaces.contains(material)) continue;
-      // The inside of a piece is made of what its outside is, unless the material says otherwise.
+      // The inside of a fragment is made of what its outside is, unless the material says otherwise.
       const bool follows_main = is_interior(material) && !materials_[material].surface;
       const std::optional<uint32_t> surface = follows_main ? main : surface_for(node, material, lineage);
       surfaces[material] = catalogue_.adjusted(surface.value_or(kDefaultSurface), node.rule);

@@ -28,21 +28,21 @@ bool is_listed(std::string_view list, std::string_view word) {
 
 bool is_letter(char c) { return is_capital(c) || is_small_letter(c); }
 
-/// Each run of letters in lower case, followed by its camelCase pieces if it has several.
+/// Each run of letters in lower case, followed by its camelCase words if it has several.
 std::vector<std::string> words_of(std::string_view name) {
   std::vector<std::string> words;
   for (size_t start = 0; start < name.size(); ++start) {
     if (!is_letter(name[start])) continue;
     const std::string_view run(name.begin() + start, std::find_if_not(name.begin() + start, name.end(), is_letter));
     words.push_back(in_lower_case(run));
-    size_t piece = 0;
+    size_t word_start = 0;
     for (size_t at = 1; at < run.size(); ++at) {
       const bool beside_small = is_small_letter(run[at - 1]) || (at + 1 < run.size() && is_small_letter(run[at + 1]));
       if (!is_capital(run[at]) || !beside_small) continue;
-      words.push_back(in_lower_case(run.substr(piece, at - piece)));
-      piece = at;
+      words.push_back(in_lower_case(run.substr(word_start, at - word_start)));
+      word_start = at;
     }
-    if (piece > 0) words.push_back(in_lower_case(run.substr(piece)));
+    if (word_start > 0) words.push_back(in_lower_case(run.substr(word_start)));
     start += run.size();
   }
   return words;

@@ -25,7 +25,7 @@ struct Face {
 struct Solid {
   uint32_t first = 0;  ///< Its triangles in the body.
   uint32_t count = 0;
-  uint32_t number = 0;    ///< Counted within its part.
+  uint32_t number = 0;    ///< Counted within its node.
   uint32_t material = 0;  ///< The one that covers most of it.
   bool mixed = false;     ///< It has other materials too.
 };

@@ -18,9 +18,9 @@ constexpr double kInsideOutShare = 0.35;
 constexpr double kHiddenShare = 0.025;
 /// Patches may stand out through their own shell over this share of its area.
 constexpr double kPiercingShare = 0.02;
-/// A shell is worth the work of reshaping its patches if it is on average this share of its part's size thick.
+/// A shell is worth the work of reshaping its patches if it is on average this share of its node's size thick.
 constexpr double kBulkyShare = 0.006;
-/// How far each side of a two-sided sheet moves by default, as a share of its part's size.
+/// How far each side of a two-sided sheet moves by default, as a share of its node's size.
 constexpr double kForwardShare = 1e-4;
 
 std::vector<Triangle> triangles_of(std::span<const Patch> patches, bool reversed = false) {

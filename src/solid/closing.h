@@ -4,7 +4,7 @@
 
 namespace rubble {
 
-/// The most that a sheet is thickened by default, as a share of its part's diagonal.
+/// The most that a sheet is thickened by default, as a share of its node's diagonal.
 inline constexpr double kSheetShare = 0.002;
 
 /// What was done to close one shell.

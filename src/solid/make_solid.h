@@ -8,12 +8,12 @@
 
 namespace rubble {
 
-struct SolidPart {
+struct RepairedNode {
   std::vector<Body> bodies;  ///< None if no triangle has an area.
   Repairs repairs;
   double sheet_thickness = 0;
   double sheet_share = 0;                   ///< Of the source's area, what was thickened.
-  double seen_patch_share = 0;              ///< Of an average view of the part, what shows a patch.
+  double seen_patch_share = 0;              ///< Of an average view of the node, what shows a patch.
   std::vector<uint32_t> solid_of_triangle;  ///< For each source triangle. kNone for one that was dropped.
   std::vector<double> solid_volumes;
 };
@@ -24,7 +24,7 @@ struct SolidRequest {
   double reach;  ///< Solids this near to each other are one body.
 };
 
-/// Turns the triangles of each part into closed solids that look the same, with the other parts round them.
-std::vector<SolidPart> make_solids(std::span<const SolidRequest> requests);
+/// Turns the triangles of each node into closed solids that look the same, with the other nodes round them.
+std::vector<RepairedNode> make_solids(std::span<const SolidRequest> requests);
 
 }  // namespace rubble

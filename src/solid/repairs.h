@@ -4,7 +4,7 @@
 
 namespace rubble {
 
-/// What it took to make one part solid.
+/// What it took to make one node solid.
 struct Repairs {
   uint32_t shells = 0;
   uint32_t welded_vertices = 0;  ///< Near misses only, not corners at the very same place.

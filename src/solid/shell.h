@@ -21,10 +21,10 @@ struct Shell : Soup {
   }
 };
 
-/// Whether something of this extent is too thin to be a solid, in a part of this size.
-inline bool is_flat(const Extent& extent, double part_size) {
+/// Whether something of this extent is too thin to be a solid, in a node of this size.
+inline bool is_flat(const Extent& extent, double node_size) {
   constexpr double kFloatNoise = 1e-6;
-  return std::abs(extent.volume) <= 0.5 * kFloatNoise * part_size * extent.area;
+  return std::abs(extent.volume) <= 0.5 * kFloatNoise * node_size * extent.area;
 }
 
 /// Takes the soup apart. A two-sided sheet comes out as two open shells, back to back.

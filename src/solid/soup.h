@@ -10,7 +10,7 @@ namespace rubble {
 /// Triangles on shared points, on their way to being closed.
 struct Soup {
   const Mesh* source = nullptr;
-  double size = 0;  ///< The part's diagonal.
+  double size = 0;  ///< The node's diagonal.
   std::vector<Vec3> points;
   std::vector<Triangle> triangles;
   std::vector<Face> faces;

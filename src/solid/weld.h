@@ -5,7 +5,7 @@
 
 namespace rubble {
 
-/// Gaps narrower than this share of a part's diagonal are slips, not features.
+/// Gaps narrower than this share of a node's diagonal are slips, not features.
 inline constexpr double kSeamShare = 1e-4;
 
 /// Joins corners at the very same position, and drops the triangles that collapse.

@@ -15,7 +15,7 @@ double base_height(std::span<const ChunkFacts> chunks, const Settings& settings)
   Bounds all, standing;
   for (const ChunkFacts& chunk : chunks) {
     all.add(chunk.bounds);
-    if (!chunk.cosmetic && anchor_of(chunk.piece->node, settings) != Anchor::none) standing.add(chunk.bounds);
+    if (!chunk.cosmetic && anchor_of(*chunk.node, settings) != Anchor::none) standing.add(chunk.bounds);
   }
   return (standing.empty() ? all : standing).low.y + kTouchingShare * all.diagonal();
 }
@@ -31,7 +31,7 @@ void report_unsupported(std::span<const ChunkFacts> chunks, std::span<const Bond
   size_t count = 0;
   std::vector<std::string> paths;
   for (uint32_t i = 0; i < chunks.size(); ++i) {
-    const Node& node = chunks[i].piece->node;
+    const Node& node = *chunks[i].node;
     if (anchor_of(node, settings) == Anchor::none || islands.root(i) == islands.root(world)) continue;
     ++count;
     if (paths.empty() || paths.back() != node.path) paths.push_back(node.path);
@@ -51,7 +51,7 @@ std::vector<bool> choose_anchors(std::span<const ChunkFacts> chunks, std::span<c
   std::vector<bool> anchored;
   anchored.reserve(chunks.size());
   for (const ChunkFacts& chunk : chunks) {
-    const Anchor anchor = anchor_of(chunk.piece->node, settings);
+    const Anchor anchor = anchor_of(*chunk.node, settings);
     anchored.push_back(anchor == Anchor::all || (anchor == Anchor::base && chunk.bounds.low.y <= base));
   }
   report_unsupported(chunks, bonds, anchored, settings, diagnostics);

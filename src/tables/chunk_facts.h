@@ -10,7 +10,7 @@ namespace rubble {
 
 /// What several tables need to know of a chunk.
 struct ChunkFacts {
-  const PlannedPiece* piece = nullptr;
+  const PlannedNode* node = nullptr;
   bool cosmetic = false;
   uint32_t surface = 0;  ///< The one with the most area.
   Bounds bounds;

@@ -20,25 +20,25 @@ void apply_mass_modes(std::span<RigidBody> bodies, std::span<const ChunkFacts> c
                       const Settings& settings) {
   std::vector<RigidBody> pools(plan.parts.size());
   for (size_t i = 0; i < chunks.size(); ++i) {
-    const Node& node = chunks[i].piece->node;
+    const Node& node = *chunks[i].node;
     const MassMode mode = mass_mode_of(node, settings);
     const double by_density = bodies[i].volume * plan.catalogue.surfaces[chunks[i].surface].values.density;
     bodies[i].mass = node.tags.mass.value_or(mode == MassMode::density ? by_density : kUntaggedMass);
     if (mode != MassMode::volume) continue;
-    pools[chunks[i].piece->part].mass += bodies[i].mass;
-    pools[chunks[i].piece->part].volume += bodies[i].volume;
+    pools[chunks[i].node->part].mass += bodies[i].mass;
+    pools[chunks[i].node->part].volume += bodies[i].volume;
   }
   for (size_t i = 0; i < chunks.size(); ++i) {
-    if (mass_mode_of(chunks[i].piece->node, settings) != MassMode::volume) continue;
-    const RigidBody& pool = pools[chunks[i].piece->part];
+    if (mass_mode_of(*chunks[i].node, settings) != MassMode::volume) continue;
+    const RigidBody& pool = pools[chunks[i].node->part];
     bodies[i].mass = pool.mass * (bodies[i].volume / pool.volume);
   }
 }
 
 void scale_to_total_mass(std::span<RigidBody> bodies, const Plan& plan, const Settings& settings, double total) {
   // Equal masses that nobody asked for would make every crumb as heavy as the largest chunk.
-  const bool by_volume = std::ranges::all_of(plan.pieces, [&](const PlannedPiece& piece) {
-    return !piece.node.tags.mass && mass_mode_of(piece.node, settings) != MassMode::density;
+  const bool by_volume = std::ranges::all_of(plan.nodes, [&](const PlannedNode& node) {
+    return !node.tags.mass && mass_mode_of(node, settings) != MassMode::density;
   });
   double sum = 0;
   for (RigidBody& body : bodies) {
@@ -58,13 +58,13 @@ void warn_of_mass_ratio(std::span<const RigidBody> bodies, std::span<const Chunk
                         Diagnostics& diagnostics) {
   uint32_t light = kNone, heavy = kNone;
   for (uint32_t i = 0; i < chunks.size(); ++i) {
-    if (chunks[i].cosmetic || chunks[i].piece->node.action == PartAction::unbroken) continue;
+    if (chunks[i].cosmetic || chunks[i].node->action == PartAction::unbroken) continue;
     if (light == kNone || bodies[i].mass < bodies[light].mass) light = i;
     if (heavy == kNone || bodies[i].mass > bodies[heavy].mass) heavy = i;
   }
   if (light == kNone || bodies[heavy].mass < kLargeMassRatio * bodies[light].mass) return;
   const auto describe = [&](uint32_t i) {
-    return "chunk " + std::to_string(i) + " of \"" + chunks[i].piece->node.path + "\" (" + number_text(bodies[i].mass) +
+    return "chunk " + std::to_string(i) + " of \"" + chunks[i].node->path + "\" (" + number_text(bodies[i].mass) +
            " kg)";
   };
   diagnostics.warn("mass-ratio", describe(heavy) + " is " + number_text(bodies[heavy].mass / bodies[light].mass) +

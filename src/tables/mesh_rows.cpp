@@ -19,7 +19,7 @@ rubble_span take_rows(uint64_t& used, size_t count) {
 }
 
 /// Gives each mesh its place in the tables, so that they can then be filled in any order.
-void lay_out_meshes(BundleTables& tables, std::span<const BodyMesh> meshes) {
+void lay_out_meshes(BundleTables& tables, std::span<const CentredMesh> meshes) {
   uint64_t vertices = 0, triangles = 0, ranges = 0;
   rubble_mesh most{};
   for (size_t i = 0; i < meshes.size(); ++i) {
@@ -51,7 +51,7 @@ void lay_out_meshes(BundleTables& tables, std::span<const BodyMesh> meshes) {
   for_each_index(jobs.size(), [&](size_t i) { jobs[i](); });
 }
 
-void fill_mesh(BundleTables& tables, const rubble_mesh& row, const BodyMesh& source) {
+void fill_mesh(BundleTables& tables, const rubble_mesh& row, const CentredMesh& source) {
   const std::vector<uint32_t>& order = source.order.vertices;
   const Mesh& mesh = *source.mesh;
   const auto gather = [&]<class Row>(std::vector<Row>& table, const auto& values) {
@@ -70,7 +70,7 @@ void fill_mesh(BundleTables& tables, const rubble_mesh& row, const BodyMesh& sou
 
 }  // namespace
 
-void add_meshes(BundleTables& tables, std::span<BodyMesh> meshes) {
+void add_meshes(BundleTables& tables, std::span<CentredMesh> meshes) {
   for_each_index(meshes.size(), [&](size_t i) {
     if (meshes[i].order.triangles.empty()) meshes[i].order = optimise_draw_order(*meshes[i].mesh);
     meshes[i].mesh->triangles = std::vector<Triangle>();

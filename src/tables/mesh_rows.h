@@ -8,13 +8,13 @@
 namespace rubble {
 
 /// A mesh whose submeshes name rows of the material table.
-struct BodyMesh {
+struct CentredMesh {
   Mesh* mesh = nullptr;
   Vec3 centre{};
   DrawOrder order;  ///< Worked out here if it is empty.
 };
 
 /// Fills the mesh, range, triangle and vertex tables, with a row for each mesh in turn. Empties the meshes.
-void add_meshes(BundleTables& tables, std::span<BodyMesh> meshes);
+void add_meshes(BundleTables& tables, std::span<CentredMesh> meshes);
 
 }  // namespace rubble

@@ -20,9 +20,9 @@ uint32_t node_flags(const Node& node) {
 }
 
 rubble_chunk chunk_row(const ChunkFacts& chunk, const RigidBody& body, bool anchored, double margin, double toughness) {
-  const Node& node = chunk.piece->node;
+  const Node& node = *chunk.node;
   const double size = chunk.bounds.diagonal(), side = cube_root(body.volume);
-  rubble_chunk row{chunk.piece->part, node_flags(node), node.tags.group.value_or(RUBBLE_NONE)};
+  rubble_chunk row{chunk.node->part, node_flags(node), node.tags.group.value_or(RUBBLE_NONE)};
   row.flags |= (anchored ? RUBBLE_ANCHORED : 0) | (chunk.cosmetic ? RUBBLE_COSMETIC : 0) |
                (casts_shadow(size) ? 0 : RUBBLE_NO_SHADOW);
   row.health = toughness * side * side;
@@ -33,8 +33,8 @@ rubble_chunk chunk_row(const ChunkFacts& chunk, const RigidBody& body, bool anch
 }
 
 rubble_span chunks_of(const PlannedPart& part, const Fracture& fracture) {
-  const uint32_t first = fracture.parts[part.first_piece].first_chunk;
-  const FracturedPart& last = fracture.parts[part.first_piece + part.piece_count - 1];
+  const uint32_t first = fracture.nodes[part.first_node].first_chunk;
+  const FracturedNode& last = fracture.nodes[part.first_node + part.node_count - 1];
   return {first, last.first_chunk + last.chunk_count - first};
 }
 
@@ -95,12 +95,12 @@ BundleTables build_tables(Plan& plan, std::vector<DrawOrder> intact_orders, Frac
   add_materials(tables, plan, fracture, settings, image_prefix, surfaces, diagnostics);
 
   // Meshes are measured from the centres as rounded, so that they meet exactly when a game puts them there.
-  std::vector<BodyMesh> meshes;
+  std::vector<CentredMesh> meshes;
   for (PlannedPart& part : plan.parts) {
     const rubble_span span = chunks_of(part, fracture);
     const RigidBody body = combined(std::span(bodies).subspan(span.first, span.count));
-    const Collider hull = enclosing_hull(std::span(physics.part_hulls).subspan(part.first_piece, part.piece_count),
-                                         body.centre, plan.physics[part.first_piece].hull_vertices);
+    const Collider hull = enclosing_hull(std::span(physics.node_hulls).subspan(part.first_node, part.node_count),
+                                         body.centre, plan.physics[part.first_node].hull_vertices);
     rubble_part& row = tables.parts.emplace_back(part_row(tables, part, body));
     row.chunks = span;
     row.collider = add_colliders(tables, {&hull, 1}, body.centre).first;

@@ -78,7 +78,7 @@ TEST(Surfaces, TheDefaultIsReportedAndAnUnknownOneRefused) {
 
 TEST(Surfaces, ChooseTheAutoPattern) {
   const Plan plan = plan_for(test_models::building(), {.pattern = std::nullopt});
-  const std::vector<PartRecipe>& parts = plan.recipe.parts;
+  const std::vector<NodeRecipe>& parts = plan.recipe.nodes;
   EXPECT_THAT((std::array{parts[0].pattern, parts[1].pattern, parts[2].pattern, parts[4].pattern}),
               ElementsAre(Pattern::brick, Pattern::uniform, Pattern::wood, Pattern::glass));
 }
@@ -130,9 +130,9 @@ TEST(Rules, LaterOnesWinAndCanCancelTags) {
   const Plan plan = plan_for(row_of_cubes({"A_B_G1_L2", "C"}), settings);
   EXPECT_EQ(plan.parts[0].node.tags, Tags{});
   EXPECT_EQ(plan.parts[1].node.tags.group, 9U);
-  EXPECT_EQ(plan.recipe.parts[0].chunks, std::nullopt);
-  EXPECT_EQ(plan.recipe.parts[0].chunk_size, 0.5);
-  EXPECT_EQ(plan.recipe.parts[1].chunks, 5U);
+  EXPECT_EQ(plan.recipe.nodes[0].chunks, std::nullopt);
+  EXPECT_EQ(plan.recipe.nodes[0].chunk_size, 0.5);
+  EXPECT_EQ(plan.recipe.nodes[1].chunks, 5U);
 }
 
 TEST(Rules, ThatMatchNothingGetAWarningUnlessAFolderSharesThem) {
@@ -145,7 +145,7 @@ TEST(Rules, ThatMatchNothingGetAWarningUnlessAFolderSharesThem) {
 TEST(Placement, AMirroredPartStillFacesOutwards) {
   Scene scene = row_of_cubes({"Cube"});
   scene.parts[0].transform.linear = {{-2, 0, 0}, {0.5, 1, 0}, {0, 0, 1}};
-  const Mesh mesh = plan_for(scene).recipe.parts[0].mesh;
+  const Mesh mesh = plan_for(scene).recipe.nodes[0].mesh;
   double volume = 0;
   for (const Triangle& t : mesh.triangles) {
     const Vec3 area = area_vector(mesh.positions[t[0]], mesh.positions[t[1]], mesh.positions[t[2]]);

@@ -5,23 +5,23 @@ namespace {
 
 Recipe wall_and_window() {
   Recipe recipe = recipe_for(block({}, {10, 6, 1}), 100);
-  recipe.parts.push_back({.path = "window", .id = 1, .mesh = mesh_of(block({0, 0, 1}, {1, 1, 1.01}))});
+  recipe.nodes.push_back({.path = "window", .id = 1, .mesh = mesh_of(block({0, 0, 1}, {1, 1, 1.01}))});
   return recipe;
 }
 
 TEST(Count, AThinWindowBreaksIntoShardsToo) {
   const Broken broken(wall_and_window());
   EXPECT_EQ(broken.chunks.size(), 100U);
-  EXPECT_GE(broken.parts[1].chunk_count, 10U);
+  EXPECT_GE(broken.nodes[1].chunk_count, 10U);
 }
 
 TEST(Count, KeepsToEachPartsLimits) {
   Recipe recipe = wall_and_window();
-  recipe.parts[1].least_chunks = 40;
-  EXPECT_EQ(Broken(recipe).parts[0].chunk_count, 60U);
-  recipe.parts[0].most_chunks = 5;
-  EXPECT_EQ(Broken(recipe).parts[1].chunk_count, 95U);
-  recipe.parts[1].most_chunks = 50;
+  recipe.nodes[1].least_chunks = 40;
+  EXPECT_EQ(Broken(recipe).nodes[0].chunk_count, 60U);
+  recipe.nodes[0].most_chunks = 5;
+  EXPECT_EQ(Broken(recipe).nodes[1].chunk_count, 95U);
+  recipe.nodes[1].most_chunks = 50;
   EXPECT_TRUE(Broken(recipe).warned("count-missed"));
 }
 
@@ -29,7 +29,7 @@ TEST(Count, FollowsAChunkSize) {
   for (const auto& [size, count] :
        {std::pair{Vec3{2, 2, 2}, 64}, {{4, 3, 0.01}, 48}, {{5, 0.01, 0.01}, 10}, {{0.3, 0.3, 0.3}, 1}}) {
     Recipe recipe = recipe_for(block({}, size), 250);
-    recipe.parts[0].chunk_size = 0.5;
+    recipe.nodes[0].chunk_size = 0.5;
     EXPECT_NEAR(Broken(recipe).chunks.size(), count, 0.03 * count);
   }
 }
@@ -46,15 +46,15 @@ TEST(Count, EverySeparateBodyGetsAChunk) {
 
 TEST(Count, ASheetTooThinToCutIsRefused) {
   Recipe recipe = recipe_for(sail(), 20);
-  recipe.parts[0].sheet_thickness = 1.5e-5;
+  recipe.nodes[0].sheet_thickness = 1.5e-5;
   EXPECT_EQ(Broken(recipe).chunks.size(), 20U);
-  recipe.parts[0].sheet_thickness = 1e-9;
+  recipe.nodes[0].sheet_thickness = 1e-9;
   EXPECT_THROW(Broken{recipe}, Error);
 }
 
 TEST(Count, TooManyChunksAreRefused) {
   Recipe recipe = recipe_for(cube(), 250);
-  recipe.parts[0].chunk_size = 0.001;
+  recipe.nodes[0].chunk_size = 0.001;
   EXPECT_THROW(Broken{recipe}, Error);
 }
 

@@ -76,7 +76,7 @@ TEST(Cut, BreaksRandomHeapsOfOpenTurnedOverlappingShapes) {
     Random random(seed);
     const Pattern pattern = std::array{Pattern::uniform, Pattern::impact, Pattern::wood, Pattern::brick}[seed % 4];
     Recipe recipe = recipe_for(random_heap(random), 40, seed, pattern);
-    if (seed % 5 == 4) recipe.parts[0].roughness = 0.02;
+    if (seed % 5 == 4) recipe.nodes[0].roughness = 0.02;
     const Broken broken(recipe);
     EXPECT_NEAR(broken.chunks.size(), 40, pattern == Pattern::brick ? 4 : 0);
   }

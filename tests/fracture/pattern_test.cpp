@@ -28,7 +28,7 @@ TEST(Patterns, ImpactChunksGrowWithDistance) {
   for (const Vec3& size : {Vec3{4, 3, 0.1}, Vec3{3, 3, 3}}) {
     Recipe recipe = recipe_for(block({}, size), 250, 0, Pattern::impact);
     const Vec3 impact{1, 1, size.z};
-    recipe.parts[0].impact = impact;
+    recipe.nodes[0].impact = impact;
     const Broken broken(recipe);
     const auto volume_between = [&](double near, double far) {
       return median_of(broken, [&](const Chunk& chunk) {
@@ -49,7 +49,7 @@ TEST(Patterns, GlassCracksRunOutFromTheImpactAndRoundItStraightThrough) {
     const Transform place{random_turn(random), random.direction()};
     Recipe recipe = recipe_for(moved(block({}, {1.5, seed == 0 ? 1.5 : 2, 0.02}), place), 200, seed, Pattern::glass);
     const Vec3 impact = place * Vec3{0.6, 0.9, 0.02};
-    recipe.parts[0].impact = impact;
+    recipe.nodes[0].impact = impact;
     const Broken broken(recipe);
     EXPECT_NEAR(broken.chunks.size(), 200, 20);
     double radial = 0, ring = 0;
@@ -71,7 +71,7 @@ TEST(Patterns, WoodSplintersAlongTheGrain) {
   Recipe recipe = recipe_for(block({}, {0.6, 2, 0.05}), 100, 0, Pattern::wood);
   const auto upright = [](const Chunk& chunk) { return box_of(chunk).size().y / box_of(chunk).size().x; };
   EXPECT_GT(median_of(Broken(recipe), upright), 4);
-  recipe.parts[0].grain = Vec3{1, 0, 0};
+  recipe.nodes[0].grain = Vec3{1, 0, 0};
   EXPECT_LT(median_of(Broken(recipe), upright), 0.25);
 }
 
@@ -110,7 +110,7 @@ TEST(Patterns, GlassAndBrickKeepNearAnyCount) {
 
 TEST(Patterns, ShardsAreOneTetrahedronForEachTriangle) {
   Recipe recipe = recipe_for(block({}, {1, 1, 0.02}), 250, 0, Pattern::shards);
-  recipe.parts[0].impact = Vec3{0.3, 0.6, 0.02};
+  recipe.nodes[0].impact = Vec3{0.3, 0.6, 0.02};
   const Broken broken(recipe);
   ASSERT_EQ(broken.chunks.size(), 12U);
   EXPECT_NEAR(broken.volume, 0.02, 1e-12);
@@ -139,7 +139,7 @@ TEST(Roughness, NeighboursFitAndTheOutsideIsUnchanged) {
     SCOPED_TRACE(static_cast<int>(pattern));
     Recipe recipe = recipe_for(block(wall.low, wall.high), 20, 0, pattern);
     const Broken flat(recipe);
-    recipe.parts[0].roughness = 0.02;
+    recipe.nodes[0].roughness = 0.02;
     const Broken rough(recipe);
     EXPECT_NEAR(rough.volume, 1.8, 1e-7);
     EXPECT_NEAR(rough.area(FaceRole::outer), 10.2, 1e-7);

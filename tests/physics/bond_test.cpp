@@ -6,7 +6,7 @@ namespace rubble {
 namespace {
 
 /// The bonds between a cube of 1 m and another part.
-std::vector<Bond> bonds_to_cube(const Shape& other, const PartPhysicsOptions& options = {},
+std::vector<Bond> bonds_to_cube(const Shape& other, const NodePhysicsOptions& options = {},
                                 const Transform& pose = {}) {
   shapes::Model model;
   model.add_part({shapes::moved(shapes::block({}, {1, 1, 1}), pose)}, {.assembly = options.assembly});

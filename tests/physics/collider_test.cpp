@@ -9,18 +9,18 @@ namespace {
 using testing::IsEmpty;
 
 void expect_promised_volumes(const Physics& physics) {
-  for (const ChunkBody& body : physics.chunks) {
+  for (const ChunkPhysics& body : physics.chunks) {
     ASSERT_THAT(body.colliders, testing::Not(IsEmpty()));
     EXPECT_GT(oracle::volume_of(body), (body.colliders[0].is_box ? 0.25 : 0.7) * body.mass.volume);
     EXPECT_GT(body.margin, 0);
   }
 }
 
-/// Parts of all sizes, pushed into each other.
+/// Nodes of all sizes, pushed into each other.
 shapes::Model jumble(uint64_t seed) {
   Random random(seed);
   shapes::Model model;
-  for (int part = 0; part < 4; ++part) {
+  for (int node = 0; node < 4; ++node) {
     const Vec3 low = random.direction() * 0.25;
     const Vec3 size{random.between(0.02, 0.6), random.between(0.1, 0.6), random.between(0.1, 0.6)};
     shapes::add_broken_block(model, {low, low + size}, 1 + random.below(8), random,
@@ -43,7 +43,7 @@ TEST(Collider, OfATurnedBlockIsThatBlock) {
     Random random(seed);
     const Vec3 size = seed % 2 == 0 ? Vec3{1, 1, 1} : Vec3{2, 0.5, 0.01};
     const Shape shape = shapes::moved(shapes::block({}, size), {shapes::random_turn(random), random.direction()});
-    const ChunkBody box = shapes::body_of(shape, {.collider = ColliderChoice::box}), hull = shapes::body_of(shape);
+    const ChunkPhysics box = shapes::body_of(shape, {.collider = ColliderChoice::box}), hull = shapes::body_of(shape);
     EXPECT_NEAR(oracle::volume_of(box) / box.mass.volume, 0.995, 0.005);
     EXPECT_NEAR(determinant(box.colliders[0].axes), 1, 1e-12);
     EXPECT_NEAR(oracle::volume_of(hull) / hull.mass.volume, 0.975, 0.006);
@@ -52,7 +52,7 @@ TEST(Collider, OfATurnedBlockIsThatBlock) {
 }
 
 TEST(Collider, OfALongFloorReachesWithinACentimetreOfItsEnds) {
-  const ChunkBody body = shapes::body_of(shapes::block({}, {15, 0.3, 4}));
+  const ChunkPhysics body = shapes::body_of(shapes::block({}, {15, 0.3, 4}));
   const Bounds reach = bounds_of(body.colliders[0].points);
   EXPECT_LT(reach.low.x, 0.01);
   EXPECT_GT(reach.high.x, 14.99);
@@ -78,7 +78,7 @@ TEST(Collider, KeepsItsVolumeWithFewVertices) {
     const Physics physics = model.build();
     expect_promised_volumes(physics);
     EXPECT_LE(physics.chunks[0].colliders[0].points.size(), most);
-    EXPECT_LE(physics.part_hulls[0].points.size(), most);
+    EXPECT_LE(physics.node_hulls[0].points.size(), most);
   }
 }
 
@@ -86,7 +86,7 @@ TEST(Collider, OfAnIntactWallIsItsEightCorners) {
   Random random(2);
   shapes::Model model;
   shapes::add_broken_block(model, {{}, {4, 3, 0.3}}, 40, random);
-  const Collider hull = model.build().part_hulls[0];
+  const Collider hull = model.build().node_hulls[0];
   EXPECT_EQ(hull.points.size(), 8U);
   EXPECT_NEAR(shapes::enclosed_volume(hull.points, hull.triangles), 3.6, 1e-3);
 }
@@ -95,7 +95,7 @@ TEST(Collider, OfAnIntactDoorClearsItsFrame) {
   shapes::Model model;
   model.add_part({shapes::block({}, {1, 2, 0.05})}, {.movable = true});
   const Physics physics = model.build();
-  const Bounds door = bounds_of(physics.part_hulls[0].points).grown(physics.chunks[0].margin);
+  const Bounds door = bounds_of(physics.node_hulls[0].points).grown(physics.chunks[0].margin);
   EXPECT_THAT(door.low.x, testing::AllOf(testing::Gt(0.001), testing::Lt(0.01)));
   EXPECT_THAT(door.high.y, testing::AllOf(testing::Gt(1.99), testing::Lt(1.999)));
 }
@@ -161,8 +161,8 @@ TEST(Trim, DoesNotTrustTheCellsOfSeparateBodies) {
   shapes::Model model;
   shapes::add_broken_block(model, {{}, {1, 1, 1}}, 6, random);
   shapes::add_broken_block(model, {{0.95, 0, 0}, {2, 1, 1}}, 6, random);
-  model.parts.pop_back();
-  for (shapes::Model::Piece& piece : model.pieces) piece.part = 0;
+  model.nodes.pop_back();
+  for (shapes::Model::Piece& piece : model.pieces) piece.node = 0;
   const Physics physics = model.build();
   EXPECT_EQ(physics.overlaps, oracle::overlaps(physics));
 }
@@ -172,7 +172,7 @@ TEST(Physics, IsTheSameAtAnyThreadCount) {
   const auto numbers = [&](int threads) {
     const Physics physics = tbb::task_arena(threads).execute([&] { return model.build(); });
     std::vector<Vec3> all;
-    for (const ChunkBody& body : physics.chunks) {
+    for (const ChunkPhysics& body : physics.chunks) {
       all.insert(all.end(), {body.mass.centre, body.mass.inertia.x, {body.mass.volume, body.margin, 0}});
       for (const Vec3& point : oracle::shape_of(body.colliders[0]).points) all.push_back(point);
     }

@@ -54,7 +54,7 @@ TEST(Mass, CountsSharedSpaceOnceInThinSparsOfAModelWithManyChunks) {
   constexpr double kWidth = 0.02;
   Random random(4);
   shapes::Model model;
-  model.parts.emplace_back();
+  model.nodes.emplace_back();
   for (int chunk = 0; chunk < 150; ++chunk) {
     std::vector<Shape> spars;
     for (int axis = 0; axis < 3; ++axis) {
@@ -67,7 +67,7 @@ TEST(Mass, CountsSharedSpaceOnceInThinSparsOfAModelWithManyChunks) {
     model.add_chunk(shapes::moved(shapes::heap(spars), {shapes::random_turn(random), {3.0 * chunk, 0, 0}}));
   }
   const double volume = kWidth * kWidth * (3 - 2 * kWidth);
-  for (const ChunkBody& body : model.build().chunks) EXPECT_NEAR(body.mass.volume, volume, 0.02 * volume);
+  for (const ChunkPhysics& body : model.build().chunks) EXPECT_NEAR(body.mass.volume, volume, 0.02 * volume);
 }
 
 TEST(Mass, IsAboveZeroForAShapeWithoutVolume) {

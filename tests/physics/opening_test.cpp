@@ -12,7 +12,7 @@ TEST(Opening, AWindowOrDoorwayStaysClearAndTheWallSolid) {
     const Vec2 low{random.between(0.2, 2), seed % 2 == 0 ? 0 : random.between(0.2, 1)};
     const Vec2 high = low + Vec2{random.between(0.5, 1.5), random.between(0.5, 1.8)};
     const Transform pose{seed < 4 ? Mat3{} : shapes::random_turn(random), random.direction() * 50};
-    const ChunkBody body = shapes::body_of(shapes::moved(shapes::wall_with_opening(low, high), pose));
+    const ChunkPhysics body = shapes::body_of(shapes::moved(shapes::wall_with_opening(low, high), pose));
     EXPECT_LE(body.colliders.size(), low.y == 0 ? 3U : 4U);
     for (int i = 0; i < 200; ++i) {
       const Vec3 p{random.between(0.03, 3.97), random.between(0.03, 2.97), random.between(0.01, 0.29)};
@@ -28,7 +28,7 @@ TEST(Opening, ARoomCanBeEntered) {
   const Shape room = shapes::heap({shapes::wall_with_opening({1.5, 0}, {2.4, 2}), shapes::block({0, 0, 4}, {4, 3, 4.3}),
                                    shapes::block({}, {0.3, 3, 4.3}), shapes::block({3.7, 0, 0}, {4, 3, 4.3}),
                                    shapes::block({0, -0.2, 0}, {4, 0, 4.3}), shapes::block({0, 3, 0}, {4, 3.2, 4.3})});
-  const ChunkBody body = shapes::body_of(room);
+  const ChunkPhysics body = shapes::body_of(room);
   for (const double z : {0.0, 0.15, 1.0, 2.0, 3.8}) {
     for (const double y : {0.1, 1.0, 1.9}) EXPECT_FALSE(oracle::holds(body, {1.95, y, z}));
   }
@@ -38,7 +38,7 @@ TEST(Opening, ARoomCanBeEntered) {
 }
 
 TEST(Opening, ARingKeepsItsHole) {
-  const ChunkBody body = shapes::body_of(shapes::ring(1, 0.2, 48, 24));
+  const ChunkPhysics body = shapes::body_of(shapes::ring(1, 0.2, 48, 24));
   EXPECT_LE(body.colliders.size(), 16U);
   for (int i = 0; i < 20; ++i) EXPECT_FALSE(oracle::holds(body, Vec3{std::cos(i), std::sin(i), 0} * 0.65));
   EXPECT_GT(oracle::volume_of(body), 0.7 * body.mass.volume);

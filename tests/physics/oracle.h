@@ -12,7 +12,7 @@ inline Shape shape_of(const Collider& collider) {
   return shapes::moved(shapes::block(-collider.half_extents, collider.half_extents), {collider.axes, collider.centre});
 }
 
-inline double volume_of(const ChunkBody& body) {
+inline double volume_of(const ChunkPhysics& body) {
   double volume = 0;
   for (const Collider& collider : body.colliders) {
     const Shape shape = shape_of(collider);
@@ -21,7 +21,7 @@ inline double volume_of(const ChunkBody& body) {
   return volume;
 }
 
-inline bool holds(const ChunkBody& body, const Vec3& point) {
+inline bool holds(const ChunkPhysics& body, const Vec3& point) {
   return std::ranges::any_of(body.colliders, [&](const Collider& collider) {
     const Shape shape = shape_of(collider);
     return std::ranges::all_of(shape.triangles, [&](const Triangle& t) {

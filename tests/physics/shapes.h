@@ -56,7 +56,7 @@ inline double enclosed_volume(const std::vector<Vec3>& points, const std::vector
   return sum / 3;
 }
 
-/// The convex shape's part behind the plane.
+/// The convex shape's share behind the plane.
 inline Shape cut(const Shape& convex, const Plane& plane) {
   std::vector<Vec3> kept;
   for (const Vec3& point : convex.points) {
@@ -77,28 +77,28 @@ inline Shape cut(const Shape& convex, const Plane& plane) {
 /// Owns what build_physics() reads.
 struct Model {
   struct Piece {
-    uint32_t part;
+    uint32_t node;
     Shape shape;
     Mesh mesh;
     std::vector<Plane> cell;
   };
   std::vector<Piece> pieces;
-  std::vector<PartPhysicsOptions> parts;
+  std::vector<NodePhysicsOptions> nodes;
   std::vector<Bond> cut_bonds;
 
   void add_chunk(const Shape& shape, const std::vector<Plane>& cell = {}) {
-    const auto part = static_cast<uint32_t>(parts.size() - 1);
-    pieces.push_back({part, shape, {.positions = shape.points, .triangles = shape.triangles}, cell});
+    const auto node = static_cast<uint32_t>(nodes.size() - 1);
+    pieces.push_back({node, shape, {.positions = shape.points, .triangles = shape.triangles}, cell});
   }
-  void add_part(const std::vector<Shape>& chunks, const PartPhysicsOptions& options = {}) {
-    parts.push_back(options);
+  void add_part(const std::vector<Shape>& chunks, const NodePhysicsOptions& options = {}) {
+    nodes.push_back(options);
     for (const Shape& chunk : chunks) add_chunk(chunk);
   }
   Physics build() const {
     std::vector<ChunkGeometry> chunks;
     chunks.reserve(pieces.size());
-    for (const Piece& piece : pieces) chunks.push_back({piece.part, &piece.mesh, &piece.shape, piece.cell});
-    return build_physics(chunks, parts, cut_bonds);
+    for (const Piece& piece : pieces) chunks.push_back({piece.node, &piece.mesh, &piece.shape, piece.cell});
+    return build_physics(chunks, nodes, cut_bonds);
   }
 };
 
@@ -107,10 +107,10 @@ inline Plane bisector(const Vec3& own, const Vec3& other) {
   return {normal, dot(normal, lerp(own, other, 0.5))};
 }
 
-/// Adds a part: the convex shape in Voronoi chunks, with their cells and bonds.
+/// Adds a node: the convex shape in Voronoi chunks, with their cells and bonds.
 inline void add_broken_part(Model& model, const Shape& convex, const std::vector<Vec3>& sites,
-                            const PartPhysicsOptions& options) {
-  model.parts.push_back(options);
+                            const NodePhysicsOptions& options) {
+  model.nodes.push_back(options);
   const auto first = static_cast<uint32_t>(model.pieces.size()), count = static_cast<uint32_t>(sites.size());
   for (uint32_t own = 0; own < count; ++own) {
     std::vector<std::pair<double, uint32_t>> others;
@@ -136,7 +136,7 @@ inline void add_broken_part(Model& model, const Shape& convex, const std::vector
 }
 
 inline void add_broken_block(Model& model, const Bounds& box, uint32_t count, Random& random,
-                             const PartPhysicsOptions& options = {}) {
+                             const NodePhysicsOptions& options = {}) {
   std::vector<Vec3> sites(count);
   for (Vec3& site : sites) {
     for (int axis = 0; axis < 3; ++axis) site[axis] = random.between(box.low[axis], box.high[axis]);
@@ -168,7 +168,7 @@ inline Shape ring(double radius, double tube, uint32_t around, uint32_t across) 
   return shape;
 }
 
-inline ChunkBody body_of(const Shape& shape, const PartPhysicsOptions& options = {}) {
+inline ChunkPhysics body_of(const Shape& shape, const NodePhysicsOptions& options = {}) {
   Model model;
   model.add_part({shape}, options);
   return model.build().chunks[0];

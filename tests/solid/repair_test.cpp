@@ -26,7 +26,7 @@ struct Repaired {
   }
 
   std::vector<Mesh> meshes;
-  SolidPart solid;
+  RepairedNode solid;
   Repairs repairs;
   double volume = 0;
 };

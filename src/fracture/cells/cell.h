@@ -20,7 +20,7 @@ struct Cell {
   std::vector<CellEdge> edges;  ///< Each starts at corner 0 or at the end of an earlier one.
 };
 
-/// A point this near to a plane lies in it, so that faces which only float rounding parts from it are not sliced.
+/// A point this near to a plane lies in it, so that faces which only float rounding separates from it are not sliced.
 inline double plane_tolerance(const Bounds& body) { return 2e-7 * body.diagonal(); }
 
 }  // namespace rubble

@@ -94,8 +94,8 @@ BodyChunks assemble_chunks(const BodyJob& job, Breakage breakage) {
     }
   });
   std::optional<Roughener> roughener;
-  if (job.part.roughness > 0 && grouping.chunk_count > 1) {
-    roughener.emplace(job.body, job.part.roughness, grouping.chunk_count, job.seed);
+  if (job.node.roughness > 0 && grouping.chunk_count > 1) {
+    roughener.emplace(job.body, job.node.roughness, grouping.chunk_count, job.seed);
   }
 
   BodyChunks result{std::vector<Chunk>(grouping.chunk_count), sum_bonds(breakage)};
@@ -110,15 +110,15 @@ BodyChunks assemble_chunks(const BodyJob& job, Breakage breakage) {
     if (roughener) {
       Piece rough = piece;
       roughener->roughen(rough);
-      build_chunk_mesh(rough, job.body, job.part, caps, chunk);
+      build_chunk_mesh(rough, job.body, job.node, caps, chunk);
     } else {
-      build_chunk_mesh(piece, job.body, job.part, caps, chunk);
+      build_chunk_mesh(piece, job.body, job.node, caps, chunk);
     }
     chunk.shape.points = std::move(piece.points);
     chunk.shape.triangles = std::move(piece.triangles);
     if (!is_closed(chunk.mesh.positions, chunk.mesh.triangles)) {
       throw Error(Fault::input,
-                  "part \"" + job.part.path +
+                  "part \"" + job.node.path +
                       "\" gave a chunk that is not closed, which is a fault in Rubble; try another --seed");
     }
   });

@@ -149,10 +149,10 @@ void extend_run(Mesh& mesh, uint32_t count, uint32_t material, FaceRole role) {
 
 }  // namespace
 
-void build_chunk_mesh(const Piece& piece, const Body& body, const PartRecipe& part, const CapLook& caps, Chunk& chunk) {
+void build_chunk_mesh(const Piece& piece, const Body& body, const NodeRecipe& node, const CapLook& caps, Chunk& chunk) {
   thread_local VertexMaker thread_maker;
   VertexMaker& maker = thread_maker;
-  maker.start(piece, body, part.mesh);
+  maker.start(piece, body, node.mesh);
   Mesh& mesh = chunk.mesh;
   mesh.triangles.reserve(piece.triangles.size());
   for (size_t t = 0; t < piece.faces.size(); ++t) {
@@ -176,7 +176,7 @@ void build_chunk_mesh(const Piece& piece, const Body& body, const PartRecipe& pa
   const auto cap_triangles = static_cast<uint32_t>(mesh.triangles.size() - piece.faces.size());
   if (cap_triangles > 0) extend_run(mesh, cap_triangles, cap_material(piece, body, caps.solid), FaceRole::cut);
 
-  fill_attributes(maker.vertices, piece.points, part.mesh, {body.bounds.centre(), part.interior_uv_scale}, mesh);
+  fill_attributes(maker.vertices, piece.points, node.mesh, {body.bounds.centre(), node.interior_uv_scale}, mesh);
   if (caps.rough) flatten_normals(std::span(mesh.triangles).last(cap_triangles), mesh);
   gather_submeshes(mesh);
   chunk.solid_of_vertex.resize(maker.vertices.size());

@@ -10,12 +10,12 @@ std::vector<CutSurface> list_cut_surfaces(const Fracture& fracture) {
   std::set<std::pair<uint32_t, uint32_t>> found;
   for (const Chunk& chunk : fracture.chunks) {
     for (const Submesh& submesh : chunk.mesh.submeshes) {
-      if (submesh.role == FaceRole::cut) found.emplace(chunk.part, submesh.material);
+      if (submesh.role == FaceRole::cut) found.emplace(chunk.node, submesh.material);
     }
   }
   std::vector<CutSurface> surfaces;
   surfaces.reserve(found.size());
-  for (const auto& [piece, material] : found) surfaces.push_back({piece, material});
+  for (const auto& [node, material] : found) surfaces.push_back({node, material});
   return surfaces;
 }
 
@@ -53,7 +53,7 @@ class InteriorDesigner {
 
  private:
   InteriorLook look_of(const CutSurface& faces) const {
-    return interior_look(settings_, plan_.pieces[faces.piece].node, plan_.materials[faces.material]);
+    return interior_look(settings_, plan_.nodes[faces.node], plan_.materials[faces.material]);
   }
 
   bool follows_outside(const InteriorLook& look) const {
@@ -69,7 +69,7 @@ class InteriorDesigner {
   }
 
   uint32_t material_row(const CutSurface& faces, const InteriorLook& look) {
-    const Node& node = plan_.pieces[faces.piece].node;
+    const Node& node = plan_.nodes[faces.node];
     const PlannedMaterial& outer = plan_.materials[faces.material];
     uint32_t surface = node.surface_of(faces.material);
     if (outer.rule.is_interior.value_or(false)) return materials_.outer(faces.material, surface);

@@ -8,7 +8,7 @@
 
 namespace rubble {
 
-/// How to draw the cut faces behind one material of one piece.
+/// How to draw the cut faces behind one material of one node.
 struct Interior {
   CutSurface faces;
   uint32_t row = 0;  ///< Of the material table.
@@ -16,7 +16,7 @@ struct Interior {
   std::optional<Float4> tint_level;  ///< Set if the faces need vertex colours to get their solids' colours.
 };
 
-/// One for each piece and material that has cut faces, in that order. Adds their materials. Throws Error.
+/// One for each node and material that has cut faces, in that order. Adds their materials. Throws Error.
 std::vector<Interior> design_interiors(const Plan& plan, const Fracture& fracture, const Settings& settings,
                                        MaterialRows& materials, ImageRows& images);
 

@@ -17,13 +17,13 @@ void add_outer_rows(const Plan& plan, MaterialRows& rows) {
     for (const MaterialUse& use : node.uses) uses.emplace(use.material, use.surface);
   };
   for (const PlannedPart& part : plan.parts) note_uses(part.node);
-  for (const PlannedPiece& piece : plan.pieces) note_uses(piece.node);
+  for (const PlannedNode& node : plan.nodes) note_uses(node);
   for (const auto& [material, surface] : uses) rows.outer(material, surface);
 }
 
-const Interior& interior_behind(std::span<const Interior> interiors, uint32_t piece, uint32_t material) {
-  return *std::ranges::lower_bound(interiors, std::pair(piece, material), {}, [](const Interior& interior) {
-    return std::pair(interior.faces.piece, interior.faces.material);
+const Interior& interior_behind(std::span<const Interior> interiors, uint32_t node, uint32_t material) {
+  return *std::ranges::lower_bound(interiors, std::pair(node, material), {}, [](const Interior& interior) {
+    return std::pair(interior.faces.node, interior.faces.material);
   });
 }
 
@@ -56,11 +56,12 @@ void dress_cut_faces(Chunk& chunk, const Submesh& submesh, const Interior& inter
 void dress_chunk(Chunk& chunk, std::span<const Interior> interiors) {
   for (const Submesh& submesh : chunk.mesh.submeshes) {
     if (submesh.role == FaceRole::cut)
-      dress_cut_faces(chunk, submesh, interior_behind(interiors, chunk.part, submesh.material));
+      dress_cut_faces(chunk, submesh, interior_behind(interiors, chunk.node, submesh.material));
   }
 }
 
-void name_rows(Mesh& mesh, const Node& node, std::span<const Interior> interiors, uint32_t piece, MaterialRows& rows) {
+void name_rows(Mesh& mesh, const Node& node, std::span<const Interior> interiors, uint32_t node_index,
+               MaterialRows& rows) {
   for (Submesh& submesh : mesh.submeshes) {
     uint32_t& material = submesh.material;
     const uint32_t surface = node.surface_of(material);
@@ -72,7 +73,7 @@ void name_rows(Mesh& mesh, const Node& node, std::span<const Interior> interiors
         material = rows.back(material, surface);
         break;
       case FaceRole::cut:
-        material = interior_behind(interiors, piece, material).row;
+        material = interior_behind(interiors, node_index, material).row;
         break;
     }
   }
@@ -88,7 +89,7 @@ void add_materials(BundleTables& tables, Plan& plan, Fracture& fracture, const S
   const std::vector<Interior> interiors = design_interiors(plan, fracture, settings, rows, images);
 
   for_each_index(fracture.chunks.size(), [&](size_t i) { dress_chunk(fracture.chunks[i], interiors); });
-  for (Chunk& chunk : fracture.chunks) name_rows(chunk.mesh, plan.pieces[chunk.part].node, interiors, chunk.part, rows);
+  for (Chunk& chunk : fracture.chunks) name_rows(chunk.mesh, plan.nodes[chunk.node].node, interiors, chunk.node, rows);
   for (PlannedPart& part : plan.parts) name_rows(plan.intact_mesh(part), part.node, {}, kNone, rows);
   rows.link_cracked();
 }

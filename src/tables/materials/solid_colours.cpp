@@ -64,10 +64,10 @@ void take_samples(Swatch& swatch, const Mesh& mesh, const BaseColour& base) {
   }
 }
 
-Swatches sample_surface(CutSurface& surface, const BaseColour& base, const Plan& plan, const FracturedPart& part) {
-  const Mesh& mesh = plan.recipe.parts[surface.piece].mesh;
+Swatches sample_surface(CutSurface& surface, const BaseColour& base, const Plan& plan, const FracturedNode& part) {
+  const Mesh& mesh = plan.recipe.nodes[surface.node].mesh;
   if (base.texture == kNone && mesh.colours.empty()) {
-    // Another piece may give this material vertex colours, and then this one's white must count against them.
+    // Another node may give this material vertex colours, and then this one's white must count against them.
     for (const double volume : part.solid_volumes) surface.plain_volume += std::abs(volume);
     return {};
   }
@@ -102,8 +102,7 @@ void find_solid_colours(std::span<CutSurface* const> surfaces, std::span<const B
                         const Fracture& fracture) {
   std::vector<Swatches> swatches(surfaces.size());
   for_each_index(surfaces.size(), [&](size_t i) {
-    swatches[i] =
-        sample_surface(*surfaces[i], colours[surfaces[i]->material], plan, fracture.parts[surfaces[i]->piece]);
+    swatches[i] = sample_surface(*surfaces[i], colours[surfaces[i]->material], plan, fracture.nodes[surfaces[i]->node]);
   });
 
   // Image by image, so that each is decoded once and few are in memory at a time.

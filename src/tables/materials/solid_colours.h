@@ -16,12 +16,12 @@ struct SolidColour {
   double volume = 0;
 };
 
-/// The cut faces behind one material of one piece.
+/// The cut faces behind one material of one node.
 struct CutSurface {
-  uint32_t piece = 0;
+  uint32_t node = 0;
   uint32_t material = 0;
   std::vector<SolidColour> solids;  ///< In order of solid. Empty where the material is one plain colour.
-  double plain_volume = 0;          ///< Of the piece, in that case.
+  double plain_volume = 0;          ///< Of the node, in that case.
 };
 
 /// Fills in `solids` by sampling the outside of each. `colours` go with the plan's materials.
