@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 add_executable(hit_sound hit_sound.c)
 target_link_libraries(hit_sound PRIVATE rubble::runtime)
 

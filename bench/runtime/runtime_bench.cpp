@@ -49,7 +49,7 @@ double seconds_of_a_step(const rubble_bundle& bundle) {
   level.add_ground(0);
   Destructible& model = level.add(bundle);
   free_every_chunk(model);
-  for (const std::unique_ptr<Piece>& piece : model.bodies) piece->setUserPointer(nullptr);  // Hides it from the level.
+  for (const std::unique_ptr<Actor>& actor : model.bodies) actor->setUserPointer(nullptr);  // Hides it from the level.
   return seconds_of([&] {
            for (int step = 0; step < kSteps; ++step) level.world().stepSimulation(Level::kStep, 0);
          }) /

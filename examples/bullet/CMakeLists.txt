@@ -1,7 +1,8 @@
+# SPDX-License-Identifier: MIT
 find_package(Bullet REQUIRED)
 
 # The tests and the benchmark run this same integration.
-add_library(rubble_bullet STATIC destructible.cpp level.cpp piece.cpp)
+add_library(rubble_bullet STATIC destructible.cpp level.cpp actor.cpp)
 set_target_properties(rubble_bullet PROPERTIES UNITY_BUILD ON)
 target_include_directories(rubble_bullet PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(rubble_bullet SYSTEM PUBLIC ${BULLET_INCLUDE_DIRS})

@@ -28,9 +28,9 @@ void Destructible::apply(const rubble_event& event, const btCollisionObject* pas
       return clear();
     case RUBBLE_EVENT_STAND: {
       const rubble_part& part = *RUBBLE_ROW(rubble_part, bundle.parts, event.part);
-      Piece& piece = *(intact_parts_[event.part] = std::make_unique<Piece>(bundle, part.body));
-      piece.add_intact_mesh(event.part);
-      return add_to_world(piece, part.surface, event.motion.pose);
+      Actor& actor = *(intact_parts_[event.part] = std::make_unique<Actor>(bundle, part.body));
+      actor.add_intact_mesh(event.part);
+      return add_to_world(actor, part.surface, event.motion.pose);
     }
     case RUBBLE_EVENT_SWAP:
       remove(intact_parts_[event.part]);
@@ -66,76 +66,76 @@ void Destructible::add_standing_chunks(uint32_t part) {
     rubble_get_chunk(instance, chunk, &state);
     if (state.body != RUBBLE_STANDING) continue;
     const rubble_chunk& row = *RUBBLE_ROW(rubble_chunk, bundle.chunks, chunk);
-    Piece& piece = *(standing_chunks_[chunk] = std::make_unique<Piece>(bundle, row.body));
-    piece.add_chunk(chunk);
-    add_to_world(piece, row.surface, state.pose);
+    Actor& actor = *(standing_chunks_[chunk] = std::make_unique<Actor>(bundle, row.body));
+    actor.add_chunk(chunk);
+    add_to_world(actor, row.surface, state.pose);
   }
 }
 
 void Destructible::add_body(const rubble_event& event) {
-  Piece& piece = *(bodies[event.body] = std::make_unique<Piece>(bundle, event.mass));
-  piece.body = event.body;
+  Actor& actor = *(bodies[event.body] = std::make_unique<Actor>(bundle, event.mass));
+  actor.body = event.body;
   rubble_chunk_state state;
   for (uint32_t chunk = event.body; rubble_get_chunk(instance, chunk, &state) == RUBBLE_OK; chunk = state.next) {
     remove(standing_chunks_[chunk]);
     const uint32_t part = RUBBLE_ROW(rubble_chunk, bundle.chunks, chunk)->part;
     if (event.type != RUBBLE_EVENT_SPAWN)
-      piece.add_chunk(chunk);
+      actor.add_chunk(chunk);
     else if (chunk == RUBBLE_ROW(rubble_part, bundle.parts, part)->chunks.first)
-      piece.add_part_hull(part);
+      actor.add_part_hull(part);
   }
   const rubble_chunk& first = *RUBBLE_ROW(rubble_chunk, bundle.chunks, event.chunk);
-  piece.setDamping(first.hints.linear_drag, first.hints.angular_drag);
-  piece.setSleepingThresholds(first.hints.sleep_speed, first.hints.sleep_spin);
+  actor.setDamping(first.hints.linear_drag, first.hints.angular_drag);
+  actor.setSleepingThresholds(first.hints.sleep_speed, first.hints.sleep_spin);
   if (event.type == RUBBLE_EVENT_SPAWN &&
       RUBBLE_ROW(rubble_part, bundle.parts, event.part)->flags & RUBBLE_CONTINUOUS) {
-    piece.setCcdSweptSphereRadius(std::cbrt(event.mass.volume) / 4);
-    piece.setCcdMotionThreshold(piece.getCcdSweptSphereRadius());
+    actor.setCcdSweptSphereRadius(std::cbrt(event.mass.volume) / 4);
+    actor.setCcdMotionThreshold(actor.getCcdSweptSphereRadius());
   }
-  add_to_world(piece, first.surface, event.motion.pose);
-  set_mass(piece, event);
+  add_to_world(actor, first.surface, event.motion.pose);
+  set_mass(actor, event);
 }
 
-void Destructible::add_to_world(Piece& piece, uint32_t surface, const rubble_pose& pose) {
+void Destructible::add_to_world(Actor& actor, uint32_t surface, const rubble_pose& pose) {
   // Bullet multiplies the values of two bodies.
-  piece.setFriction(std::sqrt(RUBBLE_ROW(rubble_surface, bundle.surfaces, surface)->friction));
-  piece.setRestitution(std::sqrt(RUBBLE_ROW(rubble_surface, bundle.surfaces, surface)->restitution));
-  piece.setUserPointer(this);
-  piece.place(pose);
-  world_.addRigidBody(&piece);
+  actor.setFriction(std::sqrt(RUBBLE_ROW(rubble_surface, bundle.surfaces, surface)->friction));
+  actor.setRestitution(std::sqrt(RUBBLE_ROW(rubble_surface, bundle.surfaces, surface)->restitution));
+  actor.setUserPointer(this);
+  actor.place(pose);
+  world_.addRigidBody(&actor);
 }
 
 /// A freeze has no mass, which to Bullet means static.
-void Destructible::set_mass(Piece& piece, const rubble_event& event) {
-  world_.removeRigidBody(&piece);
-  piece.setMassProps(event.mass.mass, to_bullet(event.mass.inertia));
-  piece.setLinearVelocity(to_bullet(event.motion.velocity.v));
-  piece.setAngularVelocity(to_bullet(event.motion.spin.v));
-  piece.place(event.motion.pose);
-  world_.addRigidBody(&piece);
-  piece.activate();
+void Destructible::set_mass(Actor& actor, const rubble_event& event) {
+  world_.removeRigidBody(&actor);
+  actor.setMassProps(event.mass.mass, to_bullet(event.mass.inertia));
+  actor.setLinearVelocity(to_bullet(event.motion.velocity.v));
+  actor.setAngularVelocity(to_bullet(event.motion.spin.v));
+  actor.place(event.motion.pose);
+  world_.addRigidBody(&actor);
+  actor.activate();
 }
 
 void Destructible::report_motion(float seconds) {
-  for (const std::unique_ptr<Piece>& piece : bodies) {
-    if (!piece) continue;
-    const rubble_motion motion = piece->motion();
-    rubble_move(instance, piece->body, &motion);
-    const float lifetime = RUBBLE_ROW(rubble_chunk, bundle.chunks, piece->body)->hints.lifetime;
-    piece->age += seconds;
-    if (piece->is_one_chunk() && lifetime > 0 && piece->age > lifetime) rubble_discard(instance, piece->body);
+  for (const std::unique_ptr<Actor>& actor : bodies) {
+    if (!actor) continue;
+    const rubble_motion motion = actor->motion();
+    rubble_move(instance, actor->body, &motion);
+    const float lifetime = RUBBLE_ROW(rubble_chunk, bundle.chunks, actor->body)->hints.lifetime;
+    actor->age += seconds;
+    if (actor->is_one_chunk() && lifetime > 0 && actor->age > lifetime) rubble_discard(instance, actor->body);
   }
   rubble_advance(instance, seconds);
 }
 
-void Destructible::remove(std::unique_ptr<Piece>& piece) {
-  if (!piece) return;
-  if (on_leaving) on_leaving(*piece);
-  world_.removeRigidBody(piece.get());
-  piece.reset();
+void Destructible::remove(std::unique_ptr<Actor>& actor) {
+  if (!actor) return;
+  if (on_leaving) on_leaving(*actor);
+  world_.removeRigidBody(actor.get());
+  actor.reset();
 }
 
 void Destructible::clear() {
-  for (auto* pieces : {&intact_parts_, &standing_chunks_, &bodies})
-    for (std::unique_ptr<Piece>& piece : *pieces) remove(piece);
+  for (auto* actors : {&intact_parts_, &standing_chunks_, &bodies})
+    for (std::unique_ptr<Actor>& actor : *actors) remove(actor);
 }

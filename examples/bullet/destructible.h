@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "piece.h"
+#include "actor.h"
 
 class Destructible {
  public:
@@ -19,21 +19,21 @@ class Destructible {
 
   const rubble_bundle& bundle;
   rubble_instance* instance = nullptr;
-  std::vector<std::unique_ptr<Piece>> bodies;  ///< By the runtime's name for them.
+  std::vector<std::unique_ptr<Actor>> bodies;  ///< By the runtime's name for them.
 
   std::function<void(const rubble_event&)> on_event;  ///< For the renderer and the sound engine.
-  std::function<void(const Piece&)> on_leaving;       ///< A piece is going, or is static no longer.
+  std::function<void(const Actor&)> on_leaving;       ///< An actor is going, or is static no longer.
 
  private:
   void apply(const rubble_event& event, const btCollisionObject* passing);
   void add_standing_chunks(uint32_t part);
   void add_body(const rubble_event& event);
-  void add_to_world(Piece& piece, uint32_t surface, const rubble_pose& pose);
-  void set_mass(Piece& piece, const rubble_event& event);
-  void remove(std::unique_ptr<Piece>& piece);
+  void add_to_world(Actor& actor, uint32_t surface, const rubble_pose& pose);
+  void set_mass(Actor& actor, const rubble_event& event);
+  void remove(std::unique_ptr<Actor>& actor);
   void clear();
 
   btDynamicsWorld& world_;
   std::vector<uint64_t> memory_;
-  std::vector<std::unique_ptr<Piece>> intact_parts_, standing_chunks_;
+  std::vector<std::unique_ptr<Actor>> intact_parts_, standing_chunks_;
 };

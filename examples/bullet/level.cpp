@@ -9,16 +9,16 @@ constexpr float kLeastHitSpeed = 0.5f;  // m/s: slower contacts are resting or s
 constexpr float kCrushRadius = 0.1f;    // m: how much of a falling island breaks where it lands.
 
 Destructible* owner_of(const btCollisionObject& object) { return static_cast<Destructible*>(object.getUserPointer()); }
-const Piece& as_piece(const btCollisionObject& object) { return static_cast<const Piece&>(object); }
-bool is_debris(const btCollisionObject& object) { return owner_of(object) && !as_piece(object).chunks.empty(); }
+const Actor& as_actor(const btCollisionObject& object) { return static_cast<const Actor&>(object); }
+bool is_debris(const btCollisionObject& object) { return owner_of(object) && !as_actor(object).chunks.empty(); }
 
-/// The chunk of a piece at a point: known from the child shape once broken, and looked up while intact.
+/// The chunk of an actor at a point: known from the child shape once broken, and looked up while intact.
 uint32_t chunk_at(const btCollisionObject& object, int child, const btVector3& point) {
-  const Piece& piece = as_piece(object);
-  if (piece.is_one_chunk()) return piece.chunks[0];
-  if (static_cast<size_t>(child) < piece.chunks.size()) return piece.chunks[child];
+  const Actor& actor = as_actor(object);
+  if (actor.is_one_chunk()) return actor.chunks[0];
+  if (static_cast<size_t>(child) < actor.chunks.size()) return actor.chunks[child];
   rubble_spot spot{RUBBLE_NONE};
-  rubble_find_chunk(owner_of(piece)->instance, piece.part, to_rubble(point), &spot);
+  rubble_find_chunk(owner_of(actor)->instance, actor.part, to_rubble(point), &spot);
   return spot.chunk;
 }
 
@@ -76,7 +76,7 @@ Level::~Level() {
 
 Destructible& Level::add(const rubble_bundle& bundle, const rubble_settings& settings) {
   Destructible& destructible = destructibles_.emplace_back(world_, bundle, settings);
-  destructible.on_leaving = [this](const Piece& piece) { wake_what_rests_on(piece); };
+  destructible.on_leaving = [this](const Actor& actor) { wake_what_rests_on(actor); };
   destructible.apply_events();
   return destructible;
 }
@@ -142,7 +142,7 @@ void Level::dispatchAllCollisionPairs(btOverlappingPairCache* pairs, const btDis
       for (int i = 0; i < manifold.getNumContacts(); ++i) {
         const Side side(manifold, i, which);
         if (!is_debris(side.self) || !side.other.isStaticObject()) break;
-        static_contacts[{as_piece(side.self).body, owner_of(side.self)->instance}].push_back(
+        static_contacts[{as_actor(side.self).body, owner_of(side.self)->instance}].push_back(
             {to_rubble(side.point), to_rubble(side.normal), -side.gap, side.other_chunk(),
              reinterpret_cast<uintptr_t>(&side.other)});
       }
@@ -176,15 +176,15 @@ void Level::note_hit(const btPersistentManifold& manifold, int which) {
   }
 }
 
-void Level::wake_what_rests_on(const Piece& piece) {
+void Level::wake_what_rests_on(const Actor& actor) {
   // The runtime sees to an instance's own frozen debris. Other instances and Bullet's sleepers have to be told.
   for (Destructible& destructible : destructibles_)
-    if (&destructible != owner_of(piece)) rubble_wake(destructible.instance, reinterpret_cast<uintptr_t>(&piece));
+    if (&destructible != owner_of(actor)) rubble_wake(destructible.instance, reinterpret_cast<uintptr_t>(&actor));
   struct Waker : btBroadphaseAabbCallback {
     bool process(const btBroadphaseProxy* proxy) override {
       static_cast<btCollisionObject*>(proxy->m_clientObject)->activate();
       return true;
     }
   } waker;
-  broadphase_.aabbTest(piece.getBroadphaseHandle()->m_aabbMin, piece.getBroadphaseHandle()->m_aabbMax, waker);
+  broadphase_.aabbTest(actor.getBroadphaseHandle()->m_aabbMin, actor.getBroadphaseHandle()->m_aabbMax, waker);
 }

@@ -27,7 +27,7 @@ class Level : private btDefaultCollisionConfiguration, private btCollisionDispat
  private:
   struct Hit {
     Destructible* target;
-    btRigidBody* other;  ///< Null for a piece, which may be gone by the time that the hit is reported.
+    btRigidBody* other;  ///< Null for an actor, which may be gone by the time that the hit is reported.
     rubble_impact impact;
   };
   struct Body {
@@ -37,7 +37,7 @@ class Level : private btDefaultCollisionConfiguration, private btCollisionDispat
 
   void dispatchAllCollisionPairs(btOverlappingPairCache*, const btDispatcherInfo&, btDispatcher*) override;
   void note_hit(const btPersistentManifold& manifold, int side);
-  void wake_what_rests_on(const Piece& piece);
+  void wake_what_rests_on(const Actor& actor);
   void apply_events();
 
   btDbvtBroadphase broadphase_;

@@ -4,8 +4,16 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   project(RubbleRuntime LANGUAGES C)
 endif()
 
+option(RUBBLE_RUNTIME_SHARED "Build the runtime as a shared library" OFF)
+
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_library(rubble_runtime STATIC ${sources})
+if(RUBBLE_RUNTIME_SHARED)
+  add_library(rubble_runtime SHARED ${sources})
+  target_compile_definitions(rubble_runtime PUBLIC RUBBLE_SHARED)
+  set_target_properties(rubble_runtime PROPERTIES DEFINE_SYMBOL RUBBLE_EXPORTS C_VISIBILITY_PRESET hidden SOVERSION 1)
+else()
+  add_library(rubble_runtime STATIC ${sources})
+endif()
 add_library(rubble::runtime ALIAS rubble_runtime)
 target_include_directories(rubble_runtime PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 set_target_properties(rubble_runtime PROPERTIES EXPORT_NAME runtime C_STANDARD 99 C_EXTENSIONS OFF

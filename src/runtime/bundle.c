@@ -66,41 +66,41 @@ typedef struct known_section {
   uint32_t row_size, alignment;
 } known_section;
 
-static known_section known(rubble_table* table, size_t row_size, uint32_t alignment) {
-  const known_section section = {table, (uint32_t)row_size, alignment};
+static known_section known(rubble_table* table, uint32_t row_size, uint32_t alignment) {
+  const known_section section = {table, row_size, alignment};
   return section;
 }
 
+/* The least row sizes are part of the format, and never change. */
 static known_section identify(rubble_bundle* b, rubble_table* model, uint32_t type) {
   const uint32_t set = (type >> 24) - '0', stem = type & 0xffffffu;
-  if (stem == FOURCC('U', 'V', 'S', 0) && set < RUBBLE_MAX_SETS) return known(&b->uvs[set], sizeof(rubble_float2), 4);
-  if (stem == FOURCC('C', 'O', 'L', 0) && set < RUBBLE_MAX_SETS)
-    return known(&b->colours[set], sizeof(rubble_float4), 4);
+  if (stem == FOURCC('U', 'V', 'S', 0) && set < RUBBLE_MAX_SETS) return known(&b->uvs[set], 8, 4);
+  if (stem == FOURCC('C', 'O', 'L', 0) && set < RUBBLE_MAX_SETS) return known(&b->colours[set], 16, 4);
   /* clang-format off */
   switch (type) {
-    case FOURCC('M', 'O', 'D', 'L'): return known(model, sizeof(rubble_model), 8);
+    case FOURCC('M', 'O', 'D', 'L'): return known(model, 64, 8);
     case FOURCC('S', 'T', 'R', 'S'): return known(&b->strings, 1, 1);
-    case FOURCC('P', 'A', 'R', 'T'): return known(&b->parts, sizeof(rubble_part), 4);
-    case FOURCC('T', 'A', 'G', 'S'): return known(&b->tags, sizeof(rubble_tag), 4);
-    case FOURCC('C', 'H', 'N', 'K'): return known(&b->chunks, sizeof(rubble_chunk), 4);
-    case FOURCC('M', 'E', 'S', 'H'): return known(&b->meshes, sizeof(rubble_mesh), 4);
-    case FOURCC('R', 'N', 'G', 'S'): return known(&b->ranges, sizeof(rubble_range), 4);
-    case FOURCC('C', 'L', 'D', 'R'): return known(&b->colliders, sizeof(rubble_collider), 4);
-    case FOURCC('H', 'P', 'T', 'S'): return known(&b->hull_points, sizeof(rubble_float3), 4);
-    case FOURCC('H', 'F', 'C', 'S'): return known(&b->hull_faces, sizeof(rubble_hull_face), 1);
-    case FOURCC('M', 'A', 'T', 'L'): return known(&b->materials, sizeof(rubble_material), 4);
-    case FOURCC('T', 'E', 'X', 'R'): return known(&b->textures, sizeof(rubble_texture), 4);
-    case FOURCC('I', 'M', 'G', 'S'): return known(&b->images, sizeof(rubble_image), 4);
+    case FOURCC('P', 'A', 'R', 'T'): return known(&b->parts, 172, 4);
+    case FOURCC('T', 'A', 'G', 'S'): return known(&b->tags, 8, 4);
+    case FOURCC('C', 'H', 'N', 'K'): return known(&b->chunks, 116, 4);
+    case FOURCC('M', 'E', 'S', 'H'): return known(&b->meshes, 60, 4);
+    case FOURCC('R', 'N', 'G', 'S'): return known(&b->ranges, 12, 4);
+    case FOURCC('C', 'L', 'D', 'R'): return known(&b->colliders, 60, 4);
+    case FOURCC('H', 'P', 'T', 'S'): return known(&b->hull_points, 12, 4);
+    case FOURCC('H', 'F', 'C', 'S'): return known(&b->hull_faces, 3, 1);
+    case FOURCC('M', 'A', 'T', 'L'): return known(&b->materials, 24, 4);
+    case FOURCC('T', 'E', 'X', 'R'): return known(&b->textures, 20, 4);
+    case FOURCC('I', 'M', 'G', 'S'): return known(&b->images, 20, 4);
     case FOURCC('I', 'M', 'G', 'B'): return known(&b->image_bytes, 1, 1);
-    case FOURCC('S', 'U', 'R', 'F'): return known(&b->surfaces, sizeof(rubble_surface), 4);
-    case FOURCC('S', 'N', 'D', 'S'): return known(&b->sounds, sizeof(rubble_sound), 4);
-    case FOURCC('B', 'O', 'N', 'D'): return known(&b->bonds, sizeof(rubble_bond), 4);
-    case FOURCC('C', 'B', 'N', 'D'): return known(&b->chunk_bonds, sizeof(uint32_t), 4);
-    case FOURCC('O', 'V', 'L', 'P'): return known(&b->overlaps, sizeof(rubble_overlap), 4);
-    case FOURCC('T', 'R', 'I', 'S'): return known(&b->triangles, sizeof(rubble_triangle), 4);
-    case FOURCC('P', 'O', 'S', 'N'): return known(&b->positions, sizeof(rubble_float3), 4);
-    case FOURCC('N', 'O', 'R', 'M'): return known(&b->normals, sizeof(rubble_float3), 4);
-    case FOURCC('T', 'A', 'N', 'G'): return known(&b->tangents, sizeof(rubble_float4), 4);
+    case FOURCC('S', 'U', 'R', 'F'): return known(&b->surfaces, 40, 4);
+    case FOURCC('S', 'N', 'D', 'S'): return known(&b->sounds, 28, 4);
+    case FOURCC('B', 'O', 'N', 'D'): return known(&b->bonds, 36, 4);
+    case FOURCC('C', 'B', 'N', 'D'): return known(&b->chunk_bonds, 4, 4);
+    case FOURCC('O', 'V', 'L', 'P'): return known(&b->overlaps, 8, 4);
+    case FOURCC('T', 'R', 'I', 'S'): return known(&b->triangles, 12, 4);
+    case FOURCC('P', 'O', 'S', 'N'): return known(&b->positions, 12, 4);
+    case FOURCC('N', 'O', 'R', 'M'): return known(&b->normals, 12, 4);
+    case FOURCC('T', 'A', 'N', 'G'): return known(&b->tangents, 16, 4);
     default: return known(NULL, 0, 1);
   }
   /* clang-format on */
@@ -331,6 +331,8 @@ rubble_result rubble_open(rubble_bundle* bundle, const void* bytes, size_t size)
   *bundle = b;
   return RUBBLE_OK;
 }
+
+uint32_t rubble_api_version(void) { return RUBBLE_API_VERSION; }
 
 const char* rubble_result_text(rubble_result result) {
   /* clang-format off */

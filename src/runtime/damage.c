@@ -4,12 +4,12 @@
 
 #define CONTACT_SECONDS (1.0f / 60) /* relates an impulse to a force */
 
-typedef struct injury {
+typedef struct chunk_damage {
   float share;    /* of the chunk's full health */
   vec3 direction; /* in model space: a unit vector, or zero for no push */
   float speed, volume;
   wait_type wait; /* for other peers */
-} injury;
+} chunk_damage;
 
 static const rubble_surface* surface_of(const rubble_instance* in, uint32_t chunk) {
   return RUBBLE_ROW(rubble_surface, in->bundle.surfaces, chunk_row(in, chunk)->surface);
@@ -33,23 +33,24 @@ static int can_break(const rubble_instance* in, uint32_t chunk) {
          in->links[chunk].body != RUBBLE_NONE;
 }
 
-/* Returns whether it did harm. */
-static int injure(rubble_instance* in, uint32_t chunk, injury harm) {
-  if (!(harm.share > 0) || !can_break(in, chunk)) return 0;
+/* Returns whether it did damage. */
+static int apply_damage(rubble_instance* in, uint32_t chunk, chunk_damage damage) {
+  if (!(damage.share > 0) || !can_break(in, chunk)) return 0;
   const uint32_t peer = in->settings.peer;
-  rbl_record(in, chunk, peer, *lost_by(in, chunk, peer) + (uint32_t)ceilf(least(harm.share, 1) * FULL_HEALTH));
+  rbl_record(in, chunk, peer, *lost_by(in, chunk, peer) + (uint32_t)ceilf(least(damage.share, 1) * FULL_HEALTH));
   chunk_hit* hit = &in->hits[chunk];
-  hit->kick = scale(harm.direction, clamp(harm.speed, in->settings.least_break_speed, in->settings.most_break_speed));
-  hit->break_volume = harm.volume;
-  hit->unsent_wait = (uint8_t)harm.wait;
+  hit->kick =
+      scale(damage.direction, clamp(damage.speed, in->settings.least_break_speed, in->settings.most_break_speed));
+  hit->break_volume = damage.volume;
+  hit->unsent_wait = (uint8_t)damage.wait;
   hit->unsent_position = carrier(in, chunk)->motion.pose.position;
   set_add(&in->unsent, chunk);
   rbl_show(in, chunk);
   return 1;
 }
 
-static void finish(rubble_instance* in, int did_harm) {
-  if (did_harm) rbl_end_collision_waits(in);
+static void finish(rubble_instance* in, int did_damage) {
+  if (did_damage) rbl_end_collision_waits(in);
   rbl_break(in);
 }
 
@@ -69,7 +70,8 @@ static int is_present(const rubble_instance* in, uint32_t chunk) {
 rubble_result rubble_damage(rubble_instance* in, uint32_t chunk, float energy) {
   if (!in || !(energy >= 0)) return RUBBLE_ERROR_ARGUMENT;
   if (!is_present(in, chunk)) return RUBBLE_ERROR_OUT_OF_RANGE;
-  finish(in, injure(in, chunk, (injury){.share = share_of(energy, chunk_row(in, chunk)->health), .volume = 1}));
+  finish(in,
+         apply_damage(in, chunk, (chunk_damage){.share = share_of(energy, chunk_row(in, chunk)->health), .volume = 1}));
   return RUBBLE_OK;
 }
 
@@ -85,11 +87,11 @@ rubble_result rubble_shoot(rubble_instance* in, const rubble_bullet* bullet) {
                       volume_of(in, chunk, impulse / CONTACT_SECONDS)};
   rbl_sound(in, chunk, push.point, push.volume, 1);
 
-  const injury harm = {share_of(bullet->energy, row->health), unit(push.impulse, vec(0, 0, 0)),
-                       impulse / row->body.mass, push.volume, WAIT_NONE};
-  const int did_harm = row->flags & RUBBLE_BULLET && injure(in, chunk, harm);
-  if (in->breaking.holds[chunk]) push.impulse = vec(0, 0, 0); /* its break carries the impulse */
-  finish(in, did_harm);
+  const chunk_damage damage = {share_of(bullet->energy, row->health), unit(push.impulse, vec(0, 0, 0)),
+                               impulse / row->body.mass, push.volume, WAIT_NONE};
+  const int did_damage = row->flags & RUBBLE_BULLET && apply_damage(in, chunk, damage);
+  if (in->breaking.contains[chunk]) push.impulse = vec(0, 0, 0); /* its break carries the impulse */
+  finish(in, did_damage);
   rbl_push(in, chunk, push.point, push.impulse);
   rbl_wake_unsupported(in);
   send_push(in, push);
@@ -116,7 +118,7 @@ static void blow_body(rubble_instance* in, const rubble_blast* blast, uint32_t i
   float total = 0;
   for (uint32_t chunk = id; chunk != RUBBLE_NONE; chunk = in->links[chunk].next) {
     vec3 direction = vec(0, 0, 0);
-    const float force = in->breaking.holds[chunk] ? 0 : blast_force(in, blast, chunk, centre, &direction);
+    const float force = in->breaking.contains[chunk] ? 0 : blast_force(in, blast, chunk, centre, &direction);
     impulse = add(impulse, scale(direction, force * CONTACT_SECONDS));
     point = add(point, scale(vec_of(chunk_row(in, chunk)->body.centre), force));
     total += force;
@@ -135,19 +137,19 @@ rubble_result rubble_explode(rubble_instance* in, const rubble_blast* blast) {
   vec3 centre = model_point(body, blast->centre);
   uint32_t loudest = RUBBLE_NONE;
   float largest_force = 0;
-  int did_harm = 0;
+  int did_damage = 0;
   for (uint32_t chunk = 0; chunk < in->bundle.chunks.count; ++chunk) {
     if (carrier(in, chunk) != body) {
       body = carrier(in, chunk);
       centre = model_point(body, blast->centre);
     }
-    injury harm = {.wait = WAIT_NONE};
-    const float force = blast_force(in, blast, chunk, centre, &harm.direction);
+    chunk_damage damage = {.wait = WAIT_NONE};
+    const float force = blast_force(in, blast, chunk, centre, &damage.direction);
     if (!(force > 0) || !is_present(in, chunk)) continue;
-    harm.share = squared_share_of(force, surface_of(in, chunk)->blast_force);
-    harm.speed = force * CONTACT_SECONDS / chunk_row(in, chunk)->body.mass;
-    harm.volume = volume_of(in, chunk, force);
-    did_harm |= injure(in, chunk, harm);
+    damage.share = squared_share_of(force, surface_of(in, chunk)->blast_force);
+    damage.speed = force * CONTACT_SECONDS / chunk_row(in, chunk)->body.mass;
+    damage.volume = volume_of(in, chunk, force);
+    did_damage |= apply_damage(in, chunk, damage);
     if (force > largest_force) {
       largest_force = force;
       loudest = chunk;
@@ -157,7 +159,7 @@ rubble_result rubble_explode(rubble_instance* in, const rubble_blast* blast) {
   rbl_sound(in, loudest, vec_of(chunk_row(in, loudest)->body.centre), volume_of(in, loudest, largest_force), 0);
   for (uint32_t id = 0; id < in->bundle.chunks.count; ++id)
     if (in->links[id].body == id) blow_body(in, blast, id);
-  finish(in, did_harm);
+  finish(in, did_damage);
   rbl_wake_unsupported(in);
   return RUBBLE_OK;
 }
@@ -174,7 +176,7 @@ static int is_smashed(const rubble_instance* in, const rubble_impact* impact, ve
 }
 
 /* The chunks that break share the impulse. Those stronger than both it and the struck chunk hold. */
-static void smash(rubble_instance* in, const rubble_impact* impact, vec3 point, injury harm) {
+static void smash(rubble_instance* in, const rubble_impact* impact, vec3 point, chunk_damage damage) {
   uint32_t count = 0;
   float mass = 0;
   for (uint32_t chunk = 0; chunk < in->bundle.chunks.count; ++chunk) {
@@ -182,21 +184,21 @@ static void smash(rubble_instance* in, const rubble_impact* impact, vec3 point, 
     in->scratch[count++] = chunk;
     mass += chunk_row(in, chunk)->body.mass;
   }
-  harm.share = 1;
-  harm.speed = length(impact->impulse) / mass;
+  damage.share = 1;
+  damage.speed = length(impact->impulse) / mass;
   if (impact->cause == RUBBLE_CAUSE_THROWN) {
     /* The engine has usually spent the impulse on stopping the body. Only what it has not is left for the chunks. */
     const body_state* body = carrier(in, impact->chunk);
-    harm.speed = least(-dot(model_direction(body, body->motion.velocity), harm.direction), harm.speed);
+    damage.speed = least(-dot(model_direction(body, body->motion.velocity), damage.direction), damage.speed);
   }
-  for (uint32_t i = 0; i < count; ++i) injure(in, in->scratch[i], harm);
+  for (uint32_t i = 0; i < count; ++i) apply_damage(in, in->scratch[i], damage);
 }
 
-static void sound_contact(rubble_instance* in, uint32_t chunk, vec3 point, float volume, int is_harmful) {
+static void sound_contact(rubble_instance* in, uint32_t chunk, vec3 point, float volume, int is_damaging) {
   const uint32_t id = in->links[chunk].body;
   double* quiet_until =
       is_loose(in, id) ? &in->bodies[id].quiet_until : &in->parts[chunk_row(in, chunk)->part].quiet_until;
-  if (!is_harmful && (volume == 0 || in->time < *quiet_until)) return;
+  if (!is_damaging && (volume == 0 || in->time < *quiet_until)) return;
   *quiet_until = in->time + in->settings.sound_interval;
   rbl_sound(in, chunk, point, volume, 0);
 }
@@ -211,25 +213,26 @@ rubble_result rubble_collide(rubble_instance* in, const rubble_impact* impact, r
   const rubble_surface* surface = surface_of(in, chunk);
   const float impulse = length(impact->impulse);
   const vec3 point = model_point(carrier(in, chunk), impact->point);
-  const injury harm = {squared_share_of(impulse, surface->break_impulse),
-                       unit(model_direction(carrier(in, chunk), impact->impulse), vec(0, 0, 0)),
-                       impulse / chunk_row(in, chunk)->body.mass, volume_of(in, chunk, impulse / CONTACT_SECONDS),
-                       impact->cause == RUBBLE_CAUSE_THROWN ? WAIT_ARRIVAL : WAIT_DELAY};
-  const int is_harmful = impact->cause != RUBBLE_CAUSE_HARMLESS && can_break(in, chunk) && harm.share > 0;
-  const int cracks = is_harmful && impulse >= surface->crack_impulse;
-  int gives_way = can_break(in, chunk) && harm.share >= 1;
+  const chunk_damage damage = {squared_share_of(impulse, surface->break_impulse),
+                               unit(model_direction(carrier(in, chunk), impact->impulse), vec(0, 0, 0)),
+                               impulse / chunk_row(in, chunk)->body.mass,
+                               volume_of(in, chunk, impulse / CONTACT_SECONDS),
+                               impact->cause == RUBBLE_CAUSE_THROWN ? WAIT_ARRIVAL : WAIT_DELAY};
+  const int is_damaging = impact->cause != RUBBLE_CAUSE_HARMLESS && can_break(in, chunk) && damage.share > 0;
+  const int cracks = is_damaging && impulse >= surface->crack_impulse;
+  int gives_way = can_break(in, chunk) && damage.share >= 1;
 
   const int is_first_crack = cracks && !(in->parts[chunk_row(in, chunk)->part].flags & PART_CRACKED);
-  sound_contact(in, chunk, point, harm.volume, is_first_crack || (is_harmful && gives_way));
-  if (is_harmful && gives_way) {
-    smash(in, impact, point, harm);
+  sound_contact(in, chunk, point, damage.volume, is_first_crack || (is_damaging && gives_way));
+  if (is_damaging && gives_way) {
+    smash(in, impact, point, damage);
   } else if (cracks) {
     in->links[chunk].flags |= CHUNK_CRACKED;
-    injure(in, chunk, harm);
-    gives_way = in->breaking.holds[chunk];
-    if (gives_way) smash(in, impact, point, harm);
+    apply_damage(in, chunk, damage);
+    gives_way = in->breaking.contains[chunk];
+    if (gives_way) smash(in, impact, point, damage);
   }
-  finish(in, cracks || (is_harmful && gives_way));
+  finish(in, cracks || (is_damaging && gives_way));
 
   if (outcome) {
     outcome->passes_through = gives_way && surface->flags & RUBBLE_SURFACE_FRAGILE;

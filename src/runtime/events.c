@@ -5,7 +5,7 @@
 
 void rbl_sound(rubble_instance* in, uint32_t chunk, vec3 model_position, float volume, int is_bullet) {
   chunk_hit* hit = &in->hits[chunk];
-  if (in->sounding.holds[chunk] && hit->sound_volume > volume) return;
+  if (in->sounding.contains[chunk] && hit->sound_volume > volume) return;
   hit->sound_point = model_position;
   hit->sound_volume = volume;
   hit->sound_is_bullet = (uint8_t)is_bullet;
@@ -61,7 +61,7 @@ static int next_new_body(rubble_instance* in, rubble_event* event) {
     if (!(body->flags & BODY_ALIVE)) continue;
     body->flags |= BODY_ANNOUNCED;
     about_body(in, event, body->flags & BODY_WHOLE ? RUBBLE_EVENT_SPAWN : RUBBLE_EVENT_FALL, id);
-    event->mass = rbl_combined_mass(in, id);
+    event->mass = rbl_mass_properties(in, id);
     hand_over_impulses(body, event);
     if (body->flags & BODY_BROKEN_OFF) {
       event->type = RUBBLE_EVENT_BREAK;
@@ -82,7 +82,7 @@ static int next_freeze_or_wake(rubble_instance* in, rubble_event* event) {
     }
     if (body->flags & BODY_ANNOUNCED_FROZEN) {
       body->flags &= ~(uint32_t)BODY_ANNOUNCED_FROZEN;
-      event->mass = rbl_combined_mass(in, id);
+      event->mass = rbl_mass_properties(in, id);
       return about_body(in, event, RUBBLE_EVENT_WAKE, id);
     }
   }

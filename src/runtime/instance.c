@@ -18,7 +18,7 @@ static void* take(arena* memory, uint64_t count, size_t row_size) {
 
 static void take_set(arena* memory, index_set* set, uint32_t count) {
   set->items = take(memory, count, sizeof *set->items);
-  set->holds = take(memory, count, sizeof *set->holds);
+  set->contains = take(memory, count, sizeof *set->contains);
 }
 
 static uint64_t lay_out(rubble_instance* in, uint8_t* base, const rubble_bundle* bundle, uint32_t peer_count) {
@@ -103,7 +103,7 @@ void rbl_respawn(rubble_instance* in) {
     const uint32_t ledger = in->links[chunk].flags & (CHUNK_DOOMED | CHUNK_CRACKED);
     in->links[chunk] = (chunk_links){UNPLACED, RUBBLE_NONE, RUBBLE_NONE, ledger};
     in->hits[chunk].wait = WAIT_NONE;
-    if (in->unsent.holds[chunk]) continue;
+    if (in->unsent.contains[chunk]) continue;
     in->hits[chunk].kick = vec(0, 0, 0);
     in->hits[chunk].break_volume = 0;
   }

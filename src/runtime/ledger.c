@@ -34,7 +34,7 @@ void rbl_show_crack(rubble_instance* in, uint32_t chunk) {
   in->parts[row->part].flags |= PART_CRACKED;
   set_add(&in->cracked, row->part);
   const float volume = in->hits[chunk].break_volume;
-  if (volume > 0 && !in->sounding.holds[chunk]) rbl_sound(in, chunk, vec_of(row->body.centre), volume, 0);
+  if (volume > 0 && !in->sounding.contains[chunk]) rbl_sound(in, chunk, vec_of(row->body.centre), volume, 0);
 }
 
 void rbl_show(rubble_instance* in, uint32_t chunk) {
@@ -78,7 +78,7 @@ void rbl_end_due_waits(rubble_instance* in) {
     const uint32_t chunk = in->waiting.items[i];
     if (in->hits[chunk].wait != WAIT_NONE && in->hits[chunk].due <= in->time) rbl_show(in, chunk);
     if (in->hits[chunk].wait == WAIT_NONE)
-      in->waiting.holds[chunk] = 0;
+      in->waiting.contains[chunk] = 0;
     else
       in->waiting.items[kept++] = chunk;
   }

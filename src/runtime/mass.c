@@ -46,7 +46,7 @@ static int turn_about(tensor* t, double rotation[4], int axis) {
   return 1;
 }
 
-rubble_body rbl_combined_mass(const rubble_instance* in, uint32_t id) {
+rubble_body rbl_mass_properties(const rubble_instance* in, uint32_t id) {
   if (in->links[id].next == RUBBLE_NONE) return chunk_row(in, id)->body;
   const body_state* body = &in->bodies[id];
   tensor inertia = {{{0}}};

@@ -111,7 +111,7 @@ static void read_damage_record(delivery* d, int cracks) {
   in->last_batch = d->batch;
   rbl_record(in, chunk, d->sender, lost);
   if (cracks) in->links[chunk].flags |= CHUNK_CRACKED;
-  if (!rbl_is_unshown(in, chunk) || in->breaking.holds[chunk]) return;
+  if (!rbl_is_unshown(in, chunk) || in->breaking.contains[chunk]) return;
   in->hits[chunk].kick = kick;
   in->hits[chunk].break_volume = volume;
   in->hits[chunk].awaited_position = d->wait.position;
@@ -125,7 +125,7 @@ static void read_push_record(delivery* d) {
   const vec3 impulse = rbl_get_vector(&d->from);
   const float volume = get_volume(&d->from);
   if (d->mode == PASS_CHECK || !d->is_new || in->links[chunk].body == RUBBLE_NONE) return;
-  rbl_break(in); /* so that it pushes the piece and not what it broke from */
+  rbl_break(in); /* so that it pushes the chunk and not what it broke from */
   rbl_push(in, chunk, point, impulse);
   if (volume > 0) rbl_sound(in, chunk, point, volume, 1);
 }

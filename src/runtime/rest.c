@@ -135,7 +135,7 @@ rubble_result rubble_touch(rubble_instance* in, uint32_t id, const rubble_contac
   }
   body_state* body = rbl_announced_body(in, id);
   if (!body) return RUBBLE_ERROR_OUT_OF_RANGE;
-  if (body->flags & (BODY_WHOLE | BODY_FROZEN) || in->pushed.holds[id] || !is_settling(in, body)) return RUBBLE_OK;
+  if (body->flags & (BODY_WHOLE | BODY_FROZEN) || in->pushed.contains[id] || !is_settling(in, body)) return RUBBLE_OK;
 
   body->support_count = body->foreign_supports = 0;
   if (is_balanced(in, id, contacts, count)) {
@@ -155,24 +155,17 @@ rubble_result rubble_touch(rubble_instance* in, uint32_t id, const rubble_contac
   return RUBBLE_OK;
 }
 
-void rbl_thaw(rubble_instance* in, uint32_t id) {
-  if (!(in->bodies[id].flags & BODY_FROZEN)) return;
-  in->bodies[id].flags &= ~(uint32_t)BODY_FROZEN;
-  in->bodies[id].still_since = in->time;
-  set_add(&in->toggled, id);
-}
-
 void rbl_wake_unsupported(rubble_instance* in) {
   uint32_t kept = 0;
   for (uint32_t i = 0; i < in->frozen.count; ++i) {
     const uint32_t id = in->frozen.items[i];
     const body_state* body = &in->bodies[id];
     for (uint32_t k = 0; k < body->support_count; ++k)
-      if (!(body->foreign_supports >> k & 1) && !is_static(in, (uint32_t)body->supports[k])) rbl_thaw(in, id);
+      if (!(body->foreign_supports >> k & 1) && !is_static(in, (uint32_t)body->supports[k])) rbl_wake(in, id);
     if (body->flags & BODY_FROZEN)
       in->frozen.items[kept++] = id;
     else
-      in->frozen.holds[id] = 0;
+      in->frozen.contains[id] = 0;
   }
   in->frozen.count = kept;
 }
@@ -182,7 +175,7 @@ rubble_result rubble_wake(rubble_instance* in, uint64_t other) {
   for (uint32_t i = 0; i < in->frozen.count; ++i) {
     const body_state* body = &in->bodies[in->frozen.items[i]];
     for (uint32_t k = 0; k < body->support_count; ++k)
-      if (body->foreign_supports >> k & 1 && body->supports[k] == other) rbl_thaw(in, in->frozen.items[i]);
+      if (body->foreign_supports >> k & 1 && body->supports[k] == other) rbl_wake(in, in->frozen.items[i]);
   }
   rbl_wake_unsupported(in);
   return RUBBLE_OK;

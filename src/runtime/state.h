@@ -20,7 +20,7 @@
 /* Indices, each at most once, so that a list as long as its table cannot overflow. */
 typedef struct index_set {
   uint32_t* items;
-  uint8_t* holds;
+  uint8_t* contains;
   uint32_t count;
 } index_set;
 
@@ -119,14 +119,14 @@ struct rubble_instance {
 };
 
 static inline void set_add(index_set* set, uint32_t index) {
-  if (set->holds[index]) return;
-  set->holds[index] = 1;
+  if (set->contains[index]) return;
+  set->contains[index] = 1;
   set->items[set->count++] = index;
 }
 
 static inline uint32_t set_pop(index_set* set) {
   const uint32_t index = set->items[--set->count];
-  set->holds[index] = 0;
+  set->contains[index] = 0;
   return index;
 }
 
@@ -167,10 +167,17 @@ static inline vec3 model_point(const body_state* body, vec3 a) {
   return add(body->centre, model_direction(body, sub(a, body->motion.pose.position)));
 }
 
-/* instance.c */
-void rbl_clear_ledger(rubble_instance* in);
-/* Shows the object whole again, whatever the ledger says. */
-void rbl_respawn(rubble_instance* in);
+/* Each file calls only those above it. */
+
+/* queries.c */
+/* From a point in model space to the bounding box of a chunk's mesh. */
+float rbl_squared_gap(const rubble_instance* in, uint32_t chunk, vec3 point);
+
+/* mass.c */
+rubble_body rbl_mass_properties(const rubble_instance* in, uint32_t body);
+
+/* events.c */
+void rbl_sound(rubble_instance* in, uint32_t chunk, vec3 model_position, float volume, int is_bullet);
 
 /* ledger.c */
 uint32_t rbl_total_lost(const rubble_instance* in, uint32_t chunk);
@@ -188,33 +195,28 @@ void rbl_end_collision_waits(rubble_instance* in);
 void rbl_end_due_waits(rubble_instance* in);
 void rbl_end_arrival_waits(rubble_instance* in, uint32_t body, vec3 came_from);
 
-/* support.c */
-void rbl_place_whole(rubble_instance* in);
-/* Breaks off the chunks in `breaking` with their groups, and frees what they held up. */
-void rbl_break(rubble_instance* in);
-
 /* bodies.c */
 /* Makes a body of the chunks linked from `body`, moving as they did in `parent`. */
 void rbl_add_body(rubble_instance* in, uint32_t body, const body_state* parent, uint32_t flags);
 /* Moves its chunks to `destination`, still linked. */
 void rbl_remove_body(rubble_instance* in, uint32_t body, uint32_t destination);
+void rbl_wake(rubble_instance* in, uint32_t body);
 /* In model space. */
 void rbl_push(rubble_instance* in, uint32_t chunk, vec3 point, vec3 impulse);
 body_state* rbl_announced_body(rubble_instance* in, uint32_t body);
 
 /* rest.c */
-void rbl_thaw(rubble_instance* in, uint32_t body);
 /* Follows every change that can leave debris in mid-air, before anything can freeze again. */
 void rbl_wake_unsupported(rubble_instance* in);
 
-/* mass.c */
-rubble_body rbl_combined_mass(const rubble_instance* in, uint32_t body);
+/* support.c */
+void rbl_place_whole(rubble_instance* in);
+/* Breaks off the chunks in `breaking` with their groups, and frees what they held up. */
+void rbl_break(rubble_instance* in);
 
-/* events.c */
-void rbl_sound(rubble_instance* in, uint32_t chunk, vec3 model_position, float volume, int is_bullet);
-
-/* queries.c */
-/* From a point in model space to the bounding box of a chunk's mesh. */
-float rbl_squared_gap(const rubble_instance* in, uint32_t chunk, vec3 point);
+/* instance.c */
+void rbl_clear_ledger(rubble_instance* in);
+/* Shows the object whole again, whatever the ledger says. */
+void rbl_respawn(rubble_instance* in);
 
 #endif

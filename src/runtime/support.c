@@ -63,7 +63,7 @@ static void append_part(rubble_instance* in, chain* chunks, uint32_t part) {
     append(in, chunks, chunk, RUBBLE_NONE, RUBBLE_NONE);
 }
 
-/* Makes one body of these parts and all that are bonded to them, such as the pieces of a door broken by hand. */
+/* Makes one body of these parts and all that are bonded to them, such as the fragments of a door broken by hand. */
 static void spawn_parts(rubble_instance* in, uint32_t first_part, uint32_t end_part) {
   chain chunks = {RUBBLE_NONE, RUBBLE_NONE};
   for (uint32_t part = first_part; part < end_part; ++part) append_part(in, &chunks, part);
@@ -175,7 +175,7 @@ static void break_group_of(rubble_instance* in, uint32_t hit_chunk) {
     const rubble_chunk* row = chunk_row(in, chunk);
     if (row->group != group || row->flags & RUBBLE_UNBREAKABLE) continue;
     in->links[chunk].flags |= CHUNK_BROKEN;
-    if (in->breaking.holds[chunk]) continue;
+    if (in->breaking.contains[chunk]) continue;
     set_add(&in->breaking, chunk);
     in->hits[chunk].kick = kick;
     in->hits[chunk].break_volume = hit.break_volume;

@@ -9,15 +9,15 @@ size_t count_flagged(const Rows<rubble_chunk>& chunks, uint32_t flag) {
   return count;
 }
 
-/// A wall of three pieces with 1 mm between them, and the whole that they were broken from.
+/// A wall of three fragments with 1 mm between them, and the whole that they were broken from.
 Scene broken_by_hand() {
   Scene scene;
   const uint32_t brick = add_material(scene, "Brick"), inner = add_material(scene, "Inner");
   add_part(scene, {"Wall_B_M020_L3"}, carved_box({{0, 0, 0}, {1, 3, 1}}, {}, brick));
   for (const double height : {0, 1, 2}) {
-    Mesh piece = carved_box({{0, 0, 0}, {1, 0.999, 1}});
-    piece.submeshes = {{0, 4, brick}, {4, 4, inner}, {8, 4, brick}};
-    add_part(scene, {"Wall_cell." + std::to_string(scene.parts.size())}, piece, {0, height, 0});
+    Mesh fragment = carved_box({{0, 0, 0}, {1, 0.999, 1}});
+    fragment.submeshes = {{0, 4, brick}, {4, 4, inner}, {8, 4, brick}};
+    add_part(scene, {"Wall_cell." + std::to_string(scene.parts.size())}, fragment, {0, height, 0});
   }
   return scene;
 }
@@ -97,7 +97,7 @@ TEST(BrokenByHand, KeepPartsMakesEachPartOneChunk) {
   EXPECT_THAT(bake.material_names(), ElementsAre("Paint"));
 }
 
-TEST(BrokenByHand, PiecesBecomeTheChunksOfTheirOriginal) {
+TEST(BrokenByHand, FragmentsBecomeTheChunksOfTheirOriginal) {
   const Bake bake(broken_by_hand(), {.parts = {{.match = "Wall_cell*", .original = "Wall_B*"}},
                                      .materials = {{.match = "Inner", .is_interior = true}}});
   ASSERT_EQ(bake.parts().size(), 1U);

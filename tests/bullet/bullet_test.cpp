@@ -31,7 +31,7 @@ btRigidBody& throw_ball(Level& level, const btVector3& from, const btVector3& ve
   return ball;
 }
 
-/// Between a piece's hulls and those of another, or the ground at y = 0. Margins count as gap.
+/// Between an actor's hulls and those of another, or the ground at y = 0. Margins count as gap.
 float gap_between(const btCollisionObject& a, const btCollisionObject& b) {
   const auto each_hull = [](const btCollisionObject& object, auto use) {
     const auto& compound = *static_cast<const btCompoundShape*>(object.getCollisionShape());
@@ -94,7 +94,7 @@ TEST(Bullet, ABulletTakesOutAGroupedWindowAndLeavesTheWall) {
   const Destructible& house = level.add(bundle);
   const btVector3 below(0, -1, 0);
   level.shoot(target + below + across, target + below - across, 3500, 8);
-  EXPECT_TRUE(std::ranges::all_of(house.bodies, [](const auto& piece) { return !piece; })) << "the wall stops a bullet";
+  EXPECT_TRUE(std::ranges::all_of(house.bodies, [](const auto& actor) { return !actor; })) << "the wall stops a bullet";
   level.shoot(target + across, target - across, 3500, 8);
   run(level, 2);
 
@@ -181,7 +181,7 @@ TEST(Bullet, AMovableDoorStaysInItsFrameUntilItIsPushed) {
   Level level;
   level.add_ground(0);
   const Destructible& house = level.add(file.bundle);
-  const auto door = std::ranges::find_if(house.bodies, [](const auto& piece) { return piece != nullptr; });
+  const auto door = std::ranges::find_if(house.bodies, [](const auto& actor) { return actor != nullptr; });
   ASSERT_NE(door, house.bodies.end());
   const btVector3 shut = (*door)->getCenterOfMassPosition();
   run(level, 1);
@@ -189,7 +189,7 @@ TEST(Bullet, AMovableDoorStaysInItsFrameUntilItIsPushed) {
   level.shoot(shut + btVector3(0, 0, 1), shut + btVector3(0, 0, -1), 0, 150);
   run(level, 0.5f);
   EXPECT_LT((*door)->getCenterOfMassPosition().z(), shut.z() - 0.02);
-  EXPECT_EQ(std::ranges::count_if(house.bodies, [](const auto& piece) { return piece != nullptr; }), 1);
+  EXPECT_EQ(std::ranges::count_if(house.bodies, [](const auto& actor) { return actor != nullptr; }), 1);
 }
 
 TEST(Bullet, FiftyBlocksFreezeAtTheirIdealHeightsAndFallWhenTheFirstGoes) {
@@ -246,16 +246,16 @@ TEST(Bullet, DebrisFreezesOnlyWhereItTouchesSomethingStatic) {
     run(level, 3);
   }
   int bodies = 0, frozen = 0;
-  for (const std::unique_ptr<Piece>& piece : wall.bodies) {
-    bodies += piece != nullptr;
-    if (!piece || !piece->isStaticObject()) continue;
+  for (const std::unique_ptr<Actor>& actor : wall.bodies) {
+    bodies += actor != nullptr;
+    if (!actor || !actor->isStaticObject()) continue;
     ++frozen;
     float gap = INFINITY;
     for (int index = 0; index < level.world().getNumCollisionObjects(); ++index) {
       const btCollisionObject& other = *level.world().getCollisionObjectArray()[index];
-      if (&other != piece.get() && other.isStaticObject()) gap = std::min(gap, gap_between(*piece, other));
+      if (&other != actor.get() && other.isStaticObject()) gap = std::min(gap, gap_between(*actor, other));
     }
-    EXPECT_LT(gap, 0.005) << piece->body;
+    EXPECT_LT(gap, 0.005) << actor->body;
   }
   EXPECT_GT(bodies, 50);
   EXPECT_GT(frozen, bodies * 3 / 4);

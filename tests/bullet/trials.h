@@ -42,13 +42,13 @@ inline float top_speed_when_freed(const rubble_bundle& bundle) {
   std::vector<btVector3> before(bundle.chunks.count);
   float top = 0;
   for (int step = 0; step <= 60; ++step) {
-    for (const std::unique_ptr<Piece>& piece : model.bodies) {
-      if (!piece) continue;
-      const btVector3& position = piece->getCenterOfMassPosition();
+    for (const std::unique_ptr<Actor>& actor : model.bodies) {
+      if (!actor) continue;
+      const btVector3& position = actor->getCenterOfMassPosition();
       if (step > 0)
         top =
-            std::max({top, piece->getLinearVelocity().length(), position.distance(before[piece->body]) / Level::kStep});
-      before[piece->body] = position;
+            std::max({top, actor->getLinearVelocity().length(), position.distance(before[actor->body]) / Level::kStep});
+      before[actor->body] = position;
     }
     level.step();
   }

@@ -13,3 +13,5 @@ target_include_directories(runtime_tests SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 add_test(NAME Runtime.NeedsOnlyMemoryAndMathFunctions
          COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DLIBRARY=$<TARGET_FILE:rubble_runtime>
                  -P ${CMAKE_CURRENT_SOURCE_DIR}/check_symbols.cmake)
+
+add_subdirectory(release1)

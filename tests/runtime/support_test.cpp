@@ -79,7 +79,7 @@ TEST(Support, AnIslandHasTheCombinedMassProperties) {
   }
 }
 
-TEST(Support, AnIslandBreaksFurtherWhereItIsAndItsPiecesKeepItsMotion) {
+TEST(Support, AnIslandBreaksFurtherWhereItIsAndItsChunksKeepItsMotion) {
   const Model model(wall_of(1, 4));
   Game game(model.bundle);
   game.destroy(0);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT
  * Opens a Rubble bundle in place. No allocation, no global state, no dependency. docs/bundle-format.md is the
  * specification. Units are metres, kilograms and seconds, right-handed, Y up. "Model space" is measured from
- * rubble_model.origin. A mesh or collider is measured from its body's centre of mass, along the model's axes. */
+ * rubble_model.origin. A mesh or collider is measured from its body's centre of mass, along the model's axes.
+ * Every struct here is frozen. New data comes in new sections. */
 #ifndef RUBBLE_BUNDLE_H
 #define RUBBLE_BUNDLE_H
 
@@ -12,6 +13,18 @@
 extern "C" {
 #endif
 
+/* Define RUBBLE_SHARED when the runtime is a shared library. CMake's target does so for you. */
+#if defined(RUBBLE_SHARED) && defined(_WIN32) && defined(RUBBLE_EXPORTS)
+#define RUBBLE_API __declspec(dllexport)
+#elif defined(RUBBLE_SHARED) && defined(_WIN32)
+#define RUBBLE_API __declspec(dllimport)
+#elif defined(RUBBLE_SHARED)
+#define RUBBLE_API __attribute__((visibility("default")))
+#else
+#define RUBBLE_API
+#endif
+
+#define RUBBLE_API_VERSION 2u /* rises when calls are added. None is ever changed or removed */
 #define RUBBLE_FORMAT_VERSION 1u
 #define RUBBLE_NONE 0xffffffffu
 #define RUBBLE_MAX_SETS 8u /* of UVs, and of colours */
@@ -192,7 +205,7 @@ typedef struct rubble_triangle {
   uint32_t corners[3];
 } rubble_triangle;
 
-/* Rows in the caller's memory. A later bundle may have longer rows, so step by `stride`, or use RUBBLE_ROW. */
+/* Rows in the caller's memory. A row may be longer than its struct, so step by `stride`, or use RUBBLE_ROW. */
 typedef struct rubble_table {
   const uint8_t* rows;
   uint32_t count, stride;
@@ -219,21 +232,26 @@ typedef struct rubble_hit {
   uint32_t submesh, material, sound;
 } rubble_hit;
 
+/* The RUBBLE_API_VERSION of the library, which must be no lower than that of the headers. */
+RUBBLE_API uint32_t rubble_api_version(void);
+
 /* Checks the checksum and every offset, count and index. `bytes` is aligned to 8 and outlives `bundle`.
  * After an error every table is empty. */
-rubble_result rubble_open(rubble_bundle* bundle, const void* bytes, size_t size);
+RUBBLE_API rubble_result rubble_open(rubble_bundle* bundle, const void* bytes, size_t size);
 
-const char* rubble_result_text(rubble_result result);
+RUBBLE_API const char* rubble_result_text(rubble_result result);
 
 /* Never null: an offset outside the table gives the empty string. */
-const char* rubble_text(const rubble_bundle* bundle, rubble_string string);
+RUBBLE_API const char* rubble_text(const rubble_bundle* bundle, rubble_string string);
 
 /* The row of the part with this id, or RUBBLE_NONE. */
-uint32_t rubble_find_part(const rubble_bundle* bundle, uint32_t id);
+RUBBLE_API uint32_t rubble_find_part(const rubble_bundle* bundle, uint32_t id);
 
 /* What a triangle of a part's intact mesh, or of a chunk's mesh, is made of. */
-rubble_result rubble_part_hit(const rubble_bundle* bundle, uint32_t part, uint32_t triangle, rubble_hit* hit);
-rubble_result rubble_chunk_hit(const rubble_bundle* bundle, uint32_t chunk, uint32_t triangle, rubble_hit* hit);
+RUBBLE_API rubble_result rubble_part_hit(const rubble_bundle* bundle, uint32_t part, uint32_t triangle,
+                                         rubble_hit* hit);
+RUBBLE_API rubble_result rubble_chunk_hit(const rubble_bundle* bundle, uint32_t chunk, uint32_t triangle,
+                                          rubble_hit* hit);
 
 #ifdef __cplusplus
 }

@@ -27,23 +27,25 @@ typedef struct rubble_message_header {
 
 /* What this player has done since the last call, for every other peer. What does not fit waits for the next call, so
  * call until `*size` is 0. */
-rubble_result rubble_write_damage(rubble_instance* instance, void* bytes, size_t capacity, size_t* size);
+RUBBLE_API rubble_result rubble_write_damage(rubble_instance* instance, void* bytes, size_t capacity, size_t* size);
 
 /* The health of every chunk. Sent now and then by the host, it makes up for lost messages.
  * With RUBBLE_ERROR_TOO_SMALL, `*size` is the capacity needed, and `bytes` may be null to ask for it. */
-rubble_result rubble_write_correction(const rubble_instance* instance, void* bytes, size_t capacity, size_t* size);
+RUBBLE_API rubble_result rubble_write_correction(const rubble_instance* instance, void* bytes, size_t capacity,
+                                                 size_t* size);
 
 /* The same, and where each loose body is: for a late joiner or a saved game. */
-rubble_result rubble_write_snapshot(const rubble_instance* instance, void* bytes, size_t capacity, size_t* size);
+RUBBLE_API rubble_result rubble_write_snapshot(const rubble_instance* instance, void* bytes, size_t capacity,
+                                               size_t* size);
 
 /* Tells which instance to give a message to, and who sent it. */
-rubble_result rubble_read_header(const void* bytes, size_t size, rubble_message_header* header);
+RUBBLE_API rubble_result rubble_read_header(const void* bytes, size_t size, rubble_message_header* header);
 
 /* Merges a message of any type. `delay` is how many seconds the sender's bodies are estimated to lag on this peer. */
-rubble_result rubble_receive(rubble_instance* instance, const void* bytes, size_t size, float delay);
+RUBBLE_API rubble_result rubble_receive(rubble_instance* instance, const void* bytes, size_t size, float delay);
 
 /* Replaces the state with that of a saved snapshot, whichever instance and peer wrote it. */
-rubble_result rubble_load(rubble_instance* instance, const void* bytes, size_t size);
+RUBBLE_API rubble_result rubble_load(rubble_instance* instance, const void* bytes, size_t size);
 
 #ifdef __cplusplus
 }

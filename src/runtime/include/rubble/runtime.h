@@ -3,7 +3,7 @@
  *
  * All state lies in memory from the caller, and no call allocates. One instance is for one thread at a time.
  * Vectors are in world space unless called local, and rotations are unit quaternions (x, y, z, w).
- * Zero a struct before filling it in: later versions add fields at the end, whose zero keeps today's behaviour.
+ * The structs here are frozen. What is new comes through new calls, whose structs state their size.
  * A call that returns an error has changed nothing. */
 #ifndef RUBBLE_RUNTIME_H
 #define RUBBLE_RUNTIME_H
@@ -46,20 +46,20 @@ typedef struct rubble_settings {
   float arrival_distance;    /* metres from the place of a remote collision at which a body has reached it */
 } rubble_settings;
 
-rubble_settings rubble_default_settings(void);
+RUBBLE_API rubble_settings rubble_default_settings(void);
 
 /* The bytes that rubble_create needs, or 0 if an argument is unusable. */
-size_t rubble_instance_size(const rubble_bundle* bundle, const rubble_settings* settings);
+RUBBLE_API size_t rubble_instance_size(const rubble_bundle* bundle, const rubble_settings* settings);
 
 /* `memory` is aligned to 8 and does not move. The bundle's bytes outlive it. To destroy an instance, free `memory`. */
-rubble_result rubble_create(rubble_instance** instance, const rubble_bundle* bundle, const rubble_settings* settings,
-                            void* memory, size_t size);
+RUBBLE_API rubble_result rubble_create(rubble_instance** instance, const rubble_bundle* bundle,
+                                       const rubble_settings* settings, void* memory, size_t size);
 
 /* Respawns the object, for other peers too. */
-rubble_result rubble_reset(rubble_instance* instance);
+RUBBLE_API rubble_result rubble_reset(rubble_instance* instance);
 
 /* Call once after each step of the engine. */
-rubble_result rubble_advance(rubble_instance* instance, float seconds);
+RUBBLE_API rubble_result rubble_advance(rubble_instance* instance, float seconds);
 
 /* Events */
 
@@ -68,7 +68,7 @@ typedef enum rubble_event_type {
   RUBBLE_EVENT_STAND = 1,  /* `part` stands intact and static, at `motion.pose` */
   RUBBLE_EVENT_CRACK = 2,  /* show the cracked materials of `part` */
   RUBBLE_EVENT_SWAP = 3,   /* remove the intact `part`, and add those of its chunks that stand, as static */
-  RUBBLE_EVENT_REMOVE = 4, /* remove `body`. Its pieces follow */
+  RUBBLE_EVENT_REMOVE = 4, /* remove `body`. The bodies that it split into follow */
   RUBBLE_EVENT_SPAWN = 5,  /* add `body`: a whole prop or movable part, still intact */
   RUBBLE_EVENT_BREAK = 6,  /* add `body`: one chunk that broke off. Remove its static collider if it has one */
   RUBBLE_EVENT_FALL = 7,   /* the same for an island of chunks that lost their support */
@@ -91,7 +91,7 @@ typedef struct rubble_event {
 } rubble_event;
 
 /* Returns 0 when there is none left. Events describe the present state, so none is lost however long they wait. */
-int rubble_next_event(rubble_instance* instance, rubble_event* event);
+RUBBLE_API int rubble_next_event(rubble_instance* instance, rubble_event* event);
 
 /* Damage */
 
@@ -125,12 +125,13 @@ typedef struct rubble_outcome {
   rubble_float3 velocity, spin;
 } rubble_outcome;
 
-rubble_result rubble_shoot(rubble_instance* instance, const rubble_bullet* bullet);
-rubble_result rubble_explode(rubble_instance* instance, const rubble_blast* blast);
+RUBBLE_API rubble_result rubble_shoot(rubble_instance* instance, const rubble_bullet* bullet);
+RUBBLE_API rubble_result rubble_explode(rubble_instance* instance, const rubble_blast* blast);
 /* `outcome` may be null. */
-rubble_result rubble_collide(rubble_instance* instance, const rubble_impact* impact, rubble_outcome* outcome);
+RUBBLE_API rubble_result rubble_collide(rubble_instance* instance, const rubble_impact* impact,
+                                        rubble_outcome* outcome);
 /* Damage with no push, such as fire or a script. An infinite `energy` is allowed. */
-rubble_result rubble_damage(rubble_instance* instance, uint32_t chunk, float energy);
+RUBBLE_API rubble_result rubble_damage(rubble_instance* instance, uint32_t chunk, float energy);
 
 /* Bodies. A body that has split since its event gives RUBBLE_ERROR_OUT_OF_RANGE, which does no harm. */
 
@@ -143,15 +144,16 @@ typedef struct rubble_contact {
 } rubble_contact;
 
 /* Tells where the engine has moved a body. Call it each step. */
-rubble_result rubble_move(rubble_instance* instance, uint32_t body, const rubble_motion* motion);
+RUBBLE_API rubble_result rubble_move(rubble_instance* instance, uint32_t body, const rubble_motion* motion);
 /* Tells all that a body touches in this step. Debris that these contacts hold up freezes. */
-rubble_result rubble_touch(rubble_instance* instance, uint32_t body, const rubble_contact* contacts, uint32_t count);
+RUBBLE_API rubble_result rubble_touch(rubble_instance* instance, uint32_t body, const rubble_contact* contacts,
+                                      uint32_t count);
 /* Tells that something of the game's has gone or begun to move. Debris that rests on it wakes. */
-rubble_result rubble_wake(rubble_instance* instance, uint64_t other);
+RUBBLE_API rubble_result rubble_wake(rubble_instance* instance, uint64_t other);
 /* Removes a body for good, say when its lifetime is over. */
-rubble_result rubble_discard(rubble_instance* instance, uint32_t body);
+RUBBLE_API rubble_result rubble_discard(rubble_instance* instance, uint32_t body);
 /* Ask each step about each two chunks in contact. True for those that overlap at rest, until they have parted. */
-int rubble_ignores_contact(rubble_instance* instance, uint32_t chunk, uint32_t other_chunk);
+RUBBLE_API int rubble_ignores_contact(rubble_instance* instance, uint32_t chunk, uint32_t other_chunk);
 
 /* Queries */
 
@@ -170,12 +172,13 @@ typedef struct rubble_spot {
   float distance;      /* from the point asked about; negative inside a collider */
 } rubble_spot;
 
-rubble_result rubble_get_chunk(const rubble_instance* instance, uint32_t chunk, rubble_chunk_state* state);
+RUBBLE_API rubble_result rubble_get_chunk(const rubble_instance* instance, uint32_t chunk, rubble_chunk_state* state);
 /* The nearest spot on the visible meshes of the chunks of `part`, or of any part for RUBBLE_NONE. */
-rubble_result rubble_find_chunk(const rubble_instance* instance, uint32_t part, rubble_float3 point, rubble_spot* spot);
+RUBBLE_API rubble_result rubble_find_chunk(const rubble_instance* instance, uint32_t part, rubble_float3 point,
+                                           rubble_spot* spot);
 /* The nearest spot on the surface of a chunk's colliders, margin included. */
-rubble_result rubble_closest_point(const rubble_instance* instance, uint32_t chunk, rubble_float3 point,
-                                   rubble_spot* spot);
+RUBBLE_API rubble_result rubble_closest_point(const rubble_instance* instance, uint32_t chunk, rubble_float3 point,
+                                              rubble_spot* spot);
 
 #ifdef __cplusplus
 }

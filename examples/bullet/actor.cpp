@@ -1,19 +1,19 @@
 // SPDX-License-Identifier: MIT
-#include "piece.h"
+#include "actor.h"
 
-Piece::Piece(const rubble_bundle& bundle, const rubble_body& frame)
+Actor::Actor(const rubble_bundle& bundle, const rubble_body& frame)
     : btRigidBody(0, nullptr, nullptr),
       bundle_(bundle),
       frame_(to_bullet(frame.inertia_rotation), to_bullet(frame.centre)) {
   setCollisionShape(&compound_);
 }
 
-void Piece::add_shape(std::unique_ptr<btCollisionShape> shape, const btTransform& in_model_space) {
+void Actor::add_shape(std::unique_ptr<btCollisionShape> shape, const btTransform& in_model_space) {
   compound_.addChildShape(frame_.inverseTimes(in_model_space), shape.get());
   shapes_.push_back(std::move(shape));
 }
 
-void Piece::add_intact_mesh(uint32_t index) {
+void Actor::add_intact_mesh(uint32_t index) {
   part = index;
   const rubble_part& row = *RUBBLE_ROW(rubble_part, bundle_.parts, part);
   const rubble_mesh& mesh = *RUBBLE_ROW(rubble_mesh, bundle_.meshes, row.mesh);
@@ -31,7 +31,7 @@ void Piece::add_intact_mesh(uint32_t index) {
 }
 
 // Bullet sweeps only convex shapes, so a whole prop is one hull and not a compound.
-void Piece::add_part_hull(uint32_t index) {
+void Actor::add_part_hull(uint32_t index) {
   const rubble_part& row = *RUBBLE_ROW(rubble_part, bundle_.parts, index);
   const rubble_span points = RUBBLE_ROW(rubble_collider, bundle_.colliders, row.collider)->points;
   part = hull_.getNumPoints() == 0 ? index : RUBBLE_NONE;
@@ -43,7 +43,7 @@ void Piece::add_part_hull(uint32_t index) {
   setCollisionShape(&hull_);
 }
 
-void Piece::add_chunk(uint32_t chunk) {
+void Actor::add_chunk(uint32_t chunk) {
   const rubble_chunk& row = *RUBBLE_ROW(rubble_chunk, bundle_.chunks, chunk);
   const btTransform pose(btQuaternion::getIdentity(), to_bullet(row.body.centre));
   for (uint32_t i = row.colliders.first; i < row.colliders.first + row.colliders.count; ++i) {
@@ -63,11 +63,11 @@ void Piece::add_chunk(uint32_t chunk) {
   }
 }
 
-void Piece::place(const rubble_pose& pose) {
+void Actor::place(const rubble_pose& pose) {
   setCenterOfMassTransform(to_bullet(pose) * btTransform(frame_.getBasis()));
 }
 
-rubble_motion Piece::motion() const {
+rubble_motion Actor::motion() const {
   const btQuaternion turn = getOrientation() * frame_.getRotation().inverse();
   return {{to_rubble(getCenterOfMassPosition()), {{turn.x(), turn.y(), turn.z(), turn.w()}}},
           to_rubble(getLinearVelocity()),

@@ -16,10 +16,10 @@ inline btTransform to_bullet(const rubble_pose& pose) {
 inline rubble_float3 to_rubble(const btVector3& v) { return {{v.x(), v.y(), v.z()}}; }
 
 /// An intact part, a standing chunk or a loose body. Static until given a mass.
-class Piece : public btRigidBody {
+class Actor : public btRigidBody {
  public:
   /// `frame` is the mass whose centre and principal axes are the body's own, as Bullet needs.
-  Piece(const rubble_bundle& bundle, const rubble_body& frame);
+  Actor(const rubble_bundle& bundle, const rubble_body& frame);
 
   void add_intact_mesh(uint32_t part);
   void add_part_hull(uint32_t part);

@@ -1,0 +1,10 @@
+# Each build of the client prints the same layouts, and plays as it did on release 1's library.
+file(STRINGS ${CMAKE_CURRENT_LIST_DIR}/events.txt expected)
+foreach(client ${CLIENTS})
+  execute_process(COMMAND ${client} ${BUNDLE} OUTPUT_VARIABLE output COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL ">[^\n]*" events "${output}")
+  if(NOT events STREQUAL expected OR (DEFINED previous AND NOT output STREQUAL previous))
+    message(FATAL_ERROR "${client} printed\n${output}")
+  endif()
+  set(previous "${output}")
+endforeach()
