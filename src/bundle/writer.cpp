@@ -115,6 +115,9 @@ std::vector<Section> list_sections(const BundleTables& tables, const std::vector
   add("TANG", tables.tangents);
   for (size_t set = 0; set < tables.uvs.size(); ++set) add("UVS" + std::to_string(set), tables.uvs[set]);
   for (size_t set = 0; set < tables.colours.size(); ++set) add("COL" + std::to_string(set), tables.colours[set]);
+  add("CLST", tables.chunk_clusters);
+  add("TNBR", tables.triangle_neighbours);
+  add("SCLD", tables.standing_colliders);
   add("IMGB", tables.image_bytes);
   return sections;
 }

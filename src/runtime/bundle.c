@@ -61,6 +61,13 @@ static uint64_t checksum(const uint8_t* bytes, size_t size) {
 
 /* Sections */
 
+#define ADDED_SECTIONS 3u
+
+/* By rubble_section. */
+static const uint32_t added_types[ADDED_SECTIONS] = {FOURCC('C', 'L', 'S', 'T'), FOURCC('T', 'N', 'B', 'R'),
+                                                     FOURCC('S', 'C', 'L', 'D')};
+static const uint32_t added_row_sizes[ADDED_SECTIONS] = {4, 4, 8};
+
 typedef struct known_section {
   rubble_table* table; /* null for a type from a later Rubble */
   uint32_t row_size, alignment;
@@ -72,7 +79,9 @@ static known_section known(rubble_table* table, uint32_t row_size, uint32_t alig
 }
 
 /* The least row sizes are part of the format, and never change. */
-static known_section identify(rubble_bundle* b, rubble_table* model, uint32_t type) {
+static known_section identify(rubble_bundle* b, rubble_table* model, rubble_table* added, uint32_t type) {
+  for (uint32_t i = 0; i < ADDED_SECTIONS; ++i)
+    if (type == added_types[i]) return known(&added[i], added_row_sizes[i], 4);
   const uint32_t set = (type >> 24) - '0', stem = type & 0xffffffu;
   if (stem == FOURCC('U', 'V', 'S', 0) && set < RUBBLE_MAX_SETS) return known(&b->uvs[set], 8, 4);
   if (stem == FOURCC('C', 'O', 'L', 0) && set < RUBBLE_MAX_SETS) return known(&b->colours[set], 16, 4);
@@ -106,18 +115,31 @@ static known_section identify(rubble_bundle* b, rubble_table* model, uint32_t ty
   /* clang-format on */
 }
 
-static int read_sections(rubble_bundle* b, const uint8_t* bytes, const file_header* header) {
+static file_section directory_row(const uint8_t* bytes, uint32_t index) {
+  file_section section;
+  memcpy(&section, bytes + sizeof(file_header) + index * sizeof section, sizeof section);
+  return section;
+}
+
+/* rubble_bundle is frozen and does not say where the file starts, so that is found by walking back from the model's
+ * row. The walk is short, as only the directory lies between. rubble_open checks that it ends at the right place. */
+static const uint8_t* file_start(const rubble_bundle* b) {
+  const uint8_t* at = (const uint8_t*)b->model - SECTION_ALIGNMENT;
+  while (word_at(at) != MAGIC) at -= SECTION_ALIGNMENT;
+  return at;
+}
+
+static int read_sections(rubble_bundle* b, rubble_table* added, const uint8_t* bytes, const file_header* header) {
   rubble_table model = {NULL, 0, 0};
   uint64_t end = sizeof(file_header) + (uint64_t)header->section_count * sizeof(file_section);
   if (end > header->size) return 0;
   for (uint32_t i = 0; i < header->section_count; ++i) {
-    file_section section;
-    memcpy(&section, bytes + sizeof(file_header) + i * sizeof section, sizeof section);
+    const file_section section = directory_row(bytes, i);
     if (section.offset < end || section.offset % SECTION_ALIGNMENT != 0) return 0;
     end = section.offset + (uint64_t)section.count * section.stride;
     if (end > header->size) return 0;
 
-    const known_section kind = identify(b, &model, section.type);
+    const known_section kind = identify(b, &model, added, section.type);
     if (!kind.table) continue;
     if (kind.table->rows || section.stride < kind.row_size || section.stride % kind.alignment != 0) return 0;
     if (kind.row_size == 1 && section.stride != 1) return 0;
@@ -127,7 +149,7 @@ static int read_sections(rubble_bundle* b, const uint8_t* bytes, const file_head
   }
   if (model.count != 1) return 0;
   b->model = RUBBLE_ROW(rubble_model, model, 0);
-  return 1;
+  return file_start(b) == bytes;
 }
 
 /* Rows */
@@ -299,6 +321,25 @@ static int surfaces_hold(const rubble_bundle* b) {
   return 1;
 }
 
+static int names_chunks(const rubble_bundle* b, rubble_table table, uint32_t count) {
+  for (uint32_t i = 0; i < table.count; ++i) {
+    const uint32_t chunk = *RUBBLE_ROW(uint32_t, table, i);
+    if (chunk >= b->chunks.count && chunk != RUBBLE_NONE) return 0;
+  }
+  return table.count == 0 || table.count == count;
+}
+
+static int added_sections_hold(const rubble_bundle* b, const rubble_table* added) {
+  const rubble_table standing = added[RUBBLE_SECTION_STANDING_COLLIDERS];
+  for (uint32_t i = 0; i < standing.count; ++i) {
+    const rubble_span span = *RUBBLE_ROW(rubble_span, standing, i);
+    if (span.count == 0 || !within(span, b->colliders)) return 0;
+  }
+  return (standing.count == 0 || standing.count == b->chunks.count) &&
+         names_chunks(b, added[RUBBLE_SECTION_CHUNK_CLUSTERS], b->chunks.count) &&
+         names_chunks(b, added[RUBBLE_SECTION_TRIANGLE_NEIGHBOURS], b->triangles.count);
+}
+
 static rubble_result read_header(file_header* header, const uint8_t* bytes, size_t size) {
   const uint64_t magic = MAGIC;
   const size_t checked_from = offsetof(file_header, version);
@@ -324,12 +365,29 @@ rubble_result rubble_open(rubble_bundle* bundle, const void* bytes, size_t size)
   if (result != RUBBLE_OK) return result;
   rubble_bundle b = *bundle;
   b.format_version = header.version;
-  if (!(read_sections(&b, (const uint8_t*)bytes, &header) && strings_hold(&b) && parts_hold(&b) && chunks_hold(&b) &&
-        bonds_hold(&b) && overlaps_hold(&b) && meshes_hold(&b) && colliders_hold(&b) && materials_hold(&b) &&
-        surfaces_hold(&b)))
+  rubble_table added[ADDED_SECTIONS] = {{NULL, 0, 0}};
+  if (!(read_sections(&b, added, (const uint8_t*)bytes, &header) && strings_hold(&b) && parts_hold(&b) &&
+        chunks_hold(&b) && bonds_hold(&b) && overlaps_hold(&b) && meshes_hold(&b) && colliders_hold(&b) &&
+        materials_hold(&b) && surfaces_hold(&b) && added_sections_hold(&b, added)))
     return RUBBLE_ERROR_CORRUPT;
   *bundle = b;
   return RUBBLE_OK;
+}
+
+rubble_table rubble_get_section(const rubble_bundle* bundle, rubble_section section) {
+  rubble_table table = {NULL, 0, 0};
+  if (!bundle || !bundle->model || (uint32_t)section >= ADDED_SECTIONS) return table;
+  const uint8_t* bytes = file_start(bundle);
+  file_header header;
+  memcpy(&header, bytes, sizeof header);
+  for (uint32_t i = 0; i < header.section_count; ++i) {
+    const file_section row = directory_row(bytes, i);
+    if (row.type != added_types[section]) continue;
+    table.rows = bytes + row.offset;
+    table.count = row.count;
+    table.stride = row.stride;
+  }
+  return table;
 }
 
 uint32_t rubble_api_version(void) { return RUBBLE_API_VERSION; }

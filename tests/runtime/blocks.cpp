@@ -112,4 +112,14 @@ BundleTables house_tables() {
   return tables;
 }
 
+BundleTables house_with_added_sections() {
+  BundleTables tables = house_tables();
+  for (uint32_t chunk = 0; chunk < 16; ++chunk)
+    tables.chunk_clusters.push_back(chunk < 12 ? chunk % 4 / 2 : RUBBLE_NONE);
+  tables.triangle_neighbours.assign(12, RUBBLE_NONE);
+  tables.triangle_neighbours[4] = 3;
+  tables.standing_colliders.assign(16, {0, 2});
+  return tables;
+}
+
 }  // namespace rubble

@@ -30,6 +30,8 @@ BundleTables tables_of(const std::vector<Block>& blocks, bool is_prop = false);
 
 /// Has rows in every table: a stone wall with a grouped glass window, a movable door and a textured material.
 BundleTables house_tables();
+/// The same with rows in the sections that release 1 lacks. The left and right halves of its wall are clusters.
+BundleTables house_with_added_sections();
 
 struct Model {
   explicit Model(BundleTables tables) : bytes(write_bundle(std::move(tables))), bundle(open_bundle(bytes)) {}

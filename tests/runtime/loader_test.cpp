@@ -65,6 +65,17 @@ void use_fully(const rubble_bundle& b) {
     rubble_load(instance, message, size);
 }
 
+TEST(Loader, GivesTheAddedSectionsOrEmptyTables) {
+  const Model plain(house_tables()), whole(house_with_added_sections());
+  for (const auto section :
+       {RUBBLE_SECTION_CHUNK_CLUSTERS, RUBBLE_SECTION_TRIANGLE_NEIGHBOURS, RUBBLE_SECTION_STANDING_COLLIDERS})
+    EXPECT_EQ(rubble_get_section(&plain.bundle, section).count, 0);
+  EXPECT_EQ(row<uint32_t>(rubble_get_section(&whole.bundle, RUBBLE_SECTION_CHUNK_CLUSTERS), 11), 1);
+  EXPECT_EQ(row<uint32_t>(rubble_get_section(&whole.bundle, RUBBLE_SECTION_TRIANGLE_NEIGHBOURS), 4), 3);
+  EXPECT_EQ(row<rubble_span>(rubble_get_section(&whole.bundle, RUBBLE_SECTION_STANDING_COLLIDERS), 15).count, 2);
+  EXPECT_EQ(whole.bundle.model->layout_hash, plain.bundle.model->layout_hash);
+}
+
 TEST(Loader, MapsTrianglesToSubmeshMaterialAndSound) {
   BundleTables tables = tables_of(wall_of(1, 1));
   tables.triangles.resize(160);
@@ -103,7 +114,7 @@ TEST(Loader, NamesWhatIsWrong) {
 }
 
 TEST(Loader, RefusesEveryPrefix) {
-  const Bytes whole = write_bundle(house_tables());
+  const Bytes whole = write_bundle(house_with_added_sections());
   for (size_t size = 0; size < whole.size(); ++size) {
     Bytes prefix(whole.data(), whole.data() + size);
     ASSERT_EQ(try_open(prefix), RUBBLE_ERROR_TRUNCATED) << size;
@@ -126,7 +137,7 @@ TEST(Loader, NoticesAChangeToAnyByte) {
 TEST(Loader, WhatItOpensAfterRandomChangesIsSafeToUse) {
   constexpr uint32_t kEdgeWords[] = {0, 1, 2, 16, 0x7f800000, 0x7fc00000, 0x7fffffff, 0xbf800000, 0xfffffffe, ~0u};
   constexpr int kTrials = 12000;
-  const Bytes whole = write_bundle(house_tables());
+  const Bytes whole = write_bundle(house_with_added_sections());
   int opened = 0;
   for (int seed = 0; seed < kTrials; ++seed) {
     SCOPED_TRACE(seed);
@@ -171,9 +182,16 @@ TEST(Loader, RefusesAReferenceOutsideItsTable) {
                             [](auto& t) { t.textures[0].image = 1; },
                             [](auto& t) { t.images[0].bytes.count = 4; },
                             [](auto& t) { t.overlaps[1].chunks[1] = 16; },
+                            [](auto& t) { t.chunk_clusters[0] = 16; },
+                            [](auto& t) { t.chunk_clusters.pop_back(); },
+                            [](auto& t) { t.triangle_neighbours[0] = 16; },
+                            [](auto& t) { t.triangle_neighbours.push_back(0); },
+                            [](auto& t) { t.standing_colliders[0].first = 1; },
+                            [](auto& t) { t.standing_colliders[0].count = 0; },
+                            [](auto& t) { t.standing_colliders.pop_back(); },
                             [](auto& t) { t.strings.back() = 'x'; }};
   for (const Change& change : changes) {
-    BundleTables tables = house_tables();
+    BundleTables tables = house_with_added_sections();
     change(tables);
     EXPECT_EQ(try_open(write_bundle(std::move(tables))), RUBBLE_ERROR_CORRUPT) << &change - changes;
   }

@@ -228,6 +228,16 @@ typedef struct rubble_bundle {
   rubble_table colours[RUBBLE_MAX_SETS]; /* rubble_float4, linear */
 } rubble_bundle;
 
+/* Tables that rubble_bundle has no field for. Each is empty, or has one row for each row of the table named. */
+typedef enum rubble_section {
+  /* uint32_t for each chunk: its cluster, numbered from 0, or RUBBLE_NONE */
+  RUBBLE_SECTION_CHUNK_CLUSTERS = 0,
+  /* uint32_t for each triangle: the chunk whose presence hides this cut face, or RUBBLE_NONE if it is always drawn */
+  RUBBLE_SECTION_TRIANGLE_NEIGHBOURS = 1,
+  /* rubble_span of colliders for each chunk: its shape while it stands, with no gaps. If empty, use the chunk's own */
+  RUBBLE_SECTION_STANDING_COLLIDERS = 2
+} rubble_section;
+
 typedef struct rubble_hit {
   uint32_t submesh, material, sound;
 } rubble_hit;
@@ -238,6 +248,9 @@ RUBBLE_API uint32_t rubble_api_version(void);
 /* Checks the checksum and every offset, count and index. `bytes` is aligned to 8 and outlives `bundle`.
  * After an error every table is empty. */
 RUBBLE_API rubble_result rubble_open(rubble_bundle* bundle, const void* bytes, size_t size);
+
+/* Empty if the bundle lacks it. rubble_open has checked its rows. This searches the directory, so keep the result. */
+RUBBLE_API rubble_table rubble_get_section(const rubble_bundle* bundle, rubble_section section);
 
 RUBBLE_API const char* rubble_result_text(rubble_result result);
 
