@@ -76,6 +76,9 @@ void Game::follow(const rubble_event& event) {
       return;
     case RUBBLE_EVENT_SOUND:
       EXPECT_TRUE(event.volume >= 0 && event.volume <= 1);
+      return;
+    default:
+      return;
   }
 }
 

@@ -75,7 +75,13 @@ typedef enum rubble_event_type {
   RUBBLE_EVENT_FREEZE = 8, /* make `body` static, at `motion.pose` */
   RUBBLE_EVENT_WAKE = 9,   /* make `body` dynamic again */
   RUBBLE_EVENT_PUSH = 10,  /* apply the impulses to `body` */
-  RUBBLE_EVENT_SOUND = 11  /* `chunk` was hit at `motion.pose.position` */
+  RUBBLE_EVENT_SOUND = 11, /* `chunk` was hit at `motion.pose.position` */
+
+  /* Only from an instance made by rubble_create_with. */
+  RUBBLE_EVENT_ESCAPE = 12,  /* let `body` pass through this instance's static things and islands, to leave its hole */
+  RUBBLE_EVENT_ESCAPED = 13, /* make `body` collide with them again */
+  RUBBLE_EVENT_DAMAGE = 14,  /* `chunk` lost health and has not broken. `volume` is the share lost so far */
+  RUBBLE_EVENT_MOVE = 15     /* give `body` this `motion`, which it has on the peer that owns it */
 } rubble_event_type;
 
 /* Ignore types that you do not know. An index that does not apply is RUBBLE_NONE. */
