@@ -1,5 +1,5 @@
 #include "bake_options.h"
-#include "pipeline/batch/batch.h"
+#include "batch/batch.h"
 
 namespace rubble::cli {
 

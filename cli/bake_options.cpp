@@ -14,11 +14,11 @@ std::string negated(const std::string& flag) { return "--no-" + flag.substr(2); 
 std::string help_of(const Key& key) {
   std::string help = key.help;
   if (key.type.kind == ValueKind::choice) help += ": " + describe_type(key.type);
-  const std::optional<JsonValue> value = key.load();
-  if (!value || value->kind == JsonValue::Kind::list) return help;
-  const std::string shown = value->kind == JsonValue::Kind::boolean ? (value->boolean ? "on" : "off")
-                            : value->text.empty()                   ? format_json(*value)
-                                                                    : value->text;
+  const std::optional<Json> value = key.load();
+  if (!value || value->is_array()) return help;
+  const std::string shown = value->is_boolean()  ? (*value == true ? "on" : "off")
+                            : value->is_string() ? value->get<std::string>()
+                                                 : format_json(*value);
   return help + " (default: " + shown + ")";
 }
 
@@ -41,15 +41,15 @@ void add_setting_flags(Command& command) {
   }
 }
 
-JsonValue read_setting_flags(const Command& command) {
-  JsonValue flags = json_object();
+Json read_setting_flags(const Command& command) {
+  Json flags = Json::object();
   ModelOptions unused;
   for (const Key& key : keys_of(unused)) {
     const std::string flag = flag_of_key(key.name);
-    std::optional<JsonValue> value = key.flag_value != nullptr ? command.checked(flag, key.type) : std::nullopt;
+    std::optional<Json> value = key.flag_value != nullptr ? command.checked(flag, key.type) : std::nullopt;
     if (!value) continue;
     if (key.type.kind == ValueKind::codes) value = checked_flag(flag, CLI::detail::join(command.texts(flag)), key.type);
-    flags.add(key.name, std::move(*value));
+    flags[key.name] = *value;
   }
   return flags;
 }
@@ -58,7 +58,8 @@ Shard read_shard(const std::string& text) {
   if (text.empty()) return {};
   const size_t slash = std::min(text.find('/'), text.size() - 1);
   const auto whole = [](const std::string& digits) {
-    return parse_number(digits).value_or(JsonValue()).whole.value_or(0);
+    const Json number = parse_number(digits).value_or(Json());
+    return number.is_number_unsigned() ? number.get<uint64_t>() : 0;
   };
   const uint64_t index = whole(text.substr(0, slash)), count = whole(text.substr(slash + 1));
   if (text[slash] != '/' || index < 1 || index > count || count > kMostShards) {

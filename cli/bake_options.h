@@ -1,7 +1,7 @@
 #pragma once
 
+#include "batch/request.h"
 #include "command.h"
-#include "pipeline/batch/request.h"
 
 namespace rubble::cli {
 

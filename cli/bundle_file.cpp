@@ -1,10 +1,10 @@
 #include "bundle_file.h"
 
+#include "batch/console.h"
 #include "bundle/view.h"
 #include "import/import.h"
-#include "pipeline/batch/console.h"
-#include "pipeline/files/reading.h"
-#include "pipeline/files/writing.h"
+#include "platform/reading.h"
+#include "platform/writing.h"
 
 namespace rubble::cli {
 namespace {
@@ -25,7 +25,7 @@ rubble_bundle open_with_advice(const std::vector<uint8_t>& bytes, const std::fil
 
 void with_bundle(const std::filesystem::path& file, const std::function<void(const rubble_bundle&)>& use) {
   try {
-    const std::vector<uint8_t> bytes = read_whole_file(file);
+    const std::vector<uint8_t> bytes = read_whole_file<std::vector<uint8_t>>(file);
     use(open_with_advice(bytes, file));
   } catch (const Error& error) {
     throw Error(error.fault(), file.string() + ": " + error.what());

@@ -51,8 +51,8 @@ std::string Command::text(const std::string& name) const {
   return all.empty() ? "" : all.back();
 }
 
-std::optional<JsonValue> Command::checked(const std::string& name, const ValueType& type) const {
-  std::optional<JsonValue> last;
+std::optional<Json> Command::checked(const std::string& name, const ValueType& type) const {
+  std::optional<Json> last;
   for (const std::string& given : texts(name)) last = checked_flag(name, given, type);
   return last;
 }

@@ -32,7 +32,7 @@ class Command {
   std::vector<std::string> texts(const std::string& name) const;
   /// The last that was given, or empty.
   std::string text(const std::string& name) const;
-  std::optional<JsonValue> checked(const std::string& name, const ValueType& type) const;
+  std::optional<Json> checked(const std::string& name, const ValueType& type) const;
 
   CLI::App& parser() const { return *parser_; }
 

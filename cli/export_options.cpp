@@ -15,9 +15,7 @@ ExportOptions read_export_options(const Command& command) {
   ExportOptions options{.dynamic = command.has("--dynamic"), .intact = command.has("--intact")};
   if (const auto form =
           command.checked("--physics", {.kind = ValueKind::choice, .choices = {"omi", "khr", "unreal"}})) {
-    options.physics = form->text == "omi"   ? PhysicsFormat::omi
-                      : form->text == "khr" ? PhysicsFormat::khr
-                                            : PhysicsFormat::unreal;
+    options.physics = *form == "omi" ? PhysicsFormat::omi : *form == "khr" ? PhysicsFormat::khr : PhysicsFormat::unreal;
   } else if (options.dynamic) {
     throw Error(Fault::usage, "--dynamic needs --physics, since a plain model has no bodies");
   }

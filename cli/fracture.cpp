@@ -1,7 +1,7 @@
 #include "bake_options.h"
+#include "batch/batch.h"
 #include "export_options.h"
-#include "pipeline/batch/batch.h"
-#include "pipeline/files/reading.h"
+#include "text/text.h"
 
 namespace rubble::cli {
 namespace {
@@ -10,10 +10,11 @@ int run_fracture(const Command& command) {
   Request request = read_bake_options(command);
   request.export_options = read_export_options(command);
   const auto format = command.checked("--format", {.kind = ValueKind::choice, .choices = {"glb", "obj"}});
-  request.extension = "." + (format ? format->text : "glb");
-  const std::string named = lower_ascii(request.output.extension().string());
+  request.extension = "." + (format ? format->get<std::string>() : "glb");
+  const std::string named = lower_case(request.output.extension().string());
   if (format && (named == ".glb" || named == ".obj") && named != request.extension) {
-    throw Error(Fault::usage, "--format " + format->text + " does not suit -o " + request.output.string());
+    throw Error(Fault::usage,
+                "--format " + format->get<std::string>() + " does not suit -o " + request.output.string());
   }
   return run_batch(request);
 }

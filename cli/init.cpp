@@ -1,7 +1,7 @@
+#include "batch/console.h"
+#include "batch/defaults.h"
 #include "command.h"
-#include "pipeline/batch/console.h"
-#include "pipeline/defaults.h"
-#include "pipeline/files/writing.h"
+#include "platform/writing.h"
 #include "settings/config_writer.h"
 
 namespace rubble::cli {
@@ -17,11 +17,12 @@ int run_init(const Command& command) {
     throw Error(Fault::output, file.string() + " is already there; --force replaces it");
   }
 
-  JsonValue document = default_configuration(built_in_settings());
+  Json document = Json::object();
   if (command.has("--schema")) {
     write_text(file.parent_path() / kSchemaName, format_json(configuration_schema()) + "\n");
-    document.items.insert(document.items.begin(), json_text(std::string("./") + kSchemaName))->key = "$schema";
+    document["$schema"] = std::string("./") + kSchemaName;
   }
+  document.update(default_configuration(built_in_settings()));
   write_text(file, format_json(document) + "\n");
   if (!command.has("--quiet") && file != "-") say("wrote " + file.string());
   return 0;

@@ -2,7 +2,7 @@
 
 #include "bundle_file.h"
 #include "diagnostics/diagnostics.h"
-#include "pipeline/files/writing.h"
+#include "platform/writing.h"
 
 namespace rubble::cli {
 namespace {
@@ -16,7 +16,7 @@ int run_inspect(const Command& command) {
 
   std::string json;
   with_bundle(command.text("BUNDLE"), [&](const rubble_bundle& bundle) {
-    json = triangle ? inspect_triangle(bundle, command.text("--part"), static_cast<uint32_t>(triangle->number))
+    json = triangle ? inspect_triangle(bundle, command.text("--part"), triangle->get<uint32_t>())
                     : inspect_tables(bundle, table);
   });
   if (!json.ends_with('\n')) json += '\n';

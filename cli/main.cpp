@@ -1,13 +1,13 @@
 #include <iostream>
 
+#include "batch/console.h"
+#include "batch/threads.h"
+#include "batch/version.h"
 #include "command.h"
 #include "help.h"
 #include "import/import.h"
-#include "pipeline/batch/console.h"
-#include "pipeline/files/interrupts.h"
-#include "pipeline/heap.h"
-#include "pipeline/threads.h"
-#include "pipeline/version.h"
+#include "platform/heap.h"
+#include "platform/interrupts.h"
 #include "settings/nearest.h"
 
 namespace rubble::cli {
@@ -83,10 +83,9 @@ int run_command_line(int argc, char** argv) {
 
   for (const Command& command : commands) {
     if (!command.parser().parsed()) continue;
-    const std::optional<JsonValue> threads = command.checked("--threads", {ValueKind::whole, 1, kMostThreads});
+    const std::optional<Json> threads = command.checked("--threads", {ValueKind::whole, 1, kMostThreads});
     int status = 0;
-    with_threads(threads ? static_cast<unsigned>(threads->number) : default_thread_count(),
-                 [&] { status = command.run(command); });
+    with_threads(threads ? threads->get<unsigned>() : default_thread_count(), [&] { status = command.run(command); });
     return status;
   }
   std::cerr << app.help();

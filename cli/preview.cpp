@@ -6,7 +6,7 @@ namespace {
 int run_preview(const Command& command) {
   PreviewOptions options;
   const auto read = [&]<class Number>(const char* flag, Number& field, const ValueType& type) {
-    if (const std::optional<JsonValue> value = command.checked(flag, type)) field = static_cast<Number>(value->number);
+    if (const std::optional<Json> value = command.checked(flag, type)) field = value->get<Number>();
   };
   const ValueType pixels{ValueKind::whole, 16, 8192};
   read("--width", options.width, pixels);
@@ -15,7 +15,8 @@ int run_preview(const Command& command) {
   read("--yaw", options.yaw, {ValueKind::number, -360, 360});
   read("--pitch", options.pitch, {ValueKind::number, -90, 90});
   const ValueType colours{.kind = ValueKind::choice, .choices = {"material", "chunk", "mass", "group", "collider"}};
-  if (const std::optional<JsonValue> choice = command.checked("--colour-by", colours)) options.colour_by = choice->text;
+  if (const std::optional<Json> choice = command.checked("--colour-by", colours))
+    options.colour_by = choice->get<std::string>();
   options.bundle_folder = std::filesystem::path(command.text("BUNDLE")).parent_path();
 
   write_from_bundle(command, [&](const rubble_bundle& bundle) {

@@ -1,5 +1,5 @@
+#include "batch/console.h"
 #include "bundle_file.h"
-#include "pipeline/batch/console.h"
 
 namespace rubble::cli {
 namespace {

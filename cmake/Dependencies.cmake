@@ -3,15 +3,21 @@ if(DEFINED ENV{CONDA_PREFIX} AND EXISTS "$ENV{CONDA_PREFIX}/include/meshoptimize
   list(APPEND CMAKE_PREFIX_PATH "$ENV{CONDA_PREFIX}")
 endif()
 
+# rubble_find_library(NAME HEADER): a library that has no CMake package everywhere, as rubble_NAME.
+function(rubble_find_library name header)
+  string(TOUPPER ${name} variable)
+  find_path(${variable}_INCLUDE_DIR ${header} REQUIRED)
+  find_library(${variable}_LIBRARY ${name} REQUIRED)
+  add_library(rubble_${name} INTERFACE)
+  target_include_directories(rubble_${name} SYSTEM INTERFACE ${${variable}_INCLUDE_DIR})
+  target_link_libraries(rubble_${name} INTERFACE ${${variable}_LIBRARY})
+endfunction()
+
 # Libraries that several folders use. A library with one user is found in that folder.
 find_package(TBB REQUIRED)
 find_package(nlohmann_json REQUIRED)
-
-find_path(MESHOPTIMIZER_INCLUDE_DIR meshoptimizer.h REQUIRED)
-find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
-add_library(rubble_meshoptimizer INTERFACE)
-target_include_directories(rubble_meshoptimizer SYSTEM INTERFACE ${MESHOPTIMIZER_INCLUDE_DIR})
-target_link_libraries(rubble_meshoptimizer INTERFACE ${MESHOPTIMIZER_LIBRARY})
+rubble_find_library(meshoptimizer meshoptimizer.h)
+rubble_find_library(xxhash xxhash.h)
 
 set(CGAL_DO_NOT_WARN_ABOUT_CMAKE_BUILD_TYPE TRUE)
 set(CGAL_DATA_DIR "unused")

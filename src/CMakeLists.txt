@@ -1,4 +1,10 @@
-# Each folder depends only on those before it.
-foreach(folder geometry diagnostics scene import tags solid fracture settings physics plan bundle tables export pipeline)
-  add_subdirectory(${folder})
+# Each folder is a layer: one library, which includes only the layers that it links.
+file(GLOB layers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+list(TRANSFORM layers REPLACE "/.*" "")
+list(REMOVE_ITEM layers runtime)
+foreach(layer ${layers})
+  add_subdirectory(${layer})
 endforeach()
+
+include(Layers)
+rubble_enforce_layers(${layers})

@@ -8,7 +8,7 @@
 #include "generated_models.h"
 #include "heap_meter.h"
 #include "pipeline/bake.h"
-#include "pipeline/heap.h"
+#include "platform/heap.h"
 #include "solid/make_solid.h"
 #include "solid/meshes.h"
 

@@ -1,5 +1,5 @@
-rubble_add_library(export PUBLIC rubble_bundle rubble_geometry
-                   PRIVATE rubble_scene nlohmann_json::nlohmann_json TBB::tbb)
+rubble_add_library(export PUBLIC rubble_bundle rubble_geometry rubble_platform
+                   PRIVATE rubble_scene rubble_text nlohmann_json::nlohmann_json TBB::tbb)
 
 # Most files here need nlohmann/json, which is slow to compile, so they share two translation units.
 file(GLOB tables *.cpp gltf/*.cpp inspect/*.cpp obj/*.cpp page/*.cpp validate/*.cpp)

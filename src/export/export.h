@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "platform/writing.h"
+
 namespace rubble {
 
 enum class PhysicsFormat { none, omi, khr, unreal };
@@ -28,13 +30,6 @@ struct PreviewOptions {
   std::string colour_by = "material";  ///< Or chunk, mass, group, collider.
   std::filesystem::path bundle_folder;
 };
-
-struct OutputFile {
-  std::filesystem::path path;
-  std::vector<uint8_t> bytes;
-};
-
-// All of these throw Error, and none writes to disk.
 
 /// A `.glb`, or an `.obj` with its `.mtl` and images, by the extension of `output`, which comes first in the result.
 std::vector<OutputFile> export_model(const rubble_bundle& bundle, const std::filesystem::path& output,

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "export/rows.h"
+#include "text/text.h"
 
 namespace rubble {
 namespace {
@@ -11,37 +12,13 @@ namespace {
 constexpr size_t kLongestStem = 44;
 constexpr size_t kIdDigits = 8;
 
-std::string folded_case(std::string text) {
-  for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return text;
-}
-
-bool continues_character(char c) { return (static_cast<uint8_t>(c) & 0xc0) == 0x80; }
-
-/// The bytes in the character that starts `text`, or 0 if it is not to be kept.
-size_t plain_length(std::string_view text) {
-  const auto lead = static_cast<uint8_t>(text[0]);
-  if (lead < 0x80) {
-    const bool letter = (lead | 0x20) >= 'a' && (lead | 0x20) <= 'z';
-    return letter || (lead >= '0' && lead <= '9') || lead == '-' || lead == '_' ? 1 : 0;
-  }
-  const size_t size = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-  if (lead < 0xc2 || lead > 0xf4 || text.size() < size) return 0;
-  uint32_t code = lead & (0x7fU >> size);
-  for (size_t i = 1; i < size; ++i) {
-    if (!continues_character(text[i])) return 0;
-    code = code << 6 | (static_cast<uint8_t>(text[i]) & 0x3fU);
-  }
-  constexpr uint32_t kLeast[] = {0, 0, 0xa1, 0x800, 0x10000};  // Below 0xa1 are controls and a space.
-  const bool surrogate = code >= 0xd800 && code < 0xe000;
-  const bool line_break = code == 0x2028 || code == 0x2029;
-  return code >= kLeast[size] && code <= 0x10ffff && !surrogate && !line_break ? size : 0;
+bool is_plain(char32_t code) {
+  if (code >= 0x80) return code > U'\u00a0' && code != U'\u2028' && code != U'\u2029' && code < kStrayByte;
+  return ((code | 0x20) >= 'a' && (code | 0x20) <= 'z') || (code >= '0' && code <= '9') || code == '-' || code == '_';
 }
 
 std::string with_id(std::string stem, uint32_t id) {
-  size_t keep = std::min(stem.size(), kLongestStem - kIdDigits - 1);
-  while (keep < stem.size() && continues_character(stem[keep])) --keep;
-  stem.resize(keep);
+  stem.resize(shortened(stem, kLongestStem - kIdDigits - 1).size());
   stem += '_';
   for (size_t digit = kIdDigits; digit-- > 0;) stem += "0123456789abcdef"[id >> 4 * digit & 15];
   return stem;
@@ -52,16 +29,17 @@ std::string with_id(std::string stem, uint32_t id) {
 std::string plain_name(std::string_view name, std::string_view if_empty) {
   std::string plain;
   while (!name.empty()) {
-    const size_t size = plain_length(name);
-    plain += size > 0 ? name.substr(0, size) : "_";
-    name.remove_prefix(std::max<size_t>(size, 1));
+    const std::string_view before = name;
+    const bool is_kept = is_plain(take_character(name));
+    const size_t size = before.size() - name.size();
+    plain += is_kept ? std::string(before.substr(0, size)) : std::string(size, '_');
   }
   return plain.empty() ? std::string(if_empty) : plain;
 }
 
 std::string UniqueNames::claim(const std::string& wanted) {
   std::string name = wanted;
-  for (int copy = 2; !taken_.insert(folded_case(name)).second; ++copy) name = wanted + "_" + std::to_string(copy);
+  for (int copy = 2; !taken_.insert(lower_case(name)).second; ++copy) name = wanted + "_" + std::to_string(copy);
   return name;
 }
 
@@ -71,7 +49,7 @@ ObjectNames name_objects(const rubble_bundle& bundle) {
   std::unordered_map<std::string, uint32_t> uses;
   for (const rubble_part& part : parts) {
     stems.push_back(plain_name(rubble_text(&bundle, part.name), "Part"));
-    ++uses[folded_case(stems.back())];
+    ++uses[lower_case(stems.back())];
   }
 
   // Each name ends in a word of ours, because Godot takes endings such as `_col` and `_wheel` as orders.
@@ -79,7 +57,7 @@ ObjectNames name_objects(const rubble_bundle& bundle) {
   UniqueNames unique;
   for (uint32_t index = 0; index < parts.size(); ++index) {
     std::string& stem = stems[index];
-    if (uses[folded_case(stem)] > 1 || stem.size() > kLongestStem) stem = with_id(stem, parts[index].id);
+    if (uses[lower_case(stem)] > 1 || stem.size() > kLongestStem) stem = with_id(stem, parts[index].id);
     stem = unique.claim(stem);
     names.parts.push_back(stem + "_intact");
   }
@@ -99,6 +77,6 @@ std::string unreal_collider_name(const std::string& mesh, const rubble_collider&
   return (collider.type == RUBBLE_COLLIDER_BOX ? "UBX_" : "UCX_") + mesh + "_" + padded(index + 1, 2);
 }
 
-std::string extension_of(const std::filesystem::path& path) { return folded_case(path.extension().string()); }
+std::string extension_of(const std::filesystem::path& path) { return lower_case(path.extension().string()); }
 
 }  // namespace rubble

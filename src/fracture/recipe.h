@@ -5,13 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "geometry/choices.h"
 #include "geometry/mesh.h"
 
 namespace rubble {
-
-inline constexpr uint32_t kMostChunks = 100'000;
-
-enum class Pattern { uniform, impact, glass, wood, brick, shards };
 
 /// One node and how to break it. Everything is in the result's space, in metres.
 struct NodeRecipe {

@@ -1,18 +1,11 @@
-find_path(ASSIMP_INCLUDE_DIR assimp/Importer.hpp REQUIRED)
-find_library(ASSIMP_LIBRARY assimp REQUIRED)
-find_path(DRACO_INCLUDE_DIR draco/compression/decode.h REQUIRED)
-find_library(DRACO_LIBRARY draco REQUIRED)
-find_path(WEBP_INCLUDE_DIR webp/decode.h REQUIRED)
-find_library(WEBP_LIBRARY webp REQUIRED)
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+rubble_find_library(assimp assimp/Importer.hpp)
+rubble_find_library(draco draco/compression/decode.h)
+rubble_find_library(webp webp/decode.h)
 find_package(ZLIB REQUIRED)
-find_package(Threads REQUIRED)
 
-rubble_add_library(import PUBLIC rubble_scene rubble_diagnostics
-                   PRIVATE ${ASSIMP_LIBRARY} ${DRACO_LIBRARY} ${WEBP_LIBRARY} ZLIB::ZLIB Threads::Threads
-                           nlohmann_json::nlohmann_json rubble_meshoptimizer)
-target_include_directories(rubble_import SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIR} ${DRACO_INCLUDE_DIR} ${WEBP_INCLUDE_DIR}
-                                                        ${XXHASH_INCLUDE_DIR})
+rubble_add_library(import PUBLIC rubble_scene rubble_diagnostics rubble_text rubble_platform
+                   PRIVATE rubble_assimp rubble_draco rubble_webp ZLIB::ZLIB nlohmann_json::nlohmann_json
+                           rubble_meshoptimizer)
 
 # One translation unit a folder parses each library's headers once, in a third of the time.
 set_target_properties(rubble_import PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "geometry/bond.h"
+#include "geometry/choices.h"
 #include "geometry/matrix.h"
 #include "geometry/mesh.h"
 
@@ -16,8 +17,6 @@ struct MassProperties {
   Vec3 centre{};
   Mat3 inertia = kZeroMatrix;  ///< About the centre.
 };
-
-enum class ColliderChoice { by_volume, box, hull };
 
 /// A box or a hull, in the result's space. Never flat or empty.
 struct Collider {

@@ -2,16 +2,16 @@
 
 #include <string>
 
-#include "settings/json_value.h"
+#include "settings/json.h"
 #include "settings/settings.h"
 
 namespace rubble {
 
 /// What `rubble init` writes: every key with its default, and the surfaces and sounds of `built_in`.
-JsonValue default_configuration(const Settings& built_in);
+Json default_configuration(const Settings& built_in);
 
 /// The JSON Schema of a configuration file. schemas/config.schema.json is a copy.
-JsonValue configuration_schema();
+Json configuration_schema();
 
 /// The same text for the same settings, however they were written. It holds no folder.
 std::string canonical_settings(Settings settings);

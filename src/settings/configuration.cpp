@@ -38,22 +38,19 @@ std::optional<std::filesystem::path> nearest_file(const std::filesystem::path& m
   return std::nullopt;
 }
 
-JsonValue read_document(const std::filesystem::path& file) { return parse_json(read_text_file(file), file.string()); }
-
 }  // namespace
 
-Configuration::Configuration(const JsonValue& flags, std::optional<std::filesystem::path> file,
-                             const Settings& built_in)
+Configuration::Configuration(const Json& flags, std::optional<std::filesystem::path> file, const Settings& built_in)
     : flags_(flags), file_(std::move(file)) {
   append_names(surface_names_, built_in.surfaces);
   append_names(sound_names_, built_in.sounds);
-  if (flags.find("chunks") && flags.find("chunk_size")) {
+  if (flags.contains("chunks") && flags.contains("chunk_size")) {
     throw Error(Fault::usage, "--chunks and --chunk-size cannot be used together");
   }
   ModelOptions unused;
   for (const Key& key : keys_of(unused)) {
-    const JsonValue* value = flags.find(key.name);
-    const std::optional<std::string> misfit = value ? find_misfit(*value, key.type) : std::nullopt;
+    if (!flags.contains(key.name)) continue;
+    const std::optional<std::string> misfit = find_misfit(flags[key.name], key.type);
     if (misfit) throw Error(Fault::usage, flag_of_key(key.name) + ": " + *misfit);
   }
 }
@@ -65,11 +62,11 @@ void Configuration::resolve(const std::filesystem::path& model, const std::strin
   if (file_) layers.files.push_back(*file_);
   if (const std::optional<std::filesystem::path> file = file_ ? file_ : nearest_file(model, layers)) {
     const std::string path = full_path(model).lexically_relative(full_path(*file).parent_path()).generic_string();
-    read_layer(shared_document(*file), *file, path.starts_with("../") ? path_in_run : path, layers);
+    read_layer(shared_document(*file), path.starts_with("../") ? path_in_run : path, layers);
     for (PartRule& rule : layers.options.settings.parts) rule.shared = true;
     for (MaterialRule& rule : layers.options.settings.materials) rule.shared = true;
   }
-  if (has_own_file) read_layer(read_document(own_file), own_file, model.filename().string(), layers);
+  if (has_own_file) read_layer({read_text_file(own_file), own_file.string()}, model.filename().string(), layers);
   read_flags(flags_, layers);
   check_names(layers, diagnostics);
 }
@@ -79,10 +76,11 @@ void Configuration::forget_files() {
   documents_.clear();
 }
 
-const JsonValue& Configuration::shared_document(const std::filesystem::path& file) const {
+const JsonFile& Configuration::shared_document(const std::filesystem::path& file) const {
   const std::lock_guard lock(mutex_);
   const auto found = documents_.find(file);
-  return found != documents_.end() ? found->second : documents_.emplace(file, read_document(file)).first->second;
+  if (found != documents_.end()) return found->second;
+  return documents_.try_emplace(file, read_text_file(file), file.string()).first->second;
 }
 
 void Configuration::check_names(const Layers& layers, Diagnostics& diagnostics) const {

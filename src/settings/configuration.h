@@ -17,7 +17,7 @@ class Configuration {
  public:
   /// `flags` holds values by their keys. `file` takes the place of the search for `rubble.json`.
   /// `built_in` has the surfaces and sounds that need no definition. Throws Error if a flag is wrong.
-  Configuration(const JsonValue& flags, std::optional<std::filesystem::path> file, const Settings& built_in);
+  Configuration(const Json& flags, std::optional<std::filesystem::path> file, const Settings& built_in);
 
   /// `path_in_run` serves the rules of a file that is not above the model. Throws Error, and fills `layers` as far as
   /// it got, so that the files which could mend the fault are known.
@@ -28,14 +28,14 @@ class Configuration {
   void forget_files();
 
  private:
-  const JsonValue& shared_document(const std::filesystem::path& file) const;
+  const JsonFile& shared_document(const std::filesystem::path& file) const;
   void check_names(const Layers& layers, Diagnostics& diagnostics) const;
 
-  JsonValue flags_;
+  Json flags_;
   std::optional<std::filesystem::path> file_;
   std::vector<std::string> surface_names_, sound_names_;
   mutable std::mutex mutex_;
-  mutable std::map<std::filesystem::path, JsonValue> documents_;
+  mutable std::map<std::filesystem::path, JsonFile> documents_;
 };
 
 }  // namespace rubble

@@ -5,27 +5,18 @@
 #include <string>
 #include <vector>
 
+#include "text/text.h"
+
 namespace rubble {
 namespace {
 
-/// Takes one UTF-8 character off the front. Packed bytes sort as their code points do.
-uint32_t take_character(std::string_view& text) {
-  uint32_t packed = 0;
-  size_t length = 0;
-  do {
-    packed = packed << 8 | static_cast<uint8_t>(text[length++]);
-  } while (length < std::min<size_t>(text.size(), 4) && (static_cast<uint8_t>(text[length]) & 0xc0) == 0x80);
-  text.remove_prefix(length);
-  return packed;
-}
-
 /// `set` is what stands between the brackets.
-bool set_holds(std::string_view set, uint32_t character) {
+bool set_holds(std::string_view set, char32_t character) {
   const bool negated = set.size() > 1 && (set[0] == '!' || set[0] == '^');
   if (negated) set.remove_prefix(1);
   while (!set.empty()) {
-    const uint32_t low = take_character(set);
-    uint32_t high = low;
+    const char32_t low = take_character(set);
+    char32_t high = low;
     if (set.size() > 1 && set[0] == '-') {
       set.remove_prefix(1);
       high = take_character(set);
@@ -41,7 +32,7 @@ bool glob_matches(std::string_view pattern, std::string_view text) {
   if (pattern == text) return true;
   if (pattern.find_first_of("*?[") == std::string_view::npos) return false;
 
-  std::vector<uint32_t> characters;
+  std::vector<char32_t> characters;
   while (!text.empty()) characters.push_back(take_character(text));
   const size_t count = characters.size();
 
@@ -68,10 +59,10 @@ bool glob_matches(std::string_view pattern, std::string_view text) {
       }
       pattern.remove_prefix(stars);
     } else if (set_end != std::string_view::npos) {
-      step([set = pattern.substr(1, set_end - 1)](uint32_t other) { return other != '/' && set_holds(set, other); });
+      step([set = pattern.substr(1, set_end - 1)](char32_t other) { return other != '/' && set_holds(set, other); });
       pattern.remove_prefix(set_end + 1);
     } else {
-      step([own = take_character(pattern)](uint32_t other) { return own == '?' ? other != '/' : own == other; });
+      step([own = take_character(pattern)](char32_t other) { return own == '?' ? other != '/' : own == other; });
     }
   }
   return reached[count] != 0;
@@ -85,13 +76,11 @@ bool path_matches(std::string_view pattern, std::string_view path) {
 
   for (size_t start = 0, end = 0; start < path.size(); start = end + 1) {
     end = std::min(path.find('/', start), path.size());
-    std::string piece(any_depth ? path.substr(start, end - start) : path.substr(0, end));
-    if (glob_matches(pattern, piece)) return true;
+    const std::string stretch(any_depth ? path.substr(start, end - start) : path.substr(0, end));
+    if (glob_matches(pattern, stretch)) return true;
     if (end < path.size()) continue;
-    for (size_t i = piece.rfind('.'); i < piece.size(); ++i) {
-      if (piece[i] >= 'A' && piece[i] <= 'Z') piece[i] |= 0x20;
-    }
-    return glob_matches(pattern, piece);
+    const size_t dot = std::min(stretch.rfind('.'), stretch.size());
+    return glob_matches(pattern, stretch.substr(0, dot) + lower_case(stretch.substr(dot)));
   }
   return false;
 }

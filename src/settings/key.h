@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "settings/json_value.h"
+#include "settings/json.h"
 #include "settings/settings.h"
 
 namespace rubble {
@@ -63,8 +63,8 @@ struct Key {
   const char* flag_value = nullptr;  ///< What --help calls its value. Null if it has no flag, empty for a switch.
 
   // A plain value:
-  std::function<void(const JsonValue&)> store;     ///< Takes a value that has been checked against `type`.
-  std::function<std::optional<JsonValue>()> load;  ///< None if the field is not set.
+  std::function<void(const Json&)> store;     ///< Takes a value that has been checked against `type`.
+  std::function<std::optional<Json>()> load;  ///< None if the field is not set.
 
   // A group, rules or named groups:
   std::function<Keys(const std::string&)> open;  ///< The keys of the group, of a new rule, or of the one so named.

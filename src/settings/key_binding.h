@@ -5,60 +5,50 @@
 // Ties a Key to a field of any of the types that Settings uses.
 namespace rubble::binding {
 
-inline void decode(const JsonValue& value, bool& field) { field = value.boolean; }
-inline void decode(const JsonValue& value, double& field) { field = value.number; }
-inline void decode(const JsonValue& value, uint64_t& field) { field = value.whole.value_or(0); }
-inline void decode(const JsonValue& value, uint32_t& field) { field = static_cast<uint32_t>(value.number); }
-inline void decode(const JsonValue& value, std::string& field) { field = value.text; }
-inline void decode(const JsonValue& value, std::filesystem::path& field) { field = value.text; }
-inline void decode(const JsonValue& value, Vec3& field) {
-  field = {value.items[0].number, value.items[1].number, value.items[2].number};
+template <class Plain>
+void decode(const Json& value, Plain& field) {
+  field = value.get<Plain>();
 }
-template <class Number, size_t kCount>
-void decode(const JsonValue& value, std::array<Number, kCount>& field) {
-  for (size_t i = 0; i < kCount; ++i) field[i] = static_cast<Number>(value.items[i].number);
-}
-template <class Item>
-void decode(const JsonValue& value, std::vector<Item>& field) {
-  field.resize(value.items.size());
-  for (size_t i = 0; i < field.size(); ++i) decode(value.items[i], field[i]);
+inline void decode(const Json& value, std::filesystem::path& field) { field = value.get<std::string>(); }
+inline void decode(const Json& value, Vec3& field) { field = {value[0], value[1], value[2]}; }
+inline void decode(const Json& value, std::vector<Vec3>& field) {
+  field.clear();
+  for (const Json& point : value) decode(point, field.emplace_back());
 }
 template <class Value>
-void decode(const JsonValue& value, std::optional<Value>& field) {
+void decode(const Json& value, std::optional<Value>& field) {
   field.reset();
-  if (value.kind != JsonValue::Kind::null) decode(value, field.emplace());
+  if (!value.is_null()) decode(value, field.emplace());
 }
 template <class Value>
-void decode(const JsonValue& value, TagChange<Value>& field) {
+void decode(const Json& value, TagChange<Value>& field) {
   decode(value, field.emplace());
 }
-inline void decode(const JsonValue& value, std::map<char, std::optional<uint32_t>>& field) {
-  for (const JsonValue& tag : value.items) decode(tag, field[tag.key[0]]);
+inline void decode(const Json& value, std::map<char, std::optional<uint32_t>>& field) {
+  for (const auto& tag : value.items()) decode(tag.value(), field[tag.key()[0]]);
 }
 
-inline JsonValue encode(bool field) { return json_boolean(field); }
-inline JsonValue encode(double field) { return json_number(field); }
-inline JsonValue encode(uint64_t field) { return json_whole(field); }
-inline JsonValue encode(uint32_t field) { return json_whole(field); }
-inline JsonValue encode(const std::string& field) { return json_text(field); }
+template <class Plain>
+Json encode(const Plain& field) {
+  return field;
+}
+inline Json encode(double field) { return json_number(field); }
 /// The folder is left out, since the result is the same wherever the file lies.
-inline JsonValue encode(const std::filesystem::path& field) { return json_text(field.filename().string()); }
-inline JsonValue encode(const Vec3& field) { return json_list({encode(field.x), encode(field.y), encode(field.z)}); }
-template <class Value>
-JsonValue encode(const std::optional<Value>& field);
-template <class List, class = typename List::iterator>
-JsonValue encode(const List& field) {
-  JsonValue list = json_list();
-  for (const auto& item : field) list.items.push_back(encode(item));
+inline Json encode(const std::filesystem::path& field) { return field.filename().string(); }
+inline Json encode(const Vec3& field) { return {encode(field.x), encode(field.y), encode(field.z)}; }
+inline Json encode(const std::array<double, 2>& field) { return {encode(field[0]), encode(field[1])}; }
+inline Json encode(const std::vector<Vec3>& field) {
+  Json list = Json::array();
+  for (const Vec3& point : field) list.push_back(encode(point));
   return list;
 }
 template <class Value>
-JsonValue encode(const std::optional<Value>& field) {
-  return field ? encode(*field) : JsonValue();
+Json encode(const std::optional<Value>& field) {
+  return field ? encode(*field) : Json();
 }
-inline JsonValue encode(const std::map<char, std::optional<uint32_t>>& field) {
-  JsonValue tags = json_object();
-  for (const auto& [letter, value] : field) tags.add({letter}, encode(value));
+inline Json encode(const std::map<char, std::optional<uint32_t>>& field) {
+  Json tags = Json::object();
+  for (const auto& [letter, value] : field) tags[std::string(1, letter)] = encode(value);
   return tags;
 }
 
@@ -70,8 +60,8 @@ inline constexpr bool kIsOptional<std::optional<Value>> = true;
 template <class Field>
 Key value_key(const char* name, Field& field, ValueType type, const char* help, const char* flag_value = nullptr) {
   Key key{name, help, std::move(type), kIsOptional<Field>, flag_value};
-  key.store = [&field](const JsonValue& value) { decode(value, field); };
-  key.load = [&field]() -> std::optional<JsonValue> {
+  key.store = [&field](const Json& value) { decode(value, field); };
+  key.load = [&field]() -> std::optional<Json> {
     if constexpr (kIsOptional<Field>) {
       if (!field) return std::nullopt;
     }
@@ -89,15 +79,15 @@ Key choice_key(const char* name, Field& field, const Choices<Value>& choices, co
                const char* flag_value = nullptr) {
   Key key{name, help, {ValueKind::choice}, !std::is_same_v<Field, Value>, flag_value};
   for (const auto& choice : choices) key.type.choices.emplace_back(choice.first);
-  key.store = [&field, &choices](const JsonValue& value) {
+  key.store = [&field, &choices](const Json& value) {
     field = Field();
     for (const auto& [word, meaning] : choices) {
-      if (value.text == word) field = Field(meaning);
+      if (value == word) field = Field(meaning);
     }
   };
-  key.load = [&field, &choices]() -> std::optional<JsonValue> {
+  key.load = [&field, &choices]() -> std::optional<Json> {
     for (const auto& [word, meaning] : choices) {
-      if (field == Field(meaning)) return json_text(word);
+      if (field == Field(meaning)) return Json(word);
     }
     return std::nullopt;
   };

@@ -26,11 +26,10 @@ struct Layers {
 
 /// Lays a configuration file over the earlier layers, and then its rules for files that fit `model_path`.
 /// Every rule is checked, fitting or not. Throws Error.
-void read_layer(const JsonValue& document, const std::filesystem::path& file, const std::string& model_path,
-                Layers& layers);
+void read_layer(const JsonFile& file, const std::string& model_path, Layers& layers);
 
 /// Lays an object of the flags' values over the earlier layers. Throws Error.
-void read_flags(const JsonValue& flags, Layers& layers);
+void read_flags(const Json& flags, Layers& layers);
 
 /// `--chunk-size` for `chunk_size`.
 std::string flag_of_key(std::string key);

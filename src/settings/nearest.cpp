@@ -4,6 +4,8 @@
 #include <numeric>
 #include <vector>
 
+#include "text/text.h"
+
 namespace rubble {
 namespace {
 
@@ -11,11 +13,8 @@ constexpr size_t kLongestListShown = 16;
 constexpr size_t kLongestWordCompared = 200;
 
 std::string folded_word(std::string_view word) {
-  std::string folded;
-  for (const char letter : word.substr(0, kLongestWordCompared)) {
-    if (letter == '_' || letter == '-' || letter == ' ') continue;
-    folded += letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-  }
+  std::string folded = lower_case(word.substr(0, kLongestWordCompared));
+  std::erase_if(folded, [](char letter) { return letter == '_' || letter == '-' || letter == ' '; });
   return folded;
 }
 

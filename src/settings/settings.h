@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "fracture/recipe.h"
-#include "physics/physics.h"
+#include "geometry/choices.h"
+#include "geometry/mesh.h"
 
 namespace rubble {
 
@@ -18,7 +18,7 @@ enum class Anchor { base, none, all };
 enum class PartAction {
   fracture,
   unbroken,  ///< One chunk that never breaks off.
-  keep,      ///< One chunk: the piece was broken by hand.
+  keep,      ///< One chunk: the node was broken by hand.
   skip,
 };
 
@@ -58,7 +58,7 @@ struct PartRule {
   std::optional<uint32_t> hull_vertices;
   std::optional<Anchor> anchor;
   std::optional<bool> movable;
-  std::optional<std::string> original;  ///< The intact part that these pieces were broken from.
+  std::optional<std::string> original;  ///< The intact part that these fragments were broken from.
   InteriorLook interior;
 };
 

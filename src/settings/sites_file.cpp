@@ -6,7 +6,8 @@
 #include <string_view>
 
 #include "diagnostics/diagnostics.h"
-#include "fracture/recipe.h"
+#include "geometry/choices.h"
+#include "text/text.h"
 
 namespace rubble {
 namespace {
@@ -26,11 +27,7 @@ std::vector<Vec3> counted_sites(std::vector<Vec3> sites, const std::string& file
   return sites;
 }
 
-std::string trimmed(std::string_view text, std::string_view padding = " \t\"'") {
-  const size_t first = text.find_first_not_of(padding);
-  if (first == std::string_view::npos) return {};
-  return std::string(text.substr(first, text.find_last_not_of(padding) + 1 - first));
-}
+constexpr std::string_view kFieldPadding = " \t\"'";
 
 /// A row without its comment, and with the signs of word processors and spreadsheets made plain.
 std::string plain_row(std::string row) {
@@ -60,7 +57,7 @@ Fields split_at(const std::string& row, char separator) {
       fields.emplace_back();
     }
   }
-  for (std::string& field : fields) field = trimmed(field);
+  for (std::string& field : fields) field = trimmed(field, kFieldPadding);
   while (!fields.empty() && fields.back().empty()) fields.pop_back();
   return fields;
 }
@@ -88,14 +85,14 @@ Fields split_row(const std::string& row) {
 
 std::optional<double> coordinate_of(std::string field) {
   if (field.find('.') == std::string::npos) std::ranges::replace(field, ',', '.');
-  const std::optional<JsonValue> value = parse_number(field);
-  if (!value || std::abs(value->number) > kFarthestMetres) return std::nullopt;
-  return value->number;
+  const std::optional<Json> value = parse_number(field);
+  if (!value || std::abs(value->get<double>()) > kFarthestMetres) return std::nullopt;
+  return value->get<double>();
 }
 
 /// 0, 1 or 2 for a heading or key such as `x`, `Y (m)` or `pos_z`.
 std::optional<int> axis_named(const std::string& heading) {
-  std::string name = trimmed(std::string_view(heading).substr(0, heading.find_first_of("([")));
+  std::string name(trimmed(heading.substr(0, heading.find_first_of("([")), kFieldPadding));
   if (name.ends_with("_m")) name.resize(name.size() - 2);
   if (name.empty() || (name.size() > 1 && std::string_view("_. ").find(name[name.size() - 2]) == std::string::npos)) {
     return std::nullopt;
@@ -163,33 +160,32 @@ std::vector<Vec3> sites_from_table(const std::string& text, const std::string& f
   return counted_sites(std::move(sites), file);
 }
 
-Vec3 site_from_json(const JsonValue& point, const std::string& file) {
+Vec3 site_from_json(const Json& point, const JsonFile& file) {
   Vec3 site{};
   unsigned found = 0;
-  const bool is_triple = point.kind == JsonValue::Kind::list && point.items.size() == 3;
-  for (size_t i = 0; i < point.items.size(); ++i) {
-    const JsonValue& item = point.items[i];
-    const std::optional<int> axis = is_triple ? std::optional<int>(i) : axis_named(item.key);
-    if (!axis || item.kind != JsonValue::Kind::number || std::abs(item.number) > kFarthestMetres) continue;
-    if ((found & 1u << *axis) == 0) site[*axis] = item.number;
+  const bool is_triple = point.is_array() && point.size() == 3;
+  for (const auto& [key, item] : point.items()) {
+    const std::optional<int> axis = is_triple ? std::stoi(key) : axis_named(key);
+    if (!axis || !item.is_number() || std::abs(item.get<double>()) > kFarthestMetres) continue;
+    if ((found & 1u << *axis) == 0) site[*axis] = item;
     found |= 1u << *axis;
   }
-  if (found != 7) throw sites_error(file, point.line, "a site is three numbers of metres: [x, y, z]");
+  if (found != 7) throw Error(Fault::usage, file.place_of(point) + ": a site is three numbers of metres: [x, y, z]");
   return site;
 }
 
 }  // namespace
 
-std::vector<Vec3> sites_from_json(const JsonValue& value, const std::string& file) {
-  if (value.kind == JsonValue::Kind::object) {
-    const JsonValue* list = value.find("sites") ? value.find("sites") : value.find("points");
-    if (!list) throw sites_error(file, value.line, "expected a list of [x, y, z], alone or under \"sites\"");
-    return sites_from_json(*list, file);
+std::vector<Vec3> sites_from_json(const Json& value, const JsonFile& file) {
+  for (const char* key : {"sites", "points"}) {
+    if (value.contains(key)) return sites_from_json(value[key], file);
+  }
+  if (!value.is_array()) {
+    throw Error(Fault::usage, file.place_of(value) + ": expected a list of [x, y, z], alone or under \"sites\"");
   }
   std::vector<Vec3> sites;
-  sites.reserve(value.items.size());
-  for (const JsonValue& point : value.items) sites.push_back(site_from_json(point, file));
-  return counted_sites(std::move(sites), file);
+  for (const Json& point : value) sites.push_back(site_from_json(point, file));
+  return counted_sites(std::move(sites), file.name());
 }
 
 std::vector<Vec3> parse_sites(const std::string& text, const std::string& file) {
@@ -202,7 +198,9 @@ std::vector<Vec3> parse_sites(const std::string& text, const std::string& file) 
   const size_t next = std::min(text.find_first_not_of(" \t\n", start + 1), text.size());
   const bool opens_list = text[start] == '[' && std::string_view("+-.0123456789").find(text[next]) == std::string::npos;
   const bool is_json = opens_list || text[start] == '{' || text.compare(start, 2, "/*") == 0;
-  return is_json ? sites_from_json(parse_json(text, file), file) : sites_from_table(text, file);
+  if (!is_json) return sites_from_table(text, file);
+  const JsonFile json(text, file);
+  return sites_from_json(json.root(), json);
 }
 
 }  // namespace rubble

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "geometry/vec.h"
-#include "settings/json_value.h"
+#include "settings/json.h"
 
 namespace rubble {
 
@@ -15,6 +15,6 @@ inline constexpr double kFarthestMetres = 1e12;
 std::vector<Vec3> parse_sites(const std::string& text, const std::string& file);
 
 /// Points from a list of `[x, y, z]` or `{"x", "y", "z"}`, or from an object with one such list. Throws Error.
-std::vector<Vec3> sites_from_json(const JsonValue& value, const std::string& file);
+std::vector<Vec3> sites_from_json(const Json& value, const JsonFile& file);
 
 }  // namespace rubble

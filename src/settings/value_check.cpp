@@ -6,58 +6,60 @@
 #include "diagnostics/diagnostics.h"
 #include "settings/message_codes.h"
 #include "settings/nearest.h"
+#include "text/text.h"
 
 namespace rubble {
 namespace {
-
-using JsonKind = JsonValue::Kind;
 
 std::string limit_text(double limit) {
   if (limit >= static_cast<double>(std::numeric_limits<uint64_t>::max())) {
     return std::to_string(std::numeric_limits<uint64_t>::max());
   }
-  return format_json(std::abs(limit) < 1e12 ? json_number(limit)
-                                            : JsonValue{.kind = JsonKind::number, .number = limit});
+  return format_json(json_number(limit));
 }
 
-std::string value_text(const JsonValue& value) {
+std::string value_text(const Json& value) {
   constexpr size_t kLongestShown = 60;
-  std::string text = format_json(value);
-  if (text.size() <= kLongestShown && text.find('\n') == std::string::npos) return text;
-  return value.kind == JsonKind::object ? "an object" : value.kind == JsonKind::list ? "this list" : "this text";
+  std::string text = format_json(value, -1);
+  if (text.size() <= kLongestShown) return text;
+  return value.is_object() ? "an object" : value.is_array() ? "this list" : "this text";
 }
 
-bool in_range(const JsonValue& value, const ValueType& type) {
-  return value.kind == JsonKind::number && value.number <= type.most &&
-         (type.above_least ? value.number > type.least : value.number >= type.least);
+bool in_range(const Json& value, const ValueType& type) {
+  if (!value.is_number()) return false;
+  const double number = value;
+  return number <= type.most && (type.above_least ? number > type.least : number >= type.least);
 }
 
-bool are_numbers(const JsonValue& value, size_t count, const ValueType& type) {
-  return value.kind == JsonKind::list && value.items.size() == count &&
-         std::ranges::all_of(value.items, [&](const JsonValue& item) { return in_range(item, type); });
+bool are_numbers(const Json& value, size_t count, const ValueType& type) {
+  return value.is_array() && value.size() == count &&
+         std::all_of(value.begin(), value.end(), [&](const Json& item) { return in_range(item, type); });
 }
 
-bool is_text(const JsonValue& value) {
-  return value.kind == JsonKind::text && value.text.find('\0') == std::string::npos;
+bool is_text(const Json& value) {
+  return value.is_string() && value.get<std::string>().find('\0') == std::string::npos;
 }
-bool is_word(const JsonValue& value) { return is_text(value) && !value.text.empty(); }
+bool is_word(const Json& value) { return is_text(value) && value != ""; }
 
 bool is_hex_colour(const std::string& text) {
   return (text.size() == 7 || text.size() == 9) && text[0] == '#' &&
          text.find_first_not_of("0123456789abcdefABCDEF", 1) == std::string::npos;
 }
 
-bool is_custom_tag(const JsonValue& tag, const ValueType& type) {
-  return tag.key.size() == 1 && tag.key.find_first_not_of("ACDEFHIJKLNOPQRSTUVWXYZ") == std::string::npos &&
-         (tag.kind == JsonKind::null || (tag.whole && in_range(tag, type)));
+bool are_custom_tags(const Json& tags, const ValueType& type) {
+  for (const auto& [letter, value] : tags.items()) {
+    if (letter.size() != 1 || letter.find_first_not_of("ACDEFHIJKLNOPQRSTUVWXYZ") != std::string::npos) return false;
+    if (!value.is_null() && !(value.is_number_unsigned() && in_range(value, type))) return false;
+  }
+  return tags.is_object();
 }
 
-bool fits_type(const JsonValue& value, const ValueType& type) {
+bool fits_type(const Json& value, const ValueType& type) {
   switch (type.kind) {
     case ValueKind::boolean:
-      return value.kind == JsonKind::boolean;
+      return value.is_boolean();
     case ValueKind::whole:
-      return value.whole && in_range(value, type);
+      return value.is_number_unsigned() && in_range(value, type);
     case ValueKind::number:
       return in_range(value, type);
     case ValueKind::text:
@@ -67,37 +69,36 @@ bool fits_type(const JsonValue& value, const ValueType& type) {
     case ValueKind::sound:
       return is_word(value);
     case ValueKind::choice:
-      return is_word(value) && std::ranges::count(type.choices, value.text) > 0;
+      return is_word(value) && std::ranges::count(type.choices, value.get<std::string>()) > 0;
     case ValueKind::point:
       return are_numbers(value, 3, type);
     case ValueKind::direction:
-      return are_numbers(value, 3, type) && std::ranges::count(value.items, 0.0, &JsonValue::number) < 3;
+      return are_numbers(value, 3, type) && value != Json{0, 0, 0};
     case ValueKind::interval:
-      return are_numbers(value, 2, type) && value.items[0].number < value.items[1].number;
+      return are_numbers(value, 2, type) && value[0] < value[1];
     case ValueKind::colour:
-      return is_hex_colour(value.text) || are_numbers(value, 3, type) || are_numbers(value, 4, type);
+      return (value.is_string() && is_hex_colour(value)) || are_numbers(value, 3, type) || are_numbers(value, 4, type);
     case ValueKind::sites:
-      return is_word(value) || value.kind == JsonKind::list;
+      return is_word(value) || value.is_array();
     case ValueKind::words:
     case ValueKind::codes:
-      return value.kind == JsonKind::list && std::ranges::all_of(value.items, is_word);
+      return value.is_array() && std::all_of(value.begin(), value.end(), is_word);
     case ValueKind::custom_tags:
-      return value.kind == JsonKind::object &&
-             std::ranges::all_of(value.items, [&](const JsonValue& tag) { return is_custom_tag(tag, type); });
+      return are_custom_tags(value, type);
     case ValueKind::rules:
-      return value.kind == JsonKind::list;
+      return value.is_array();
     case ValueKind::group:
     case ValueKind::named:
-      return value.kind == JsonKind::object;
+      return value.is_object();
   }
   return false;
 }
 
-std::vector<JsonValue> comma_separated(const std::string& text) {
-  std::vector<JsonValue> items(1, json_text(""));
+std::vector<std::string> comma_separated(const std::string& text) {
+  std::vector<std::string> items(1);
   for (const char letter : text) {
-    if (letter == ',') items.push_back(json_text(""));
-    if (letter != ',' && (letter != ' ' || !items.back().text.empty())) items.back().text += letter;
+    if (letter == ',') items.emplace_back();
+    if (letter != ',' && (letter != ' ' || !items.back().empty())) items.back() += letter;
   }
   return items;
 }
@@ -152,46 +153,41 @@ std::string describe_type(const ValueType& type) {
   return {};
 }
 
-std::optional<std::string> find_misfit(const JsonValue& value, const ValueType& type) {
+std::optional<std::string> find_misfit(const Json& value, const ValueType& type) {
   if (!fits_type(value, type)) {
     if (type.kind == ValueKind::choice && is_word(value)) {
-      return value_text(value) + " is not a choice; " + suggest_choice(value.text, type.choices);
+      return value_text(value) + " is not a choice; " + suggest_choice(value.get<std::string>(), type.choices);
     }
     std::string cause = "expected " + describe_type(type) + ", not " + value_text(value);
     const bool wants_number = type.kind == ValueKind::whole || type.kind == ValueKind::number;
-    if (wants_number && parse_number(value.text)) cause += ". Leave out the quotes";
+    if (wants_number && value.is_string() && parse_number(value.get<std::string>())) cause += ". Leave out the quotes";
     return cause;
   }
   if (type.kind != ValueKind::codes) return std::nullopt;
-  for (const JsonValue& code : value.items) {
-    if (std::ranges::count(warning_codes(), code.text) > 0 || std::ranges::count(note_codes(), code.text) > 0) continue;
-    return value_text(code) + " is not the code of a warning; " + suggest_choice(code.text, warning_codes());
+  for (const std::string& code : value.get<std::vector<std::string>>()) {
+    if (std::ranges::count(warning_codes(), code) > 0 || std::ranges::count(note_codes(), code) > 0) continue;
+    return value_text(code) + " is not the code of a warning; " + suggest_choice(code, warning_codes());
   }
   return std::nullopt;
 }
 
-JsonValue value_of_flag(const std::string& text, const ValueType& type) {
-  JsonValue value = json_text(text);
-  if (type.kind == ValueKind::boolean) return json_boolean(text == "true");
-  if (type.kind == ValueKind::whole || type.kind == ValueKind::number) return parse_number(text).value_or(value);
-  if (type.kind == ValueKind::codes) return json_list(comma_separated(text));
-  if (type.kind == ValueKind::choice) {
-    for (char& letter : value.text) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter | 0x20) : letter;
+Json value_of_flag(const std::string& text, const ValueType& type) {
+  if (type.kind == ValueKind::boolean) return text == "true";
+  if (type.kind == ValueKind::whole || type.kind == ValueKind::number) return parse_number(text).value_or(text);
+  if (type.kind == ValueKind::codes) return comma_separated(text);
+  if (type.kind == ValueKind::choice) return lower_case(text);
+  if (type.kind != ValueKind::point && type.kind != ValueKind::direction) return text;
+  Json numbers = Json::array();
+  for (const std::string& item : comma_separated(text)) {
+    const std::optional<Json> number = parse_number(item);
+    if (!number) return text;
+    numbers.push_back(*number);
   }
-  if (type.kind == ValueKind::point || type.kind == ValueKind::direction) {
-    std::vector<JsonValue> items = comma_separated(text);
-    for (JsonValue& item : items) {
-      const std::optional<JsonValue> number = parse_number(item.text);
-      if (!number) return value;
-      item = *number;
-    }
-    return json_list(std::move(items));
-  }
-  return value;
+  return numbers;
 }
 
-JsonValue checked_flag(const std::string& flag, const std::string& text, const ValueType& type) {
-  JsonValue value = value_of_flag(text, type);
+Json checked_flag(const std::string& flag, const std::string& text, const ValueType& type) {
+  Json value = value_of_flag(text, type);
   if (const std::optional<std::string> misfit = find_misfit(value, type))
     throw Error(Fault::usage, flag + ": " + *misfit);
   return value;

@@ -10,12 +10,12 @@ namespace rubble {
 std::string describe_type(const ValueType& type);
 
 /// Why `value` does not fit `type`, or nothing if it does. For groups it looks only at the outer form.
-std::optional<std::string> find_misfit(const JsonValue& value, const ValueType& type);
+std::optional<std::string> find_misfit(const Json& value, const ValueType& type);
 
 /// The value that a flag's text stands for. Text that stands for none comes back as text, for find_misfit to refuse.
-JsonValue value_of_flag(const std::string& text, const ValueType& type);
+Json value_of_flag(const std::string& text, const ValueType& type);
 
 /// Reads a flag that is no setting by the same rules. Throws Error.
-JsonValue checked_flag(const std::string& flag, const std::string& text, const ValueType& type);
+Json checked_flag(const std::string& flag, const std::string& text, const ValueType& type);
 
 }  // namespace rubble

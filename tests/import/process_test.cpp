@@ -5,9 +5,9 @@
 #include <xxhash.h>
 
 #include "import/import_fixture.h"
-#include "import/process/watchdog.h"
 #include "import/reading/limits.h"
 #include "import/samples.h"
+#include "platform/watchdog.h"
 
 namespace rubble {
 namespace {

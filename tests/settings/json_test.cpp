@@ -11,15 +11,27 @@ using ::testing::HasSubstr;
 
 Settings settings_from(const std::string& text) {
   Layers layers;
-  read_layer(parse_json(text, "f"), "f", "model.glb", layers);
+  read_layer({text, "f"}, "model.glb", layers);
   return layers.options.settings;
 }
 
 TEST(Json, CommentMarksInsideTextStayText) {
-  const JsonValue value = parse_json(R"({"a": "event://x/*y*/#,]\"//", /* "b": 1, */ "c": [1, /**/ ], } // end)", "f");
-  ASSERT_EQ(value.items.size(), 2);
-  EXPECT_EQ(value.items[0].text, "event://x/*y*/#,]\"//");
-  EXPECT_EQ(value.items[1].items.size(), 1);
+  const JsonFile file(R"({"a": "event://x/*y*/#,]\"//", /* "b": 1, */ "c": [1, /**/ ], } // end)", "f");
+  EXPECT_EQ(file.root(), (Json{{"a", "event://x/*y*/#,]\"//"}, {"c", Json::array({1})}}));
+}
+
+TEST(Json, EachValueKnowsItsLine) {
+  const JsonFile file("{\"a\": [{\"b\": 1\n}, {\"b\":\n[[], 2.0]}],\n\n\"b\": {}}", "f");
+  const Json& root = file.root();
+  EXPECT_EQ(file.place_of(root["a"][0]["b"]), "f:1");
+  EXPECT_EQ(file.place_of(root["a"][1]), "f:2");
+  EXPECT_EQ(file.place_of(root["a"][1]["b"][1]), "f:3");
+  EXPECT_EQ(file.place_of(root["b"]), "f:5");
+}
+
+TEST(Json, ACountMayBeWrittenAsADecimal) {
+  EXPECT_EQ(settings_from(R"({"chunks": 1e2})").chunks, 100);
+  EXPECT_EQ(settings_from(R"({"seed": 18446744073709551615})").seed, UINT64_MAX);
 }
 
 TEST(Json, FaultsNameTheLineAndTheCause) {
@@ -35,7 +47,7 @@ TEST(Json, FaultsNameTheLineAndTheCause) {
       {std::string(100000, '['), "nested too deeply"},
   };
   for (const auto& example : cases) {
-    EXPECT_THAT(refusal_of([&] { parse_json(example.first, "f"); }), HasSubstr(example.second));
+    EXPECT_THAT(refusal_of([&] { const JsonFile file(example.first, "f"); }), HasSubstr(example.second));
   }
 }
 

@@ -1,18 +1,15 @@
 #include "import/process/worker.h"
 
-#include <fcntl.h>
-#include <sys/resource.h>
-#include <unistd.h>
-
 #include <atomic>
 #include <bit>
+#include <cstdlib>
 #include <new>
 #include <string_view>
 
-#include "import/process/watchdog.h"
 #include "import/process/wire.h"
 #include "import/read_model.h"
 #include "import/reading/text.h"
+#include "platform/worker_process.h"
 
 namespace rubble {
 namespace import {
@@ -55,7 +52,7 @@ void answer(const std::filesystem::path& model, const ImportOptions& options, Wi
     wire(record, diagnostics, scene);
     wire.flush();
     // The parent waits for the end, and freeing the scene and unloading the libraries would only delay it.
-    _exit(0);
+    std::_Exit(0);
   } catch (const Error& error) {
     cause = error.what();
   } catch (const std::bad_alloc&) {
@@ -69,14 +66,8 @@ void answer(const std::filesystem::path& model, const ImportOptions& options, Wi
 }
 
 int work(char** argv) {
-  const rlimit no_core_file{0, 0};
-  setrlimit(RLIMIT_CORE, &no_core_file);
-  // Whatever a library prints goes where the parent sent standard error, and not into the answer.
-  const int pipe = dup(STDOUT_FILENO);
-  dup2(STDERR_FILENO, STDOUT_FILENO);
-  std::FILE* stream = fdopen(pipe, "wb");
+  std::FILE* stream = become_worker(kBaseAllowance);
   if (stream == nullptr) return 1;
-  start_watchdog(pipe, kBaseAllowance);
 
   ImportOptions options;
   options.scale = std::bit_cast<double>(uint64_t{std::strtoull(argv[kScale], nullptr, 10)});
@@ -85,7 +76,7 @@ int work(char** argv) {
   try {
     answer(argv[kModel], options, wire);
   } catch (const BrokenWire&) {
-    return kOrphaned;
+    return static_cast<int>(WorkerEnd::orphaned);
   }
   wire.flush();
   return 0;

@@ -1,16 +1,10 @@
 #include "import/reading/source_files.h"
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdio>
-#include <memory>
-#include <system_error>
-
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 #include "import/reading/limits.h"
 #include "import/reading/text.h"
+#include "platform/reading.h"
 
 namespace rubble::import {
 namespace {
@@ -46,10 +40,6 @@ std::optional<std::string> SourceFiles::read(const fs::path& path) {
   const auto report = [&](std::optional<uint64_t> hash) {
     if (first_time) observer_.looked_at({path, hash});
   };
-  const auto fail = [&](const std::string& cause) {
-    report(std::nullopt);
-    throw Error(Fault::input, (path == model_ ? "the file" : in_quotes(path.filename().string())) + " " + cause);
-  };
 
   // Opening a pipe or a device could block for ever.
   std::error_code error;
@@ -58,16 +48,15 @@ std::optional<std::string> SourceFiles::read(const fs::path& path) {
     report(std::nullopt);
     return std::nullopt;
   }
-  if (size > kMostFileBytes) fail("is larger than the limit of " + std::to_string(kMostFileBytes >> 30) + " GiB");
   if (first_time) observer_.expect_work(size);
-  std::string bytes(size, '\0');
-  std::FILE* file = std::fopen(path.c_str(), "rb");
-  if (file == nullptr) fail("cannot be read: " + std::generic_category().message(errno));
-  const size_t got = std::fread(bytes.data(), 1, size, file);
-  std::fclose(file);
-  if (got != size) fail("cannot be read to its end");
-  report(XXH3_64bits(bytes.data(), bytes.size()));
-  return bytes;
+  try {
+    auto bytes = read_whole_file<std::string>(path, kMostFileBytes);
+    report(content_hash(bytes_of(bytes)));
+    return bytes;
+  } catch (const Error& cause) {
+    report(std::nullopt);
+    throw Error(Fault::input, (path == model_ ? "the file" : in_quotes(path.filename().string())) + " " + cause.what());
+  }
 }
 
 std::optional<FoundFile> SourceFiles::read_in_any_case(const fs::path& folder, const fs::path& relative) {

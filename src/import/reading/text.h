@@ -5,13 +5,9 @@
 #include <string>
 #include <string_view>
 
+#include "text/text.h"
+
 namespace rubble::import {
-
-/// Drops a byte order mark and turns UTF-16 into UTF-8. Other bytes stay as they are.
-std::string decode_text(std::string bytes);
-
-/// The text itself if it is UTF-8, and otherwise the text read as Windows-1252.
-std::string as_utf8(std::string_view text);
 
 /// Text from a file, made fit for one line of a message: in quotes, cut short and free of control characters.
 std::string in_quotes(std::string_view text);
@@ -19,8 +15,6 @@ std::string in_quotes(std::string_view text);
 /// "1 line", "2 lines".
 std::string counted(uint64_t count, std::string_view noun);
 
-std::string lower_case(std::string_view text);
-std::string_view trimmed(std::string_view text);
 std::string percent_decoded(std::string_view text);
 
 /// Removes the first line from `text` and returns it without its end, which may be LF, CRLF or CR.

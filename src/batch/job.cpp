@@ -1,0 +1,174 @@
+#include "batch/job.h"
+
+#include <algorithm>
+#include <new>
+
+#include "batch/cache.h"
+#include "batch/version.h"
+#include "bundle/view.h"
+#include "diagnostics/invariant.h"
+#include "geometry/parallel.h"
+#include "import/import.h"
+#include "platform/writing.h"
+#include "settings/config_writer.h"
+
+namespace rubble {
+namespace {
+
+class JobRun {
+ public:
+  JobRun(const Job& job, JobContext& context) : job_(job), context_(context) {}
+
+  Outcome run() && {
+    try {
+      make_output();
+    } catch (const Error& error) {
+      fail(error.fault(), error.what());
+    } catch (const std::bad_alloc&) {
+      fail(Fault::input, "there is not enough memory; try fewer --chunks or --threads");
+    } catch (const std::exception& error) {
+      fail(Fault::input, bug(error.what()).what());
+    }
+    outcome_.diagnostics.append(record_.diagnostics);
+    outcome_.sources = sources();
+    outcome_.imported = std::move(record_.sources);
+    outcome_.stage_seconds = timer_.stages();
+    for (const auto& [stage, seconds] : timer_.stages()) outcome_.seconds += seconds;
+    return std::move(outcome_);
+  }
+
+ private:
+  void make_output() {
+    if (!job_.obstacle.empty()) throw Error(Fault::input, job_.obstacle);
+    stage_ = "settings";
+    context_.configuration.resolve(job_.input, job_.name, layers_, outcome_.diagnostics);
+    const BakeContext place = bake_context();
+    protect_sources(job_.output);
+
+    begin("cache");
+    record_.fingerprint = fingerprint(place);
+    std::optional<CacheRecord> current;
+    if (!context_.force) current = find_current_record(job_, record_.fingerprint, context_.survey);
+    if (current) {
+      record_ = std::move(*current);
+      check_warnings();
+    } else {
+      bake_and_write(place);
+    }
+    timer_.finish(stage_);
+    outcome_.baked = std::move(record_.baked);
+    outcome_.status = current ? Status::cached : Status::baked;
+  }
+
+  void bake_and_write(const BakeContext& place) {
+    const Settings& settings = layers_.options.settings;
+    begin("import");
+    Scene scene = import_model(job_.input, {settings.scale, settings.z_up}, record_.sources, record_.diagnostics);
+    begin("bake");
+    record_.baked = bake(std::move(scene), settings, place, record_.diagnostics, timer_);
+    check_warnings();
+
+    std::vector<OutputFile> files;
+    if (std::optional<ExportOptions> options = context_.export_options) {
+      stage_ = "export";
+      options->bundle_folder = job_.output.parent_path();
+      const std::vector<uint8_t> bundle = std::move(record_.baked.bundle);
+      files = export_model(open_bundle(bundle), job_.output, *options);
+      timer_.finish(stage_);
+    } else {
+      files.push_back({job_.output, std::move(record_.baked.bundle)});
+    }
+
+    stage_ = "write";
+    for (const OutputFile& file : files) protect_sources(file.path);
+    for (const std::filesystem::path& file : context_.run_files) protect_sources(file);
+    side_by_side([&] { write_files(files); },
+                 [&] {
+                   for (const OutputFile& file : files)
+                     record_.outputs.push_back({file.path, content_hash(file.bytes)});
+                 });
+    store_record(job_, record_);
+  }
+
+  void begin(const char* stage) { timer_.finish(std::exchange(stage_, stage)); }
+
+  void fail(Fault fault, const std::string& cause) {
+    // A fault in the settings names its own file.
+    const bool names_its_file = stage_ == "settings" && job_.obstacle.empty();
+    outcome_.error = names_its_file ? cause : job_.input.string() + ": " + cause;
+    outcome_.fault = fault;
+    timer_.finish(stage_);
+  }
+
+  BakeContext bake_context() const {
+    BakeContext place{job_.input.stem().string()};
+    if (layers_.options.settings.embed_textures) return place;
+    const std::filesystem::path way = path_between(job_.output.parent_path(), job_.input.parent_path());
+    if (way != ".") place.image_prefix = way.generic_string() + "/";
+    return place;
+  }
+
+  /// Of everything that decides the output, but for the files that the import reads.
+  uint64_t fingerprint(const BakeContext& place) const {
+    std::string text = canonical_settings(layers_.options.settings);
+    const auto add = [&](const std::string& item) { text.append(1, '\0').append(item); };
+    add(release_version());
+    add(build_description());
+    add(job_.input.filename().string());
+    add(place.image_prefix);
+    for (const std::filesystem::path& image : layers_.images)
+      add(std::to_string(context_.survey.hash(image).value_or(0)));
+    if (const std::optional<ExportOptions>& options = context_.export_options) {
+      add(std::to_string(static_cast<int>(options->physics)));
+      add(options->dynamic ? "dynamic" : "static");
+      add(options->intact ? "intact" : "broken");
+    }
+    return content_hash(bytes_of(text));
+  }
+
+  void check_warnings() const {
+    if (!layers_.options.strict) return;
+    std::vector<std::string> known = layers_.options.allow;
+    std::string codes;
+    for (const Diagnostics* diagnostics : {&outcome_.diagnostics, &record_.diagnostics}) {
+      for (const Message& warning : diagnostics->warnings) {
+        if (std::ranges::count(known, warning.code) > 0) continue;
+        codes += (codes.empty() ? "" : ",") + known.emplace_back(warning.code);
+      }
+    }
+    if (!codes.empty()) throw Error(Fault::input, "--strict met a warning. Mend its cause, or pass --allow " + codes);
+  }
+
+  std::vector<std::string> sources() const { return sources_of(job_, record_.sources, layers_); }
+
+  void protect_sources(const std::filesystem::path& output) const {
+    const std::optional<FileIdentity> identity = identity_of(output);
+    if (!identity) return;
+    for (const std::string& source : sources()) refuse_to_replace(output, source);
+    if (context_.models.contains(*identity)) refuse_to_replace(output, output);
+  }
+
+  const Job& job_;
+  JobContext& context_;
+  StageTimer timer_;
+  std::string stage_ = "settings";
+  Layers layers_;
+  CacheRecord record_;
+  Outcome outcome_;
+};
+
+}  // namespace
+
+std::vector<std::string> sources_of(const Job& job, const std::vector<FileRead>& imported, const Layers& layers) {
+  std::vector<std::string> files = {job.input.string()};
+  for (const FileRead& file : imported) {
+    if (file.path != job.input) files.push_back(file.path.string());
+  }
+  files.insert(files.end(), layers.files.begin(), layers.files.end());
+  files.insert(files.end(), layers.images.begin(), layers.images.end());
+  return files;
+}
+
+Outcome run_job(const Job& job, JobContext& context) { return JobRun(job, context).run(); }
+
+}  // namespace rubble

@@ -1,0 +1,44 @@
+#include "batch/memory_budget.h"
+
+#include <algorithm>
+
+#include "platform/machine.h"
+#include "text/text.h"
+
+namespace rubble {
+namespace {
+
+constexpr uint64_t kBytesForAnyModel = 32 << 20;
+/// A binary triangle takes about 20 bytes in its file and under 1,000 in a bake.
+constexpr uint64_t kBytesPerFileByte = 50;
+
+uint64_t size_or_zero(const std::filesystem::path& file) {
+  std::error_code error;
+  const uint64_t size = std::filesystem::file_size(file, error);
+  return error ? 0 : size;
+}
+
+uint64_t expected_bytes(std::filesystem::path model) {
+  uint64_t size = size_or_zero(model);
+  if (lower_case(model.extension().string()) == ".gltf") size += size_or_zero(model.replace_extension(".bin"));
+  return kBytesForAnyModel + kBytesPerFileByte * size;
+}
+
+}  // namespace
+
+MemoryBudget::MemoryBudget() : limit_(usable_memory() / 2) {}
+
+MemoryBudget::Claim::Claim(MemoryBudget& budget, const std::filesystem::path& model)
+    : budget_(budget), bytes_(std::min(expected_bytes(model), budget.limit_)) {
+  std::unique_lock lock(budget_.mutex_);
+  budget_.released_.wait(lock, [&] { return budget_.claimed_ + bytes_ <= budget_.limit_; });
+  budget_.claimed_ += bytes_;
+}
+
+MemoryBudget::Claim::~Claim() {
+  const std::lock_guard lock(budget_.mutex_);
+  budget_.claimed_ -= bytes_;
+  budget_.released_.notify_all();
+}
+
+}  // namespace rubble

@@ -1,0 +1,24 @@
+#include "batch/orphans.h"
+
+#include <algorithm>
+
+#include "batch/cache.h"
+#include "platform/folder_walk.h"
+
+namespace rubble {
+
+std::vector<std::string> find_orphans(const Request& request, const JobList& list) {
+  std::vector<std::string> orphans;
+  if (!list.searched_folder) return orphans;
+  for (const std::filesystem::path& file : walk_folder(request.output).files) {
+    const std::filesystem::path output = request.output / file;
+    if (file.extension() != request.extension || list.outputs.contains(output)) continue;
+    // Another run may fill this folder from other models. Without a record, only a bundle is surely an output.
+    const std::optional<std::filesystem::path> model = recorded_model(output);
+    if (model ? !identity_of(*model) : !request.export_options) orphans.push_back(output.string());
+  }
+  std::ranges::sort(orphans);
+  return orphans;
+}
+
+}  // namespace rubble

@@ -1,0 +1,43 @@
+#include "platform/heap.h"
+
+#include <array>
+#include <cstdint>
+#include <cstdlib>
+#include <mutex>
+#include <utility>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#endif
+
+namespace rubble {
+
+void prepare_heap() {
+#ifdef __GLIBC__
+  constexpr int kLargestHeapBlock = 32 << 20;  // The most that glibc allows.
+  constexpr int kKeptWhenFree = 256 << 20;
+  constexpr size_t kAdvisedBlock = 30 << 20;  // Two fit one thread's heap.
+
+  thread_local bool is_prepared = false;
+  if (std::exchange(is_prepared, true)) return;
+  // By default each large array is mapped afresh and handed back, so the next stage faults on every page again.
+  static std::once_flag once;
+  std::call_once(once, [] {
+    mallopt(M_MMAP_THRESHOLD, kLargestHeapBlock);
+    mallopt(M_TRIM_THRESHOLD, kKeptWhenFree);
+  });
+
+  // The advice outlasts the blocks, so later allocations fall on huge pages. Untouched, they take no memory.
+  const auto page = static_cast<uintptr_t>(sysconf(_SC_PAGESIZE));
+  const std::array<void*, 2> blocks = {std::malloc(kAdvisedBlock), std::malloc(kAdvisedBlock)};
+  for (void* block : blocks) {
+    if (block == nullptr) continue;
+    madvise(static_cast<char*>(block) - reinterpret_cast<uintptr_t>(block) % page, kAdvisedBlock, MADV_HUGEPAGE);
+    std::free(block);
+  }
+#endif
+}
+
+}  // namespace rubble

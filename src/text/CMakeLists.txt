@@ -1,0 +1,3 @@
+find_package(Boost CONFIG REQUIRED)
+
+rubble_add_library(text PRIVATE Boost::headers)
