@@ -12,10 +12,13 @@ dependencies:
   - cgal-cpp>=6
   - cli11
   - draco
+  - libboost-devel
   - libwebp-base
   - meshoptimizer>=1
+  - minizip
   - mlpack>=4.6  # Only for its copy of the stb image headers, which have no package of their own.
   - nlohmann_json
+  - pugixml
   - tbb-devel
   - voro
   - xxhash

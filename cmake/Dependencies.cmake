@@ -6,7 +6,7 @@ endif()
 # rubble_find_library(NAME HEADER): a library that has no CMake package everywhere, as rubble_NAME.
 function(rubble_find_library name header)
   string(TOUPPER ${name} variable)
-  find_path(${variable}_INCLUDE_DIR ${header} REQUIRED)
+  find_path(${variable}_INCLUDE_DIR ${header} PATH_SUFFIXES ${name} REQUIRED)
   find_library(${variable}_LIBRARY ${name} REQUIRED)
   add_library(rubble_${name} INTERFACE)
   target_include_directories(rubble_${name} SYSTEM INTERFACE ${${variable}_INCLUDE_DIR})

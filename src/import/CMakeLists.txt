@@ -1,11 +1,12 @@
 rubble_find_library(assimp assimp/Importer.hpp)
 rubble_find_library(draco draco/compression/decode.h)
 rubble_find_library(webp webp/decode.h)
-find_package(ZLIB REQUIRED)
+rubble_find_library(minizip unzip.h)
+rubble_find_library(pugixml pugixml.hpp)
 
 rubble_add_library(import PUBLIC rubble_scene rubble_diagnostics rubble_text rubble_platform
-                   PRIVATE rubble_assimp rubble_draco rubble_webp ZLIB::ZLIB nlohmann_json::nlohmann_json
-                           rubble_meshoptimizer)
+                   PRIVATE rubble_assimp rubble_draco rubble_webp rubble_minizip rubble_pugixml
+                           rubble_meshoptimizer nlohmann_json::nlohmann_json)
 
 # One translation unit a folder parses each library's headers once, in a third of the time.
 set_target_properties(rubble_import PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
@@ -13,3 +14,4 @@ foreach(folder assimp gltf obj ply process reading)
   file(GLOB sources ${folder}/*.cpp)
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
+set_source_files_properties(stl/reader.cpp PROPERTIES UNITY_GROUP assimp)

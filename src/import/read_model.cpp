@@ -10,6 +10,7 @@
 #include "import/reading/finish.h"
 #include "import/reading/image_file.h"
 #include "import/reading/text.h"
+#include "import/stl/reader.h"
 
 namespace rubble {
 namespace import {
@@ -55,6 +56,8 @@ void read_any_format(std::string bytes, Reading& reading) {
     read_obj(std::move(bytes), reading);
   } else if (extension == ".ply") {
     read_ply(std::move(bytes), reading);
+  } else if (extension == ".stl") {
+    read_stl(std::move(bytes), reading);
   } else {
     read_with_assimp(std::move(bytes), extension, reading);
   }

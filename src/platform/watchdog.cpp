@@ -45,15 +45,11 @@ void patrol(int pipe) {
 
 }  // namespace
 
-std::FILE* become_worker(const Allowance& allowance) {
+void start_watchdog(std::FILE* pipe, const Allowance& allowance) {
   const rlimit no_core_file{0, 0};
   setrlimit(RLIMIT_CORE, &no_core_file);
-  // Whatever a library prints goes where the parent sent standard error, and not into the answer.
-  const int pipe = dup(STDOUT_FILENO);
-  dup2(STDERR_FILENO, STDOUT_FILENO);
   extend_allowance(allowance);
-  std::thread(patrol, pipe).detach();
-  return fdopen(pipe, "wb");
+  std::thread(patrol, fileno(pipe)).detach();
 }
 
 void extend_allowance(const Allowance& more) {

@@ -92,4 +92,11 @@ WorkerEnd WorkerProcess::finish() {
   return signal == SIGKILL ? WorkerEnd::killed : WorkerEnd::crashed;
 }
 
+std::FILE* open_answer_pipe() {
+  // Whatever a library prints goes where the parent sent standard error, and not into the answer.
+  const int pipe = dup(STDOUT_FILENO);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  return fdopen(pipe, "wb");
+}
+
 }  // namespace rubble

@@ -36,9 +36,11 @@ struct Allowance {
   double resident_bytes = 0;
 };
 
-/// Call it in the worker. Gives the pipe for the answer, or null, and starts a watchdog that ends the process when it
-/// passes its allowance or nobody reads the pipe any more.
-std::FILE* become_worker(const Allowance& allowance);
+/// In the worker: takes the pipe for the answer away from standard output. Null if that fails.
+std::FILE* open_answer_pipe();
+
+/// Starts a thread that ends the worker when it passes its allowance, or when nobody reads the pipe any more.
+void start_watchdog(std::FILE* pipe, const Allowance& allowance);
 
 void extend_allowance(const Allowance& more);
 

@@ -96,6 +96,17 @@ TEST_F(Stl, ReadsWhatExportersWrite) {
   }
 }
 
+TEST_F(Stl, AFacetsColourIsReadInBothConventions) {
+  const auto first_colour = [&](const std::string& header, uint16_t first, uint16_t rest) {
+    std::string file = samples::binary_stl(header);
+    for (size_t at = 132; at < file.size(); at += 50) std::memcpy(&file[at], at == 132 ? &first : &rest, 2);
+    return read("a.stl", file).meshes[0].colours.at(0).at(0);
+  };
+  const auto red = ::testing::Pointwise(::testing::FloatNear(1e-6F), Float4{1, 0, 0, 1});
+  EXPECT_THAT(first_colour("", 0xfc00, 0), red);
+  EXPECT_THAT(first_colour("COLOR=abcd", 0x001f, 0x8000), red);
+}
+
 TEST_F(Stl, DamageIsRefused) {
   const std::string text = samples::text_stl("a");
   EXPECT_THAT(refusal("a.stl", text.substr(0, text.rfind("facet normal"))), HasSubstr("cut short"));
@@ -118,7 +129,7 @@ TEST_F(OtherFormats, AColladaPolygonWithAHoleIsRefusedByName) {
 
 TEST_F(OtherFormats, AmfGivesUnitsAxesAndNames) {
   std::string xml =
-      R"(<?xml version="1.0"?><amf unit="inch"><object id="1"><metadata type="name">Nut &amp; Bolt_B</metadata><mesh><vertices>)";
+      R"(<?xml version="1.0"?><amf unit="inch"><object id="1"><metadata type="name">Nut &amp; B&#111;lt_B</metadata><mesh><vertices>)";
   for (const char* vertex : {"<x>0</x><y>0</y><z>0</z>", "<x>1</x><y>0</y><z>0</z>", "<x>0</x><y>0</y><z>2</z>"}) {
     xml += std::string("<vertex><coordinates>") + vertex + "</coordinates></vertex>";
   }

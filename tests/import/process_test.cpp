@@ -7,7 +7,7 @@
 #include "import/import_fixture.h"
 #include "import/reading/limits.h"
 #include "import/samples.h"
-#include "platform/watchdog.h"
+#include "platform/worker_process.h"
 
 namespace rubble {
 namespace {
@@ -17,17 +17,17 @@ void misbehave(const std::string& name) {
   constexpr double kPlenty = 1e12;
   if (name == "aborts") std::abort();
   if (name == "spins") {
-    import::start_watchdog(STDOUT_FILENO, {0.05, kPlenty});
+    start_watchdog(stdout, {0.05, kPlenty});
     for (;;) std::this_thread::yield();
   }
   if (name == "grows") {
-    import::start_watchdog(STDOUT_FILENO, {kPlenty, 32 << 20});
+    start_watchdog(stdout, {kPlenty, 32 << 20});
     const std::vector<char> hoard(64 << 20, 1);
     for (;;) pause();
   }
   // On a busy machine the clock runs on while the worker gets no time.
   if (name == "waits") {
-    import::start_watchdog(STDOUT_FILENO, {static_cast<double>(std::clock()) / CLOCKS_PER_SEC + 0.1, kPlenty});
+    start_watchdog(stdout, {static_cast<double>(std::clock()) / CLOCKS_PER_SEC + 0.1, kPlenty});
     std::this_thread::sleep_for(std::chrono::milliseconds(200));
   }
 }

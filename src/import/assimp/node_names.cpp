@@ -15,9 +15,9 @@ void for_each_node(aiNode& root, const Visit& visit) {
   }
 }
 
-}  // namespace
-
 void rename_node(aiNode& node, const std::string& name) { node.mName.Set(name.substr(0, sizeof node.mName.data - 1)); }
+
+}  // namespace
 
 void rename_nodes(aiNode& root, const std::map<std::string, std::string>& names) {
   for_each_node(root, [&](aiNode& node) {

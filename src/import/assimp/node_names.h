@@ -9,9 +9,6 @@
 
 namespace rubble::import {
 
-/// A name that is too long for Assimp is cut.
-void rename_node(aiNode& node, const std::string& name);
-
 /// Gives each node that is in `names` its name from there.
 void rename_nodes(aiNode& root, const std::map<std::string, std::string>& names);
 

@@ -13,7 +13,6 @@
 #include "import/assimp/node_names.h"
 #include "import/assimp/prepare.h"
 #include "import/assimp/space.h"
-#include "import/assimp/stl.h"
 #include "import/reading/text.h"
 #include "import/reading/vertices.h"
 
@@ -28,9 +27,6 @@ bool leads_to_pivot(std::string_view step) {
   return step == "Translation" || step == "RotationOffset" || step == "RotationPivot" ||
          (step.starts_with("Geometric") && step.ends_with("Inverse"));
 }
-
-/// Where a file gives no name, Assimp makes one up: "<STL_BINARY>", "$dummy_root".
-bool is_made_up(std::string_view name) { return name.empty() || name.starts_with('<') || name.starts_with('$'); }
 
 class SceneWalk {
  public:
@@ -118,7 +114,6 @@ class SceneWalk {
 void read_with_assimp(std::string bytes, const std::string& extension, Reading& reading) {
   bytes = prepare_for_assimp(std::move(bytes), extension);
   const std::optional<PrintFile> print = read_print_file(bytes, extension, reading.files);
-  const std::vector<std::string> solids = extension == ".stl" ? prepare_stl(bytes) : std::vector<std::string>();
   const std::set<std::string> fbx_names = extension == ".fbx" ? fbx_node_names(bytes) : std::set<std::string>();
   if (extension == ".fbx" && bytes.find("NurbsSurface") != std::string::npos) {
     reading.diagnostics.warn("nurbs-skipped", "its NURBS surfaces were skipped; convert them to polygons to keep them");
@@ -136,7 +131,6 @@ void read_with_assimp(std::string bytes, const std::string& extension, Reading& 
   if (importer.ReadFile(name, 0) == nullptr) refuse_for_assimp(importer, extension);
   const std::unique_ptr<aiScene> scene(importer.GetOrphanedScene());
   if (scene->mRootNode == nullptr) return;
-  if (extension == ".stl") tidy_stl(*scene, solids, reading.model_name());
   if (extension == ".fbx") restore_fbx_names(*scene->mRootNode, fbx_names);
   if (print) rename_nodes(*scene->mRootNode, print->names);
 

@@ -66,8 +66,9 @@ void answer(const std::filesystem::path& model, const ImportOptions& options, Wi
 }
 
 int work(char** argv) {
-  std::FILE* stream = become_worker(kBaseAllowance);
+  std::FILE* stream = open_answer_pipe();
   if (stream == nullptr) return 1;
+  start_watchdog(stream, kBaseAllowance);
 
   ImportOptions options;
   options.scale = std::bit_cast<double>(uint64_t{std::strtoull(argv[kScale], nullptr, 10)});

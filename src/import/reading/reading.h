@@ -20,6 +20,9 @@ namespace rubble::import {
 /// Refuses a model with more than `limit` of something.
 void check_limit(uint64_t count, uint64_t limit, const char* things);
 
+/// Where a model has no name, programs make one up: "<unnamed>", "$dummy_root".
+inline bool is_made_up(std::string_view name) { return name.empty() || name.starts_with('<') || name.starts_with('$'); }
+
 /// What a file holds that cannot be fractured.
 struct Skipped {
   uint64_t points = 0;
