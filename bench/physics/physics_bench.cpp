@@ -17,8 +17,7 @@ NodeRecipe part_from(const Shape& shape) {
 void time_physics(benchmark::State& state, const Recipe& recipe, const NodePhysicsOptions& options = {},
                   int threads = 1) {
   Diagnostics diagnostics;
-  StageTimer timer;
-  const Fracture broken = fracture(recipe, diagnostics, timer);
+  const Fracture broken = fracture(recipe, repair(recipe), diagnostics);
   std::vector<ChunkGeometry> chunks;
   chunks.reserve(broken.chunks.size());
   for (const Chunk& chunk : broken.chunks) chunks.push_back({chunk.node, &chunk.mesh, &chunk.shape, chunk.cell});

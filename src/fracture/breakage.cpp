@@ -52,7 +52,7 @@ Breakage break_scattered(const BodyJob& job, const Spread& spread) {
   return result;
 }
 
-/// A lattice knows the body's frame but not its holes, so its density is corrected by what the cut gives.
+/// A lattice knows the body's box but not its holes, so its density is corrected by what the cut gives.
 template <class LayOut>
 Breakage break_on_lattice(const BodyJob& job, double density, double crumbs, const LayOut& lay_out) {
   // Among a few chunks one more or less matters, and joining one does not spoil the pattern.
@@ -84,26 +84,26 @@ Vec3 impact_on(const BodyJob& job, const Vec3& middle) {
 }
 
 Breakage break_glass(const BodyJob& job) {
-  const BodyFrame frame = frame_of(job.body);
-  const Vec3 impact = impact_on(job, frame.centre);
-  if (frame.size.z > 0.5 * frame.size.y) {
+  const OrientedBox box = snug_box(job.body);
+  const Vec3 impact = impact_on(job, box.centre);
+  if (box.size().z > 0.5 * box.size().y) {
     Breakage lump = break_scattered(job, {{}, impact});
     lump.pattern_replaced = true;
     return lump;
   }
   return break_on_lattice(job, job.count, kFineCrumbShare, [&](double density) {
     Random random(job.seed);
-    return glass_layout(frame, impact, density, random);
+    return glass_layout(box, impact, density, random);
   });
 }
 
 Breakage break_brick(const BodyJob& job) {
-  const BodyFrame frame = frame_of(job.body);
-  return break_on_lattice(job, job.count, kCrumbShare, [&](double density) { return brick_layout(frame, density); });
+  const OrientedBox box = snug_box(job.body);
+  return break_on_lattice(job, job.count, kCrumbShare, [&](double density) { return brick_layout(box, density); });
 }
 
 Breakage break_wood(const BodyJob& job) {
-  const Vec3 grain = unit(job.node.grain ? *job.node.grain : frame_of(job.body).axes.x);
+  const Vec3 grain = unit(job.node.grain ? *job.node.grain : snug_box(job.body).axes.x);
   return break_scattered(job, {Mat3{} + outer(grain, grain) * (1 / kGrainStretch - 1)});
 }
 

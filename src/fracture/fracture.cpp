@@ -29,15 +29,14 @@ void for_each_in_order_of_errors(size_t count, const Work& work) {
   }
 }
 
-std::vector<RepairedNode> close_nodes(const Recipe& recipe, double reach) {
-  std::vector<SolidRequest> requests;
-  requests.reserve(recipe.nodes.size());
-  for (const NodeRecipe& node : recipe.nodes)
-    requests.push_back({&node.mesh, node.sheet_thickness, node.whole ? Bounds::kFar : reach});
-  std::vector<RepairedNode> solids = make_solids(requests);
-  for (size_t i = 0; i < solids.size(); ++i) refuse_unusable(recipe.nodes[i], solids[i]);
-  return solids;
+Bounds model_bounds(const Recipe& recipe) {
+  Bounds model;
+  for (const NodeRecipe& node : recipe.nodes) model.add(bounds_of(node.mesh.positions));
+  return model;
 }
+
+/// A hair less than kTouchingShare, so that what touches here still does after rounding to floats.
+double reach_in(const Bounds& model) { return 0.995 * kTouchingShare * model.diagonal(); }
 
 /// Sites that only rounding tells apart are one.
 std::vector<Vec3> distinct_sites(std::span<const Vec3> sites, double model_size) {
@@ -84,14 +83,20 @@ void mark_cosmetic(std::span<const BodyJob> jobs, double model_size, std::vector
 
 }  // namespace
 
-Fracture fracture(const Recipe& recipe, Diagnostics& diagnostics, StageTimer& timer) {
-  Bounds model;
-  for (const NodeRecipe& node : recipe.nodes) model.add(bounds_of(node.mesh.positions));
-  // A hair less, so that what touches here still does after rounding to floats.
-  const double reach = 0.995 * kTouchingShare * model.diagonal();
-  std::vector<RepairedNode> solids = close_nodes(recipe, reach);
-  timer.finish("repair");
+std::vector<RepairedNode> repair(const Recipe& recipe) {
+  const double reach = reach_in(model_bounds(recipe));
+  std::vector<SolidRequest> requests;
+  requests.reserve(recipe.nodes.size());
+  for (const NodeRecipe& node : recipe.nodes)
+    requests.push_back({&node.mesh, node.sheet_thickness, node.whole ? Bounds::kFar : reach});
+  std::vector<RepairedNode> solids = make_solids(requests);
+  for (size_t i = 0; i < solids.size(); ++i) refuse_unusable(recipe.nodes[i], solids[i]);
+  return solids;
+}
 
+Fracture fracture(const Recipe& recipe, std::vector<RepairedNode> solids, Diagnostics& diagnostics) {
+  const Bounds model = model_bounds(recipe);
+  const double reach = reach_in(model);
   const Allocation allocation = allocate_chunks(recipe, solids);
   refuse_too_many(allocation);
   const std::vector<Vec3> sites = distinct_sites(recipe.sites, model.diagonal());
@@ -127,7 +132,6 @@ Fracture fracture(const Recipe& recipe, Diagnostics& diagnostics, StageTimer& ti
     result.nodes.push_back({first, sum.made, solids[p].repairs, std::move(solids[p].solid_of_triangle),
                             std::move(solids[p].solid_volumes)});
   }
-  timer.finish("fracture");
   return result;
 }
 

@@ -3,10 +3,9 @@
 #include <vector>
 
 #include "diagnostics/diagnostics.h"
-#include "diagnostics/stage_timer.h"
 #include "fracture/recipe.h"
 #include "geometry/bond.h"
-#include "solid/repairs.h"
+#include "solid/make_solid.h"
 
 namespace rubble {
 
@@ -35,7 +34,10 @@ struct Fracture {
   std::vector<Bond> bonds;           ///< Between chunks of one node, in order of their chunks.
 };
 
-/// Closes each node and breaks it into closed chunks, on the threads of the current task arena. Throws Error.
-Fracture fracture(const Recipe& recipe, Diagnostics& diagnostics, StageTimer& timer);
+/// Turns each node's triangles into closed solids, on the threads of the current task arena. Throws Error.
+std::vector<RepairedNode> repair(const Recipe& recipe);
+
+/// Breaks what `repair` made of the recipe into closed chunks, on the same threads. Throws Error.
+Fracture fracture(const Recipe& recipe, std::vector<RepairedNode> solids, Diagnostics& diagnostics);
 
 }  // namespace rubble

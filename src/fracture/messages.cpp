@@ -36,8 +36,8 @@ std::string list_repairs(const Repairs& repairs) {
 void refuse_unusable(const NodeRecipe& node, const RepairedNode& solid) {
   if (solid.bodies.empty()) throw Error(Fault::input, named(node) + " has no face with an area");
   if (solid.repairs.thickened_sheets == 0 || !node.sheet_thickness) return;
-  constexpr double kLeastThicknessShare = 1e-5;
-  const double least = kLeastThicknessShare * bounds_of(node.mesh.positions).diagonal();
+  constexpr double kLeastSheetShare = 1e-5;
+  const double least = kLeastSheetShare * bounds_of(node.mesh.positions).diagonal();
   if (*node.sheet_thickness >= least) return;
   throw Error(Fault::input, named(node) +
                                 " is too large for sheets that thin to survive rounding; --sheet-thickness must be " +

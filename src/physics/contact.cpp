@@ -1,6 +1,6 @@
 #include "physics/contact.h"
 
-#include "physics/frame.h"
+#include "geometry/oriented_box.h"
 #include "physics/separation.h"
 
 namespace rubble {

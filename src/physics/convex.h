@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "physics/frame.h"
+#include "geometry/oriented_box.h"
 #include "physics/hull.h"
 #include "physics/physics.h"
 

@@ -5,7 +5,7 @@
 #include <limits>
 #include <memory>
 
-#include "physics/frame.h"
+#include "geometry/oriented_box.h"
 #include "physics/lattice_cloud.h"
 
 namespace rubble {

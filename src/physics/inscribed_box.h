@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "physics/frame.h"
+#include "geometry/oriented_box.h"
 
 namespace rubble {
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "physics/frame.h"
+#include "geometry/oriented_box.h"
 #include "physics/moments.h"
 #include "physics/ray_grid.h"
 

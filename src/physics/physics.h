@@ -11,11 +11,12 @@
 
 namespace rubble {
 
-/// Of a body of density 1. Space that shells share counts once.
+/// Space that shells share counts once.
 struct MassProperties {
   double volume = 0;
   Vec3 centre{};
   Mat3 inertia = kZeroMatrix;  ///< About the centre.
+  double mass = volume;        ///< This stage measures at density 1.
 };
 
 /// A box or a hull, in the result's space. Never flat or empty.

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "geometry/bounds.h"
-#include "physics/frame.h"
+#include "geometry/oriented_box.h"
 
 namespace rubble {
 namespace {

@@ -38,17 +38,20 @@ Baked bake(Scene scene, const Settings& settings, const BakeContext& context, Di
   timer.finish("plan");
 
   // Ordering one large mesh is a single long job, which fills the gaps where the repair has work for only one thread.
-  Fracture broken;
+  std::vector<RepairedNode> repaired;
   std::vector<DrawOrder> intact_orders;
-  side_by_side([&] { broken = fracture(plan.recipe, diagnostics, timer); },
-               [&] { intact_orders = order_intact_meshes(plan); });
-  timer.finish("tables");
+  side_by_side([&] { repaired = repair(plan.recipe); }, [&] { intact_orders = order_intact_meshes(plan); });
+  timer.finish("repair");
+
+  Fracture broken = fracture(plan.recipe, std::move(repaired), diagnostics);
+  timer.finish("fracture");
 
   const Physics physics = build_physics(geometry_of(broken), plan.physics, broken.bonds);
+  const std::vector<ChunkTraits> traits = decide_traits(plan, broken, physics, settings, diagnostics);
   timer.finish("physics");
 
-  BundleTables tables =
-      build_tables(plan, std::move(intact_orders), broken, physics, settings, context.image_prefix, diagnostics);
+  BundleTables tables = build_tables(plan, std::move(intact_orders), broken, physics, traits, settings,
+                                     context.image_prefix, diagnostics);
   tables.model.name = tables.add_string(context.model_name);
   Baked baked = tally_bake(plan, broken, tables);
   timer.finish("tables");

@@ -3,12 +3,12 @@
 #include "geometry/floats.h"
 #include "geometry/parallel.h"
 #include "geometry/roots.h"
-#include "tables/anchors.h"
 #include "tables/collider_rows.h"
 #include "tables/hints.h"
-#include "tables/masses.h"
+#include "tables/mass_row.h"
 #include "tables/materials/materials.h"
 #include "tables/mesh_rows.h"
+#include "traits/masses.h"
 
 namespace rubble {
 namespace {
@@ -19,14 +19,14 @@ uint32_t node_flags(const Node& node) {
          (node.action == PartAction::unbroken ? RUBBLE_UNBREAKABLE : 0);
 }
 
-rubble_chunk chunk_row(const ChunkFacts& chunk, const RigidBody& body, bool anchored, double margin, double toughness) {
+rubble_chunk chunk_row(const ChunkTraits& chunk, double margin, double toughness) {
   const Node& node = *chunk.node;
-  const double size = chunk.bounds.diagonal(), side = cube_root(body.volume);
+  const double size = chunk.bounds.diagonal(), side = cube_root(chunk.mass.volume);
   rubble_chunk row{chunk.node->part, node_flags(node), node.tags.group.value_or(RUBBLE_NONE)};
-  row.flags |= (anchored ? RUBBLE_ANCHORED : 0) | (chunk.cosmetic ? RUBBLE_COSMETIC : 0) |
+  row.flags |= (chunk.anchored ? RUBBLE_ANCHORED : 0) | (chunk.cosmetic ? RUBBLE_COSMETIC : 0) |
                (casts_shadow(size) ? 0 : RUBBLE_NO_SHADOW);
   row.health = toughness * side * side;
-  row.body = body_row(body, node.path);
+  row.body = mass_row(chunk.mass, node.path);
   row.hints = debris_hints(size, margin);
   if (node.action == PartAction::unbroken) row.hints.lifetime = 0;
   return row;
@@ -38,7 +38,7 @@ rubble_span chunks_of(const PlannedPart& part, const Fracture& fracture) {
   return {first, last.first_chunk + last.chunk_count - first};
 }
 
-rubble_part part_row(BundleTables& tables, const PlannedPart& part, const RigidBody& body) {
+rubble_part part_row(BundleTables& tables, const PlannedPart& part, const MassProperties& mass) {
   const Node& node = part.node;
   rubble_part row{node.id, tables.add_string(node.name), tables.add_string(node.path), part.parent, node_flags(node)};
   if (node.action != PartAction::unbroken) row.flags |= RUBBLE_CONTINUOUS;
@@ -46,7 +46,7 @@ rubble_part part_row(BundleTables& tables, const PlannedPart& part, const RigidB
   row.tag_mass = node.tags.mass.value_or(kUntaggedMass);
   row.tags = {static_cast<uint32_t>(tables.tags.size()), static_cast<uint32_t>(node.tags.custom.size())};
   for (const auto& [letter, value] : node.tags.custom) tables.tags.push_back({static_cast<uint32_t>(letter), value});
-  row.body = body_row(body, node.path);
+  row.body = mass_row(mass, node.path);
   for (int column = 0; column < 4; ++column) {
     float* const values = row.transform + 4 * column;
     store(values, column < 3 ? node.transform.linear[column] : node.transform.translation);
@@ -55,9 +55,9 @@ rubble_part part_row(BundleTables& tables, const PlannedPart& part, const RigidB
   return row;
 }
 
-rubble_model model_row(const Plan& plan, std::span<const ChunkFacts> chunks) {
+rubble_model model_row(const Plan& plan, std::span<const ChunkTraits> chunks) {
   Bounds bounds;
-  for (const ChunkFacts& chunk : chunks) bounds.add(chunk.bounds);
+  for (const ChunkTraits& chunk : chunks) bounds.add(chunk.bounds);
   rubble_model row{{plan.origin.x, plan.origin.y, plan.origin.z}};
   store(row.bounds_min, bounds.low);
   store(row.bounds_max, bounds.high);
@@ -84,11 +84,8 @@ std::vector<DrawOrder> order_intact_meshes(const Plan& plan) {
 }
 
 BundleTables build_tables(Plan& plan, std::vector<DrawOrder> intact_orders, Fracture& fracture, const Physics& physics,
-                          const Settings& settings, const std::string& image_prefix, Diagnostics& diagnostics) {
-  const std::vector<ChunkFacts> chunks = gather_chunk_facts(plan, fracture);
-  const std::vector<RigidBody> bodies = weigh_chunks(chunks, physics, plan, settings, diagnostics);
-  const std::vector<bool> anchored = choose_anchors(chunks, physics.bonds, settings, diagnostics);
-
+                          std::span<const ChunkTraits> chunks, const Settings& settings,
+                          const std::string& image_prefix, Diagnostics& diagnostics) {
   BundleTables tables;
   tables.model = model_row(plan, chunks);
   SurfaceRows surfaces(plan.catalogue, tables);
@@ -98,21 +95,20 @@ BundleTables build_tables(Plan& plan, std::vector<DrawOrder> intact_orders, Frac
   std::vector<CentredMesh> meshes;
   for (PlannedPart& part : plan.parts) {
     const rubble_span span = chunks_of(part, fracture);
-    const RigidBody body = combined(std::span(bodies).subspan(span.first, span.count));
+    const MassProperties mass = combined_mass(chunks.subspan(span.first, span.count));
     const Collider hull = enclosing_hull(std::span(physics.node_hulls).subspan(part.first_node, part.node_count),
-                                         body.centre, plan.physics[part.first_node].hull_vertices);
-    rubble_part& row = tables.parts.emplace_back(part_row(tables, part, body));
+                                         mass.centre, plan.physics[part.first_node].hull_vertices);
+    rubble_part& row = tables.parts.emplace_back(part_row(tables, part, mass));
     row.chunks = span;
-    row.collider = add_colliders(tables, {&hull, 1}, body.centre).first;
+    row.collider = add_colliders(tables, {&hull, 1}, mass.centre).first;
     row.mesh = meshes.size();
     meshes.push_back({&plan.intact_mesh(part), to_vec(row.body.centre), std::move(intact_orders[row.mesh])});
     surfaces.assign(row, part.node.main.surface);
   }
   for (size_t i = 0; i < chunks.size(); ++i) {
     const double toughness = plan.catalogue.surfaces[chunks[i].surface].values.toughness;
-    rubble_chunk& row =
-        tables.chunks.emplace_back(chunk_row(chunks[i], bodies[i], anchored[i], physics.chunks[i].margin, toughness));
-    row.colliders = add_colliders(tables, physics.chunks[i].colliders, bodies[i].centre);
+    rubble_chunk& row = tables.chunks.emplace_back(chunk_row(chunks[i], physics.chunks[i].margin, toughness));
+    row.colliders = add_colliders(tables, physics.chunks[i].colliders, chunks[i].mass.centre);
     row.mesh = meshes.size();
     meshes.push_back({&fracture.chunks[i].mesh, to_vec(row.body.centre)});
     surfaces.assign(row, chunks[i].surface);

@@ -7,6 +7,7 @@
 #include "physics/physics.h"
 #include "plan/plan.h"
 #include "tables/draw_order.h"
+#include "traits/traits.h"
 
 namespace rubble {
 
@@ -16,6 +17,7 @@ std::vector<DrawOrder> order_intact_meshes(const Plan& plan);
 /// Every row of the bundle. It uses up the meshes of `plan` and `fracture`. Paths of images that are not embedded
 /// start with `image_prefix`. Runs on the current task arena. Throws Error.
 BundleTables build_tables(Plan& plan, std::vector<DrawOrder> intact_orders, Fracture& fracture, const Physics& physics,
-                          const Settings& settings, const std::string& image_prefix, Diagnostics& diagnostics);
+                          std::span<const ChunkTraits> chunks, const Settings& settings,
+                          const std::string& image_prefix, Diagnostics& diagnostics);
 
 }  // namespace rubble

@@ -22,8 +22,7 @@ inline double volume_of(const Chunk& chunk) { return enclosed_volume(chunk.mesh.
 /// A fracture, each of whose chunks is expected to be closed and to have a volume.
 struct Broken : Fracture {
   explicit Broken(const Recipe& recipe) {
-    StageTimer timer;
-    Fracture::operator=(fracture(recipe, diagnostics, timer));
+    Fracture::operator=(fracture(recipe, repair(recipe), diagnostics));
     for (const Chunk& chunk : chunks) {
       EXPECT_EQ(open_edges(chunk.mesh.positions, chunk.mesh.triangles), 0U);
       EXPECT_GT(volume_of(chunk), 0);

@@ -8,18 +8,18 @@ constexpr double kCourseShare = 0.8;
 /// A wall up to this many half bricks deep is one brick through.
 constexpr double kSingleLeafDepth = 3;
 
-/// The frame with its axes in the order: along the courses, up, through the wall.
-BodyFrame upright(const BodyFrame& frame) {
+/// The box with its axes in the order: along the courses, up, through the wall.
+OrientedBox upright(const OrientedBox& box) {
   int up = 0;
   for (int axis = 1; axis < 3; ++axis) {
-    if (std::abs(frame.axes[axis].y) > std::abs(frame.axes[up].y)) up = axis;
+    if (std::abs(box.axes[axis].y) > std::abs(box.axes[up].y)) up = axis;
   }
-  const bool is_floor = up == 2 && frame.size.z < 0.25 * frame.size.y;
+  const bool is_floor = up == 2 && box.size().z < 0.25 * box.size().y;
   if (is_floor) up = 1;
   const int along = up == 0 ? 1 : 0, through = 3 - up - along;
-  return {{frame.axes[along], frame.axes[up], frame.axes[through]},
-          frame.centre,
-          {frame.size[along], frame.size[up], frame.size[through]}};
+  return {box.centre,
+          {box.half_extents[along], box.half_extents[up], box.half_extents[through]},
+          {box.axes[along], box.axes[up], box.axes[through]}};
 }
 
 /// Counts of half bricks along and through the wall, and of courses.
@@ -45,9 +45,9 @@ HalfBricks divide(const Vec3& size, double count) {
 
 }  // namespace
 
-Layout brick_layout(const BodyFrame& frame, double count) {
-  const BodyFrame wall = upright(frame);
-  const HalfBricks grid = divide(wall.size, count);
+Layout brick_layout(const OrientedBox& box, double count) {
+  const OrientedBox wall = upright(box);
+  const HalfBricks grid = divide(wall.size(), count);
   const auto along = static_cast<uint32_t>(grid.along), through = static_cast<uint32_t>(grid.through);
   Layout layout;
   layout.convex_groups = true;
@@ -58,7 +58,7 @@ Layout brick_layout(const BodyFrame& frame, double count) {
         const Vec3 at{(x + 0.5) / grid.along - 0.5, (course + 0.5) / grid.courses - 0.5,
                       (z + 0.5) / grid.through - 0.5};
         layout.sites.push_back(wall.centre +
-                               wall.axes * Vec3{at.x * wall.size.x, at.y * wall.size.y, at.z * wall.size.z});
+                               wall.axes * Vec3{at.x * wall.size().x, at.y * wall.size().y, at.z * wall.size().z});
         layout.groups.push_back((course * through + (z + shift) / 2) * along + (x + shift) / 2);
       }
     }

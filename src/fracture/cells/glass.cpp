@@ -20,7 +20,7 @@ struct Pane {
 
 /// Sites at one radius have a radial crack between them, so each ring is shaken only a little.
 /// Returns how many shards lie on the pane.
-double spin_web(const BodyFrame& frame, const Pane& pane, uint32_t sectors, double rings, Random random,
+double spin_web(const OrientedBox& box, const Pane& pane, uint32_t sectors, double rings, Random random,
                 Layout& layout) {
   std::vector<double> turns(sectors);
   const double start = random.uniform();
@@ -37,7 +37,7 @@ double spin_web(const BodyFrame& frame, const Pane& pane, uint32_t sectors, doub
       const Vec2 at = pane.impact + direction * (radius * (1 + random.between(-shake, shake)));
       const auto site = static_cast<uint32_t>(layout.sites.size());
       const bool runs_on = random.uniform() < kRunOnChance && ring > 1;
-      layout.sites.push_back(frame.centre + frame.axes.x * at.x + frame.axes.y * at.y);
+      layout.sites.push_back(box.centre + box.axes.x * at.x + box.axes.y * at.y);
       layout.groups.push_back(runs_on ? layout.groups[site - sectors] : site);
       const double inner_edge = radius * ring / (ring + 0.85);
       if (!runs_on && pane.holds(pane.impact + direction * inner_edge)) ++shards;
@@ -48,16 +48,16 @@ double spin_web(const BodyFrame& frame, const Pane& pane, uint32_t sectors, doub
 
 }  // namespace
 
-Layout glass_layout(const BodyFrame& frame, const Vec3& impact, double count, Random& random) {
-  const Vec2 half{frame.size.x / 2, frame.size.y / 2};
-  const Vec3 local = transposed(frame.axes) * (impact - frame.centre);
+Layout glass_layout(const OrientedBox& box, const Vec3& impact, double count, Random& random) {
+  const Vec2 half{box.size().x / 2, box.size().y / 2};
+  const Vec3 local = transposed(box.axes) * (impact - box.centre);
   const Pane pane{half, {std::clamp(local.x, -half.x, half.x), std::clamp(local.y, -half.y, half.y)}};
   const auto sectors = static_cast<uint32_t>(std::max(2.0, std::min(count, 1.75 * std::sqrt(count) + 1)));
   const Random web(random.bits());
   Layout layout;
   double rings = count / sectors;
   for (int round = 0; round < 6; ++round) {
-    const double shards = spin_web(frame, pane, sectors, rings, web, layout);
+    const double shards = spin_web(box, pane, sectors, rings, web, layout);
     if (std::abs(shards - count) <= 0.02 * count) break;
     rings = std::min(rings * count / std::max(shards, 1.0), 16 * count / sectors);
   }

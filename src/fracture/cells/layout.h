@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fracture/cells/body_frame.h"
+#include "fracture/cells/snug_box.h"
 #include "geometry/random.h"
 
 namespace rubble {
@@ -13,10 +13,10 @@ struct Layout {
   bool convex_groups = false;
 };
 
-/// Radial and ring cracks round `impact`, through the frame's shortest axis. About `count` groups meet the frame.
-Layout glass_layout(const BodyFrame& frame, const Vec3& impact, double count, Random& random);
+/// Radial and ring cracks round `impact`, through the box's shortest axis. About `count` groups meet the box.
+Layout glass_layout(const OrientedBox& box, const Vec3& impact, double count, Random& random);
 
-/// Level courses in a running bond. About `count` bricks fill the frame.
-Layout brick_layout(const BodyFrame& frame, double count);
+/// Level courses in a running bond. About `count` bricks fill the box.
+Layout brick_layout(const OrientedBox& box, double count);
 
 }  // namespace rubble

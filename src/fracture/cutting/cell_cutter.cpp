@@ -130,11 +130,11 @@ void CellCutter::split_facet() {
   const std::span<Triangle> triangles = std::span(work_.triangles).subspan(whole.first);
   connected_.reset(work_.points.size());
   for (const Triangle& triangle : triangles) connected_.join_all(triangle);
-  const auto node = [&](const Triangle& triangle) { return connected_.root(triangle[0]); };
+  const auto root = [&](const Triangle& triangle) { return connected_.root(triangle[0]); };
   std::stable_sort(triangles.begin(), triangles.end(),
-                   [&](const Triangle& a, const Triangle& b) { return node(a) < node(b); });
+                   [&](const Triangle& a, const Triangle& b) { return root(a) < root(b); });
   for (uint32_t t = 0; t < whole.count; ++t) {
-    if (t == 0 || node(triangles[t]) != node(triangles[t - 1]))
+    if (t == 0 || root(triangles[t]) != root(triangles[t - 1]))
       work_.facets.push_back({whole.first + t, 0, whole.neighbour, whole.normal});
     ++work_.facets.back().count;
   }
@@ -145,7 +145,7 @@ void CellCutter::extract_pieces(std::vector<Piece>& pieces) {
   for (const Triangle& triangle : work_.triangles) connected_.join_all(triangle);
 
   // A point that no triangle uses stays alone in its set.
-  const size_t first_node = pieces.size();
+  const size_t first_piece = pieces.size();
   piece_of_root_.assign(work_.points.size(), kNone);
   for (uint32_t point = 0; point < work_.points.size(); ++point) {
     const uint32_t root = connected_.root(point);
@@ -156,7 +156,7 @@ void CellCutter::extract_pieces(std::vector<Piece>& pieces) {
     }
     piece_of_root_[point] = piece_of_root_[root];
   }
-  if (pieces.size() == first_node + 1) {
+  if (pieces.size() == first_piece + 1) {
     pieces.back().points.reserve(work_.points.size());
     pieces.back().origins.reserve(work_.points.size());
     pieces.back().triangles.reserve(work_.triangles.size());
@@ -179,7 +179,7 @@ void CellCutter::extract_pieces(std::vector<Piece>& pieces) {
     piece.facets.emplace_back(facet).first = static_cast<uint32_t>(piece.triangles.size());
     for (const Triangle& triangle : work_.triangles_of(facet)) move_triangle(triangle);
   }
-  for (size_t i = first_node; i < pieces.size(); ++i) pieces[i].measure();
+  for (size_t i = first_piece; i < pieces.size(); ++i) pieces[i].measure();
 }
 
 }  // namespace rubble

@@ -89,7 +89,7 @@ void add_materials(BundleTables& tables, Plan& plan, Fracture& fracture, const S
   const std::vector<Interior> interiors = design_interiors(plan, fracture, settings, rows, images);
 
   for_each_index(fracture.chunks.size(), [&](size_t i) { dress_chunk(fracture.chunks[i], interiors); });
-  for (Chunk& chunk : fracture.chunks) name_rows(chunk.mesh, plan.nodes[chunk.node].node, interiors, chunk.node, rows);
+  for (Chunk& chunk : fracture.chunks) name_rows(chunk.mesh, plan.nodes[chunk.node], interiors, chunk.node, rows);
   for (PlannedPart& part : plan.parts) name_rows(plan.intact_mesh(part), part.node, {}, kNone, rows);
   rows.link_cracked();
 }

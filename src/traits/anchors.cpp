@@ -1,4 +1,4 @@
-#include "tables/anchors.h"
+#include "traits/anchors.h"
 
 #include "geometry/disjoint_sets.h"
 #include "plan/name_list.h"
@@ -11,22 +11,22 @@ Anchor anchor_of(const Node& node, const Settings& settings) {
 }
 
 /// The height below which a chunk touches the base. A pebble or an open hatch that lies lower does not move the base.
-double base_height(std::span<const ChunkFacts> chunks, const Settings& settings) {
+double base_height(std::span<const ChunkTraits> chunks, const Settings& settings) {
   Bounds all, standing;
-  for (const ChunkFacts& chunk : chunks) {
+  for (const ChunkTraits& chunk : chunks) {
     all.add(chunk.bounds);
     if (!chunk.cosmetic && anchor_of(*chunk.node, settings) != Anchor::none) standing.add(chunk.bounds);
   }
   return (standing.empty() ? all : standing).low.y + kTouchingShare * all.diagonal();
 }
 
-void report_unsupported(std::span<const ChunkFacts> chunks, std::span<const Bond> bonds,
-                        const std::vector<bool>& anchored, const Settings& settings, Diagnostics& diagnostics) {
+void report_unsupported(std::span<const ChunkTraits> chunks, std::span<const Bond> bonds, const Settings& settings,
+                        Diagnostics& diagnostics) {
   const uint32_t world = chunks.size();
   DisjointSets islands(chunks.size() + 1);
   for (const Bond& bond : bonds) islands.join(bond.chunks[0], bond.chunks[1]);
   for (uint32_t i = 0; i < chunks.size(); ++i) {
-    if (anchored[i]) islands.join(i, world);
+    if (chunks[i].anchored) islands.join(i, world);
   }
   size_t count = 0;
   std::vector<std::string> paths;
@@ -45,17 +45,14 @@ void report_unsupported(std::span<const ChunkFacts> chunks, std::span<const Bond
 
 }  // namespace
 
-std::vector<bool> choose_anchors(std::span<const ChunkFacts> chunks, std::span<const Bond> bonds,
-                                 const Settings& settings, Diagnostics& diagnostics) {
+void choose_anchors(std::span<ChunkTraits> chunks, std::span<const Bond> bonds, const Settings& settings,
+                    Diagnostics& diagnostics) {
   const double base = base_height(chunks, settings);
-  std::vector<bool> anchored;
-  anchored.reserve(chunks.size());
-  for (const ChunkFacts& chunk : chunks) {
+  for (ChunkTraits& chunk : chunks) {
     const Anchor anchor = anchor_of(*chunk.node, settings);
-    anchored.push_back(anchor == Anchor::all || (anchor == Anchor::base && chunk.bounds.low.y <= base));
+    chunk.anchored = anchor == Anchor::all || (anchor == Anchor::base && chunk.bounds.low.y <= base);
   }
-  report_unsupported(chunks, bonds, anchored, settings, diagnostics);
-  return anchored;
+  report_unsupported(chunks, bonds, settings, diagnostics);
 }
 
 }  // namespace rubble

@@ -1,4 +1,4 @@
-#include "fracture/cells/body_frame.h"
+#include "fracture/cells/snug_box.h"
 
 #include "geometry/triangle_set.h"
 
@@ -36,7 +36,7 @@ Mat3 axes_of_largest_faces(const Body& body) {
   return {first, cross(third, first), third};
 }
 
-BodyFrame fit_frame(const Body& body, const Mat3& axes) {
+OrientedBox fit_box_along(const Body& body, const Mat3& axes) {
   const Mat3 to_local = transposed(axes);
   Bounds box;
   for (const Vec3& point : body.points) box.add(to_local * point);
@@ -44,21 +44,20 @@ BodyFrame fit_frame(const Body& body, const Mat3& axes) {
   std::array<int, 3> order{0, 1, 2};
   std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return size[a] > size[b]; });
   const auto [a, b, c] = order;
-  return {{axes[a], axes[b], cross(axes[a], axes[b])}, axes * box.centre(), {size[a], size[b], size[c]}};
+  return {axes * box.centre(), Vec3{size[a], size[b], size[c]} / 2, {axes[a], axes[b], cross(axes[a], axes[b])}};
 }
 
 }  // namespace
 
-BodyFrame frame_of(const Body& body) {
-  // A turned frame has to be clearly better: artists build along the axes.
+OrientedBox snug_box(const Body& body) {
+  // A turned box has to be clearly better: artists build along the axes.
   constexpr double kClearlySmaller = 0.9;
-  const auto volume = [](const BodyFrame& frame) { return frame.size.x * frame.size.y * frame.size.z; };
-  BodyFrame best = fit_frame(body, Mat3{});
-  const BodyFrame by_faces = fit_frame(body, axes_of_largest_faces(body));
-  if (volume(by_faces) < (volume(by_faces) < 1.01 * body.volume ? 0.9999 : kClearlySmaller) * volume(best))
+  OrientedBox best = fit_box_along(body, Mat3{});
+  const OrientedBox by_faces = fit_box_along(body, axes_of_largest_faces(body));
+  if (by_faces.volume() < (by_faces.volume() < 1.01 * body.volume ? 0.9999 : kClearlySmaller) * best.volume())
     best = by_faces;
-  const BodyFrame by_spread = fit_frame(body, axes_of_spread(body));
-  return volume(by_spread) < kClearlySmaller * volume(best) ? by_spread : best;
+  const OrientedBox by_spread = fit_box_along(body, axes_of_spread(body));
+  return by_spread.volume() < kClearlySmaller * best.volume() ? by_spread : best;
 }
 
 }  // namespace rubble

@@ -14,6 +14,7 @@ struct OrientedBox {
   Vec3 half_extents{};
   Mat3 axes;
 
+  Vec3 size() const { return half_extents * 2; }
   double volume() const { return 8 * half_extents.x * half_extents.y * half_extents.z; }
 };
 

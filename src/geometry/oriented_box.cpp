@@ -1,4 +1,4 @@
-#include "physics/frame.h"
+#include "geometry/oriented_box.h"
 
 #include "geometry/bounds.h"
 

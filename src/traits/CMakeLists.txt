@@ -1,0 +1,2 @@
+rubble_add_library(traits PUBLIC rubble_plan rubble_fracture rubble_physics)
+set_target_properties(rubble_traits PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
