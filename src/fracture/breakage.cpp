@@ -8,6 +8,7 @@
 namespace rubble {
 namespace {
 
+/// Of the usual chunk's size. Anything smaller across would look like dust beside it, and cost a rigid body.
 constexpr double kCrumbShare = 0.17;
 /// Where small chunks are the point of the pattern.
 constexpr double kFineCrumbShare = 0.03;
@@ -15,12 +16,13 @@ constexpr double kFineCrumbShare = 0.03;
 constexpr double kCountSlack = 0.1;
 /// A splinter's length over its width.
 constexpr double kGrainStretch = 7;
+/// Each cuts the whole body again, so this bounds the time.
 constexpr int kMostAttempts = 8;
 
 Breakage unbroken(const Body& body) {
   Breakage result;
   result.cut = leave_uncut(body);
-  result.grouping = {1, result.cut.clusters};
+  result.grouping = {1, result.cut.clumps};
   return result;
 }
 
@@ -87,9 +89,9 @@ Breakage break_glass(const BodyJob& job) {
   const OrientedBox box = snug_box(job.body);
   const Vec3 impact = impact_on(job, box.centre);
   if (box.size().z > 0.5 * box.size().y) {
-    Breakage lump = break_scattered(job, {{}, impact});
-    lump.pattern_replaced = true;
-    return lump;
+    Breakage chunky = break_scattered(job, {{}, impact});
+    chunky.pattern_replaced = true;
+    return chunky;
   }
   return break_on_lattice(job, job.count, kFineCrumbShare, [&](double density) {
     Random random(job.seed);
@@ -115,7 +117,7 @@ Breakage break_shards(const BodyJob& job) {
   Breakage result;
   result.cut = cut_shards(job.body, impact_on(job, job.body.bounds.centre()), result.cells);
   result.links = find_links(result.cut, job.reach);
-  result.grouping = {static_cast<uint32_t>(result.cells.size()), result.cut.clusters};
+  result.grouping = {static_cast<uint32_t>(result.cells.size()), result.cut.clumps};
   return result;
 }
 

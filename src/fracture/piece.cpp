@@ -12,17 +12,17 @@ void Piece::measure() {
     extent.volume += dot(points[a] - origin, area);
     extent.area += length(area);
   }
-  for (Facet& facet : facets) {
+  for (Cap& cap : caps) {
     Vec3 moment{};
-    facet.area = 0;
-    for (const auto& [a, b, c] : triangles_of(facet)) {
-      const double area = dot(area_vector(points[a], points[b], points[c]), facet.normal);
-      extent.volume += area * dot(points[a] - origin, facet.normal);
-      facet.area += std::abs(area);
+    cap.area = 0;
+    for (const auto& [a, b, c] : triangles_of(cap)) {
+      const double area = dot(area_vector(points[a], points[b], points[c]), cap.normal);
+      extent.volume += area * dot(points[a] - origin, cap.normal);
+      cap.area += std::abs(area);
       moment += (points[a] + points[b] + points[c]) * std::abs(area);
     }
-    facet.centre = facet.area > 0 ? moment / (3 * facet.area) : points[triangles[facet.first][0]];
-    extent.area += facet.area;
+    cap.centre = cap.area > 0 ? moment / (3 * cap.area) : points[triangles[cap.first][0]];
+    extent.area += cap.area;
   }
   extent.volume /= 3;
 }
@@ -51,10 +51,10 @@ Piece concatenate(std::span<const Piece* const> pieces, const std::vector<bool>&
   }
   size_t shift = 0, seen = 0;
   for (const Piece* piece : pieces) {
-    for (const Facet& facet : piece->facets) {
+    for (const Cap& cap : piece->caps) {
       if (!dropped.empty() && dropped[seen++]) continue;
-      all.facets.emplace_back(facet).first = static_cast<uint32_t>(all.triangles.size());
-      append(piece->triangles_of(facet), shift);
+      all.caps.emplace_back(cap).first = static_cast<uint32_t>(all.triangles.size());
+      append(piece->triangles_of(cap), shift);
     }
     shift += piece->points.size();
   }

@@ -13,8 +13,8 @@ namespace rubble {
 /// It is not kSight, along which sites line up.
 inline constexpr Vec3 kTieBreaker{0.4142135623730951, 0.7320508075688772, 0.5413812651491097};
 
-/// One connected stretch of cap.
-struct Facet {
+/// A connected area in which a face of the cell cuts the solid.
+struct Cap {
   uint32_t first = 0;  ///< Its triangles in the piece.
   uint32_t count = 0;
   uint32_t neighbour = kNone;  ///< The cell on its other side.
@@ -33,25 +33,25 @@ struct Piece {
   std::vector<Edge> origins;
   std::vector<Triangle> triangles;  ///< The skin, then the caps.
   std::vector<uint32_t> faces;      ///< For each triangle of the skin, the body's face that it lies in.
-  std::vector<Facet> facets;
+  std::vector<Cap> caps;
   Bounds bounds;
   Extent extent;
 
   std::span<const Triangle> skin() const { return std::span(triangles).first(faces.size()); }
-  std::span<const Triangle> triangles_of(const Facet& facet) const {
-    return std::span(triangles).subspan(facet.first, facet.count);
+  std::span<const Triangle> triangles_of(const Cap& cap) const {
+    return std::span(triangles).subspan(cap.first, cap.count);
   }
   uint32_t add_point(const Vec3& point, Edge origin = {kNone, kNone}) {
     points.push_back(point);
     origins.push_back(origin);
     return static_cast<uint32_t>(points.size() - 1);
   }
-  /// Sets the bounds, the extent, and the centre and area of each facet.
+  /// Sets the bounds, the extent, and the centre and area of each cap.
   void measure();
 };
 
-/// All of `pieces` as one, with no point shared. It leaves out the facets for which `dropped` holds a flag, if given:
-/// one for each facet of each piece, in order.
+/// All of `pieces` as one, with no point shared. It leaves out the caps for which `dropped` holds a flag, if given:
+/// one for each cap of each piece, in order.
 Piece concatenate(std::span<const Piece* const> pieces, const std::vector<bool>& dropped = {});
 
 }  // namespace rubble

@@ -1,2 +1,2 @@
-rubble_add_library(solid PUBLIC rubble_geometry)
+rubble_add_library(solid PUBLIC rubble_geometry rubble_diagnostics)
 set_target_properties(rubble_solid PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 9)

@@ -3,6 +3,7 @@
 namespace rubble {
 namespace {
 
+/// Back to back, within half of each other's area, and offset by under 0.15 of their size, as a splayed reveal is.
 bool face_each_other(const Loop& front, const Loop& back) {
   const double larger = std::max(length(front.area), length(back.area));
   const Vec3 normal = unit(front.area), step = back.bounds.centre() - front.bounds.centre();
@@ -12,7 +13,7 @@ bool face_each_other(const Loop& front, const Loop& back) {
 }
 
 /// Beside a doorway the wall runs across the opening's axis. The side of a pipe runs along it, and a tube there would
-/// enclose nothing.
+/// enclose nothing. The limit lets the wall lean by up to 66 degrees on average.
 bool is_in_a_wall(const Shell& shell, const Loop& loop) {
   const Vec3 normal = unit(loop.area);
   double across = 0, total = 0;

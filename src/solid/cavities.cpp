@@ -59,6 +59,7 @@ void settle_cavities(std::vector<Shell>& shells, Repairs& repairs) {
     total += shell.extent.volume;
     unsigned_total += std::abs(shell.extent.volume);
   }
+  // The margin keeps the two sides of a two-sided solid, which cancel but for rounding, as they are.
   if (total < -1e-3 * unsigned_total) {
     for (Shell& shell : shells) shell.flip_all();
   }

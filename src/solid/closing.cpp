@@ -1,3 +1,7 @@
+// An open shell is either a solid with faces left out, or a sheet. Nothing in the mesh says which, so we patch its
+// holes on trial and keep the patches only if they enclose something and change little of what a player sees. Otherwise
+// the shell is thickened, which always works and always keeps the look, but leaves it hollow.
+
 #include "solid/closing.h"
 
 #include "geometry/surface_samples.h"
@@ -9,18 +13,25 @@ namespace rubble {
 namespace {
 
 /// A shell whose patches are bare over this share of its own area is a sail or a canopy, not a solid with a hole.
+/// The lid of a half sphere is 0.5 of it, and that of a billowing sail about 0.8.
 constexpr double kSailShare = 0.6;
 /// A shell on the ground is a mound if its base is under this share of its own area, and otherwise a tarpaulin.
+/// A cone reaches it at a slope of 32 degrees, about that of a heap of sand.
 constexpr double kMoundShare = 0.85;
-/// A shell that encloses a negative volume is taken for an inside-out solid only if its holes are smaller than this.
+/// A shell that encloses a negative volume is taken for an inside-out solid only if its holes are smaller than this
+/// share of its area. A cube that lacks one face has 0.2. A bowl or a niche, meant to be seen from within, has 0.5.
 constexpr double kInsideOutShare = 0.35;
-/// Patches may hide this share of what an average view shows of their shell.
+/// Patches may hide this share of what an average view shows of their shell: enough for the rim of a patch that peeps
+/// out of a joint, and too little for a lid over a doorway.
 constexpr double kHiddenShare = 0.025;
-/// Patches may stand out through their own shell over this share of its area.
+/// Patches may stand out through their own shell over this share of its area. It lets one of piercing_area's samples
+/// fail on a patch as large as half the shell.
 constexpr double kPiercingShare = 0.02;
-/// A shell is worth the work of reshaping its patches if it is on average this share of its node's size thick.
+/// A shell is worth the work of reshaping its patches if it is on average this share of its node's size thick. That is
+/// three sheets: anything thinner comes out much the same when thickened.
 constexpr double kBulkyShare = 0.006;
-/// How far each side of a two-sided sheet moves by default, as a share of its node's size.
+/// How far each side of a two-sided sheet moves by default, as a share of its node's size: a tenth of a pixel when the
+/// node is a thousand wide, and still a thousand times the rounding of a float.
 constexpr double kForwardShare = 1e-4;
 
 std::vector<Triangle> triangles_of(std::span<const Patch> patches, bool reversed = false) {
@@ -34,6 +45,7 @@ std::vector<Triangle> triangles_of(std::span<const Patch> patches, bool reversed
 /// The area of the patches that stands out through their own shell, where the solid would be inside out.
 double piercing_area(const Shell& shell, std::span<const Triangle> added, double added_area) {
   constexpr int kSamples = 32;
+  // Most patches have the whole shell behind them. Up to this many tests, showing that is cheaper than a tree.
   constexpr size_t kMostPairs = 20'000;
   const auto has_all_behind = [&](const Triangle& triangle) {
     const Corners corners = corners_of(triangle, shell.points);
@@ -72,6 +84,7 @@ void add_patches(Shell& shell, std::span<const Patch> patches, std::span<const L
 
 /// Leaves the shell's triangles as they were if patches do not suit it.
 std::optional<Closing> try_patching(Shell& shell, const TriangleSet& source) {
+  // An average view of a convex shape shows a quarter of its area.
   const double own_area = shell.extent.area, may_hide = kHiddenShare * own_area / 4;
   const std::vector<Loop> loops = find_loops(shell);
   std::vector<Patch> patches = make_patches(shell, loops);
@@ -89,6 +102,7 @@ std::optional<Closing> try_patching(Shell& shell, const TriangleSet& source) {
     return std::nullopt;
 
   Exposure exposure = measure_exposure(shell.points, triangles_of(patches, inside_out), source);
+  // Well within the limit a patch is still worth sinking, since the shell may be one of many.
   if (exposure.hiding > may_hide / 4 && patched.volume > kBulkyShare * shell.size * patched.area / 2) {
     reshape_hiding_patches(shell, patches, loops, source);
     exposure = measure_exposure(shell.points, triangles_of(patches), source);
@@ -104,8 +118,9 @@ std::optional<Closing> try_patching(Shell& shell, const TriangleSet& source) {
 /// A rope or a strap drawn as a ribbon would become a plank at the thickness that suits a sail.
 double guess_thickness(const Shell& shell) {
   double outline = 0;
-  for (const uint32_t side : shell.border)
-    outline += length(shell.points[shell.end_of(side)] - shell.points[shell.start_of(side)]);
+  for (const uint32_t halfedge : shell.border)
+    outline += length(shell.points[shell.end_of(halfedge)] - shell.points[shell.start_of(halfedge)]);
+  // Twice the area over the outline is a ribbon's width. The least share is well clear of what is_flat refuses.
   constexpr double kShareOfWidth = 0.1, kLeastShare = 2e-5;
   return std::clamp(kShareOfWidth * 2 * shell.extent.area / outline, kLeastShare * shell.size,
                     kSheetShare * shell.size);

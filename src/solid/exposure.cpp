@@ -16,13 +16,15 @@ Vec3 random_view(Random& random) {
 
 bool is_bare(const Vec3& point, const Vec3& normal, double width, bool on_ground, const TriangleSet& source) {
   const double size = source.bounds().diagonal();
+  // A wide patch counts as covered by a face that is further off, as the back of a shelf is by the wall.
   const double near = std::max(0.01 * size, 0.25 * width);
+  // Within 25 degrees of straight down.
   if (on_ground && normal.y < -0.9 && point.y < source.bounds().low.y + near) return false;
   const auto ahead = source.first_hit(point, normal, -1e-5 * size, size);
   return !ahead || (ahead->front && ahead->distance > near);
 }
 
-/// Large faces get more rays, since a wrong choice there shows more.
+/// Large faces get more rays, since a wrong choice there shows more: one for each square of 1/200 of the model.
 double sample_step(double area, double model_size) {
   return area / std::clamp(std::floor(4e4 * area / (model_size * model_size)), 12.0, 400.0);
 }

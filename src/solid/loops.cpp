@@ -6,7 +6,7 @@ namespace rubble {
 
 std::vector<Loop> find_loops(const Shell& shell) {
   const Buckets<uint32_t> leaving(shell.points.size(), [&](const auto& put) {
-    for (const uint32_t side : shell.border) put(shell.end_of(side), side);
+    for (const uint32_t halfedge : shell.border) put(shell.end_of(halfedge), halfedge);
   });
   std::vector<uint32_t> used(shell.points.size());
   std::vector<uint32_t> place_in_path(shell.points.size(), kNone);
@@ -20,12 +20,12 @@ std::vector<Loop> find_loops(const Shell& shell) {
       const uint32_t start = place_in_path[point];
       if (start == kNone) continue;
       Loop loop;
-      for (const uint32_t side : std::span(path).subspan(start)) {
-        const uint32_t from = shell.end_of(side);
+      for (const uint32_t halfedge : std::span(path).subspan(start)) {
+        const uint32_t from = shell.end_of(halfedge);
         place_in_path[from] = kNone;
         loop.points.push_back(from);
-        loop.beside.push_back(side / 3);
-        loop.area += area_vector(shell.points[point], shell.points[from], shell.points[shell.start_of(side)]);
+        loop.beside.push_back(halfedge / 3);
+        loop.area += area_vector(shell.points[point], shell.points[from], shell.points[shell.start_of(halfedge)]);
         loop.bounds.add(shell.points[from]);
       }
       path.resize(start);

@@ -1,5 +1,19 @@
+// The repair turns any triangles into closed solids that look the same. It only ever mends what is open, so a closed
+// mesh passes through untouched, and it leaves crossing shells crossed.
+//
+// 1. Mend: weld seams, drop doubled faces, turn stray faces over and split T-junctions, so that faces which were meant
+//    to meet share their edges.
+// 2. Pair the halfedges, and take each set of faces that they connect as a shell.
+// 3. Close each open shell, with patches or by thickening it.
+// 4. Make a cavity of each inward shell that lies in another, and turn the rest outward.
+// 5. Gather solids that touch into bodies.
+//
+// Invariants: after step 2, pairing is mutual and joins opposite halfedges. After step 3, each directed edge of a shell
+// has an opposite, which is all that the cutter asks. After step 4, no solid has a negative volume.
+
 #include "solid/make_solid.h"
 
+#include "diagnostics/invariant.h"
 #include "geometry/parallel.h"
 #include "solid/bodies.h"
 #include "solid/cavities.h"
@@ -10,22 +24,36 @@
 namespace rubble {
 namespace {
 
-Sides mend(Soup& soup, Repairs& repairs) {
+bool pairs_are_opposite(const Soup& soup, const Halfedges& halfedges) {
+  for (uint32_t one = 0; one < halfedges.opposite.size(); ++one) {
+    const uint32_t other = halfedges.opposite[one];
+    if (other != kNone && (halfedges.opposite[other] != one || soup.start_of(one) != soup.end_of(other))) return false;
+  }
+  return true;
+}
+
+bool is_solid(const Shell& shell) { return is_closed(shell.points, shell.triangles) && shell.extent.volume >= 0; }
+
+Halfedges mend(Soup& soup, Repairs& repairs) {
+  // A round turns one ring of nested strays. The limit keeps a contrived mesh from taking quadratic time.
   constexpr int kMostFlipRounds = 32;
-  Sides sides = find_sides(soup);
+  Halfedges halfedges = find_halfedges(soup);
   const auto flip_strays = [&] {
-    for (int round = 0; round < kMostFlipRounds && flip_stray_regions(soup, sides); ++round) sides = find_sides(soup);
+    for (int round = 0; round < kMostFlipRounds && flip_stray_tracts(soup, halfedges); ++round)
+      halfedges = find_halfedges(soup);
   };
-  if (!sides.open.empty() && weld_seams(soup, sides, repairs)) sides = find_sides(soup);
-  if (!sides.crowded.empty() && drop_duplicates(soup, sides, repairs)) sides = find_sides(soup);
+  if (!halfedges.open.empty() && weld_seams(soup, halfedges, repairs)) halfedges = find_halfedges(soup);
+  if (!halfedges.crowded.empty() && drop_duplicates(soup, halfedges, repairs)) halfedges = find_halfedges(soup);
   flip_strays();
-  if (!sides.open.empty() && split_t_junctions(soup, sides, repairs)) sides = find_sides(soup);
-  pair_crowded_sides(soup, sides);
-  return sides;
+  if (!halfedges.open.empty() && split_t_junctions(soup, halfedges, repairs)) halfedges = find_halfedges(soup);
+  pair_crowded_halfedges(soup, halfedges);
+  RUBBLE_ASSERT(pairs_are_opposite(soup, halfedges));
+  return halfedges;
 }
 
 void drop_lines(std::vector<Shell>& shells, Repairs& repairs) {
   std::erase_if(shells, [&](const Shell& shell) {
+    // Narrower than the rounding of a float position.
     const bool is_line = shell.extent.area <= 1e-7 * shell.size * bounds_of(shell.points).diagonal();
     if (is_line) repairs.degenerate_faces += shell.count();
     return is_line;
@@ -35,8 +63,8 @@ void drop_lines(std::vector<Shell>& shells, Repairs& repairs) {
 std::vector<Shell> find_shells(const SolidRequest& request, RepairedNode& node) {
   Soup soup = weld_exactly(*request.mesh, node.repairs);
   node.sheet_thickness = request.sheet_thickness.value_or(kSheetShare * soup.size);
-  Sides sides = mend(soup, node.repairs);
-  std::vector<Shell> shells = split_into_shells(std::move(soup), std::move(sides));
+  Halfedges halfedges = mend(soup, node.repairs);
+  std::vector<Shell> shells = split_into_shells(std::move(soup), std::move(halfedges));
   drop_lines(shells, node.repairs);
   node.repairs.shells = static_cast<uint32_t>(shells.size());
   return shells;
@@ -100,6 +128,7 @@ std::vector<RepairedNode> make_solids(std::span<const SolidRequest> requests) {
   for_each_index(nodes.size(), [&](size_t i) {
     close_shells(shells[i], requests[i].sheet_thickness, source, nodes[i]);
     settle_cavities(shells[i], nodes[i].repairs);
+    RUBBLE_ASSERT(std::ranges::all_of(shells[i], is_solid));
     trace_sources(*requests[i].mesh, shells[i], nodes[i]);
     nodes[i].bodies = gather_bodies(std::move(shells[i]), requests[i].reach);
   });

@@ -37,11 +37,12 @@ void mark_flat_shells(const Soup& soup, std::span<const uint32_t> shell_of, uint
 }
 
 /// A fin is a stretch of a shell whose triangles lie back to back.
-void mark_fins(const Soup& soup, const Sides& sides, std::span<const uint32_t> shell_of, std::vector<bool>& two_sided) {
+void mark_fins(const Soup& soup, const Halfedges& halfedges, std::span<const uint32_t> shell_of,
+               std::vector<bool>& two_sided) {
   std::vector<std::array<uint32_t, 3>> uses;
-  for (const std::vector<uint32_t>& edge : sides.crowded) {
+  for (const std::vector<uint32_t>& edge : halfedges.crowded) {
     uses.clear();
-    for (const uint32_t side : edge) uses.push_back({shell_of[side / 3], soup.apex_of(side), side / 3});
+    for (const uint32_t halfedge : edge) uses.push_back({shell_of[halfedge / 3], soup.apex_of(halfedge), halfedge / 3});
     std::sort(uses.begin(), uses.end());
     for (size_t i = 1; i < uses.size(); ++i) {
       if (uses[i][0] == uses[i - 1][0] && uses[i][1] == uses[i - 1][1])
@@ -50,22 +51,24 @@ void mark_fins(const Soup& soup, const Sides& sides, std::span<const uint32_t> s
   }
 }
 
-/// Unpairs the sides at which a sheet without volume folds back on itself or joins a solid. Returns whether there were
-/// any.
-bool open_two_sided_sheets(const Soup& soup, Sides& sides, std::span<const uint32_t> shell_of, uint32_t shells) {
+/// Unpairs the halfedges at which a sheet without volume folds back on itself or joins a solid. Returns whether there
+/// were any.
+bool open_two_sided_sheets(const Soup& soup, Halfedges& halfedges, std::span<const uint32_t> shell_of,
+                           uint32_t shells) {
   std::vector<bool> two_sided(soup.count());
   mark_flat_shells(soup, shell_of, shells, two_sided);
-  mark_fins(soup, sides, shell_of, two_sided);
+  mark_fins(soup, halfedges, shell_of, two_sided);
   bool any = false;
   for (uint32_t t = 0; t < soup.count(); ++t) {
     if (!two_sided[t]) continue;
-    for (uint32_t side = 3 * t; side < 3 * t + 3; ++side) {
+    for (uint32_t halfedge = 3 * t; halfedge < 3 * t + 3; ++halfedge) {
+      // Within eight degrees of lying back to back.
       constexpr double kFoldCosine = -0.99;
-      const uint32_t other = sides.opposite[side];
+      const uint32_t other = halfedges.opposite[halfedge];
       if (other == kNone) continue;
       const Vec3 mine = area_vector(soup.corners(t)), theirs = area_vector(soup.corners(other / 3));
       if (two_sided[other / 3] && dot(mine, theirs) > kFoldCosine * length(mine) * length(theirs)) continue;
-      sides.opposite[side] = sides.opposite[other] = kNone;
+      halfedges.opposite[halfedge] = halfedges.opposite[other] = kNone;
       any = true;
     }
   }
@@ -89,25 +92,25 @@ void Shell::drop_unused_points() {
   points = std::move(used);
 }
 
-std::vector<Shell> split_into_shells(Soup soup, Sides sides) {
-  if (const std::optional<Extent> extent = sides.is_manifold() ? extent_as_one_solid(soup) : std::nullopt) {
+std::vector<Shell> split_into_shells(Soup soup, Halfedges halfedges) {
+  if (const std::optional<Extent> extent = halfedges.is_manifold() ? extent_as_one_solid(soup) : std::nullopt) {
     std::vector<Shell> only;
     only.push_back({std::move(soup), {}, *extent});
     return only;
   }
   std::vector<uint32_t> shell_of;
-  uint32_t count = label_shells(sides, shell_of);
-  if (open_two_sided_sheets(soup, sides, shell_of, count)) count = label_shells(sides, shell_of);
+  uint32_t count = label_shells(halfedges, shell_of);
+  if (open_two_sided_sheets(soup, halfedges, shell_of, count)) count = label_shells(halfedges, shell_of);
 
   std::vector<Shell> shells(count);
   const Buckets<uint32_t> members = members_by_label(shell_of, count);
-  // Corners share a point only if paired sides lead from one to the other, so a sheet's front and back do not.
-  DisjointSets fans(sides.opposite.size());
-  for (uint32_t side = 0; side < sides.opposite.size(); ++side) {
-    const uint32_t other = sides.opposite[side];
-    if (other != kNone) fans.join(side, other - other % 3 + (other + 1) % 3);
+  // Corners share a point only if paired halfedges lead from one to the other, so a sheet's front and back do not.
+  DisjointSets fans(halfedges.opposite.size());
+  for (uint32_t halfedge = 0; halfedge < halfedges.opposite.size(); ++halfedge) {
+    const uint32_t other = halfedges.opposite[halfedge];
+    if (other != kNone) fans.join(halfedge, other - other % 3 + (other + 1) % 3);
   }
-  std::vector<uint32_t> local(sides.opposite.size(), kNone);
+  std::vector<uint32_t> local(halfedges.opposite.size(), kNone);
   for (uint32_t index = 0; index < count; ++index) {
     Shell& shell = shells[index];
     shell.source = soup.source;
@@ -123,7 +126,7 @@ std::vector<Shell> split_into_shells(Soup soup, Sides sides) {
           shell.points.push_back(soup.points[triangle[k]]);
         }
         triangle[k] = point;
-        if (sides.opposite[3 * t + k] == kNone) shell.border.push_back(3 * shell.count() + k);
+        if (halfedges.opposite[3 * t + k] == kNone) shell.border.push_back(3 * shell.count() + k);
       }
       shell.add(triangle, soup.faces[t]);
     }

@@ -3,31 +3,32 @@
 #include <vector>
 
 #include "geometry/closure.h"
-#include "solid/sides.h"
+#include "solid/halfedges.h"
 
 namespace rubble {
 
 /// Connected triangles, with points of their own.
 struct Shell : Soup {
-  std::vector<uint32_t> border;  ///< The sides that have no opposite. None once the shell is closed.
+  std::vector<uint32_t> border;  ///< The halfedges that have no opposite. None once the shell is closed.
   Extent extent;
 
   void measure() { extent = extent_of(points, triangles); }
   void drop_unused_points();
   void flip_all() {
     for (uint32_t t = 0; t < count(); ++t) flip(t);
-    for (uint32_t& side : border) side = side - side % 3 + 2 - side % 3;
+    for (uint32_t& halfedge : border) halfedge = halfedge - halfedge % 3 + 2 - halfedge % 3;
     extent.volume = -extent.volume;
   }
 };
 
 /// Whether something of this extent is too thin to be a solid, in a node of this size.
 inline bool is_flat(const Extent& extent, double node_size) {
+  // Twice the volume over the area is the mean thickness. A float rounds a position by a tenth of this share.
   constexpr double kFloatNoise = 1e-6;
   return std::abs(extent.volume) <= 0.5 * kFloatNoise * node_size * extent.area;
 }
 
 /// Takes the soup apart. A two-sided sheet comes out as two open shells, back to back.
-std::vector<Shell> split_into_shells(Soup soup, Sides sides);
+std::vector<Shell> split_into_shells(Soup soup, Halfedges halfedges);
 
 }  // namespace rubble

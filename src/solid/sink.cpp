@@ -85,6 +85,7 @@ double depth_needed(const Vec3& point, const Vec3& down, double limit, double ma
 }  // namespace
 
 Patch sink_patch(Shell& shell, const Patch& patch, const Loop& rim, const TriangleSet& own, const TriangleSet& source) {
+  // The steps follow a deck's shape with a few hundred triangles. What lies deeper is a cavity, not a covered face.
   constexpr double kStepsAcrossTheShell = 32, kDeepestShare = 0.25;
   const double size = rim.bounds.diagonal(), margin = std::min(0.002 * shell.size, 0.01 * size);
   const Vec3 down = -unit(rim.area);

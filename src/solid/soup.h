@@ -18,11 +18,11 @@ struct Soup {
   uint32_t count() const { return static_cast<uint32_t>(triangles.size()); }
   Corners corners(uint32_t triangle) const { return corners_of(triangles[triangle], points); }
 
-  // Side 3t + k is the edge of triangle t that starts at its corner k.
-  uint32_t start_of(uint32_t side) const { return triangles[side / 3][side % 3]; }
-  uint32_t end_of(uint32_t side) const { return triangles[side / 3][(side + 1) % 3]; }
+  // Halfedge 3t + k is the edge of triangle t that starts at its corner k.
+  uint32_t start_of(uint32_t halfedge) const { return triangles[halfedge / 3][halfedge % 3]; }
+  uint32_t end_of(uint32_t halfedge) const { return triangles[halfedge / 3][(halfedge + 1) % 3]; }
 
-  uint32_t apex_of(uint32_t side) const { return triangles[side / 3][(side + 2) % 3]; }
+  uint32_t apex_of(uint32_t halfedge) const { return triangles[halfedge / 3][(halfedge + 2) % 3]; }
 
   void add(const Triangle& triangle, const Face& face) {
     triangles.push_back(triangle);

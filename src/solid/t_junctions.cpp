@@ -6,38 +6,42 @@ namespace rubble {
 namespace {
 
 struct Split {
-  uint32_t side;
+  uint32_t halfedge;
   double share;
   uint32_t point;
   bool operator==(const Split&) const = default;
-  bool operator<(const Split& o) const { return std::tie(side, share, point) < std::tie(o.side, o.share, o.point); }
+  bool operator<(const Split& o) const {
+    return std::tie(halfedge, share, point) < std::tie(o.halfedge, o.share, o.point);
+  }
 };
 
-std::vector<Split> find_splits(const Soup& soup, const Sides& sides) {
+std::vector<Split> find_splits(const Soup& soup, const Halfedges& halfedges) {
   const double seam = kSeamShare * soup.size;
-  std::vector<Bounds> boxes(sides.open.size());
+  std::vector<Bounds> boxes(halfedges.open.size());
   for (size_t i = 0; i < boxes.size(); ++i) {
-    boxes[i].add(soup.points[soup.start_of(sides.open[i])]);
-    boxes[i].add(soup.points[soup.end_of(sides.open[i])]);
+    boxes[i].add(soup.points[soup.start_of(halfedges.open[i])]);
+    boxes[i].add(soup.points[soup.end_of(halfedges.open[i])]);
   }
   const BoundsTree tree(boxes);
 
   std::vector<Split> splits;
   for (size_t i = 0; i < boxes.size(); ++i) {
-    const uint32_t side = sides.open[i];
-    const Triangle& own = soup.triangles[side / 3];
-    const Vec3 from = soup.points[soup.start_of(side)], to = soup.points[soup.end_of(side)];
+    const uint32_t halfedge = halfedges.open[i];
+    const Triangle& own = soup.triangles[halfedge / 3];
+    const Vec3 from = soup.points[soup.start_of(halfedge)], to = soup.points[soup.end_of(halfedge)];
     const Vec3 along = unit(to - from);
     tree.for_each_overlap(boxes[i].grown(seam), [&](uint32_t j) {
+      // Within two degrees of running back along the edge.
       constexpr double kLeastCosine = 0.9995;
-      const std::array<uint32_t, 2> ends{soup.start_of(sides.open[j]), soup.end_of(sides.open[j])};
+      const std::array<uint32_t, 2> ends{soup.start_of(halfedges.open[j]), soup.end_of(halfedges.open[j])};
       const Vec3 step = soup.points[ends[1]] - soup.points[ends[0]];
       if (dot(step, along) > -kLeastCosine * length(step)) return;
+      // As in weld_seams, a point never moves an edge far compared with its length.
       const double reach = std::min(seam, 0.02 * std::min(length(step), length(to - from)));
       for (const uint32_t point : ends) {
         const double share = share_along(soup.points[point], from, to);
         if (share <= 0 || share >= 1 || std::find(own.begin(), own.end(), point) != own.end()) continue;
-        if (length(soup.points[point] - lerp(from, to, share)) <= reach) splits.push_back({side, share, point});
+        if (length(soup.points[point] - lerp(from, to, share)) <= reach) splits.push_back({halfedge, share, point});
       }
     });
   }
@@ -48,14 +52,14 @@ std::vector<Split> find_splits(const Soup& soup, const Sides& sides) {
 
 }  // namespace
 
-bool split_t_junctions(Soup& soup, const Sides& sides, Repairs& repairs) {
-  const std::vector<Split> splits = find_splits(soup, sides);
-  // Which triangle now holds what is left of each side of the one being split.
+bool split_t_junctions(Soup& soup, const Halfedges& halfedges, Repairs& repairs) {
+  const std::vector<Split> splits = find_splits(soup, halfedges);
+  // Which triangle now holds what is left of each halfedge of the one being split.
   std::array<uint32_t, 3> holder{};
   uint32_t current = kNone;
   for (const Split& split : splits) {
-    if (split.side / 3 != current) holder.fill(current = split.side / 3);
-    const uint32_t start = split.side % 3, end = (start + 1) % 3;
+    if (split.halfedge / 3 != current) holder.fill(current = split.halfedge / 3);
+    const uint32_t start = split.halfedge % 3, end = (start + 1) % 3;
     const uint32_t before = holder[start], after = soup.count();
     soup.add(Triangle(soup.triangles[before]), Face(soup.faces[before]));
     soup.triangles[before][end] = soup.triangles[after][start] = split.point;

@@ -20,6 +20,7 @@ std::vector<Vec3> offset_directions(const Shell& shell) {
   }
   for (Vec3& direction : directions) direction = unit(direction);
 
+  // A cube's corner, at 0.577, still gets its full thickness. A sharper one would shoot a spike through the mesh.
   constexpr double kLeastCosine = 0.55;
   std::vector<double> cosines(shell.points.size(), 1);
   for (uint32_t t = 0; t < shell.count(); ++t) {
@@ -34,6 +35,7 @@ std::vector<Vec3> offset_directions(const Shell& shell) {
 /// For each point, how thick the sheet can be there.
 std::vector<double> room_behind(const Shell& shell, std::span<const Vec3> directions, double thickness,
                                 const TriangleSet& surroundings) {
+  // Under half, so that two sheets that grow towards each other do not meet.
   constexpr double kShareOfGap = 0.45;
   std::vector<double> room(shell.points.size(), thickness);
   for (uint32_t t = 0; t < shell.count(); ++t) {
@@ -65,10 +67,10 @@ void add_back_and_rim(Shell& shell, uint32_t to_back) {
     std::swap(back.vertices[1], back.vertices[2]);
     shell.add({a + to_back, c + to_back, b + to_back}, back);
   }
-  for (const uint32_t side : shell.border) {
-    const uint32_t from = shell.start_of(side), to = shell.end_of(side);
-    Face rim = shell.faces[side / 3];
-    const uint32_t from_vertex = rim.vertices[side % 3], to_vertex = rim.vertices[(side + 1) % 3];
+  for (const uint32_t halfedge : shell.border) {
+    const uint32_t from = shell.start_of(halfedge), to = shell.end_of(halfedge);
+    Face rim = shell.faces[halfedge / 3];
+    const uint32_t from_vertex = rim.vertices[halfedge % 3], to_vertex = rim.vertices[(halfedge + 1) % 3];
     rim.role = FaceRole::back;
     rim.shading = Shading::flat;
     rim.vertices = {to_vertex, from_vertex, from_vertex};
@@ -87,6 +89,7 @@ void thicken(Shell& shell, double thickness, double forward_step, const Triangle
   const double least = std::max(0.05 * thickness, std::min(thickness, 1e-5 * shell.size));
   const auto cramped =
       static_cast<size_t>(std::count_if(room.begin(), room.end(), [&](double r) { return r < least; }));
+  // With no room behind three quarters of its points, it is one side of a two-sided sheet.
   const bool forward = 4 * cramped > 3 * room.size();
 
   const auto count = static_cast<uint32_t>(shell.points.size());

@@ -34,13 +34,13 @@ Soup weld_exactly(const Mesh& mesh, Repairs& repairs) {
   return soup;
 }
 
-bool weld_seams(Soup& soup, const Sides& sides, Repairs& repairs) {
+bool weld_seams(Soup& soup, const Halfedges& halfedges, Repairs& repairs) {
   // A point never moves far compared with its own edges, so fine detail does not collapse.
   constexpr double kShareOfEdge = 0.25;
   std::vector<double> reach(soup.points.size(), -1);
-  for (const uint32_t side : sides.open) {
-    const double edge = length(soup.points[soup.start_of(side)] - soup.points[soup.end_of(side)]);
-    for (const uint32_t point : {soup.start_of(side), soup.end_of(side)}) {
+  for (const uint32_t halfedge : halfedges.open) {
+    const double edge = length(soup.points[soup.start_of(halfedge)] - soup.points[soup.end_of(halfedge)]);
+    for (const uint32_t point : {soup.start_of(halfedge), soup.end_of(halfedge)}) {
       reach[point] = std::min(reach[point] < 0 ? kSeamShare * soup.size : reach[point], kShareOfEdge * edge);
     }
   }
@@ -71,12 +71,13 @@ bool weld_seams(Soup& soup, const Sides& sides, Repairs& repairs) {
   return true;
 }
 
-bool drop_duplicates(Soup& soup, const Sides& sides, Repairs& repairs) {
+bool drop_duplicates(Soup& soup, const Halfedges& halfedges, Repairs& repairs) {
   std::vector<bool> repeated(soup.count());
   std::vector<std::array<uint32_t, 3>> uses;
-  for (const std::vector<uint32_t>& edge : sides.crowded) {
+  for (const std::vector<uint32_t>& edge : halfedges.crowded) {
     uses.clear();
-    for (const uint32_t side : edge) uses.push_back({soup.start_of(side), soup.apex_of(side), side / 3});
+    for (const uint32_t halfedge : edge)
+      uses.push_back({soup.start_of(halfedge), soup.apex_of(halfedge), halfedge / 3});
     std::sort(uses.begin(), uses.end());
     for (size_t i = 1; i < uses.size(); ++i) {
       if (uses[i][0] == uses[i - 1][0] && uses[i][1] == uses[i - 1][1]) repeated[uses[i][2]] = true;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "solid/halfedges.h"
 #include "solid/repairs.h"
-#include "solid/sides.h"
 
 namespace rubble {
 
@@ -12,12 +12,12 @@ inline constexpr double kSeamShare = 1e-4;
 Soup weld_exactly(const Mesh& mesh, Repairs& repairs);
 
 /// Joins points of open edges that nearly meet. Returns whether it changed anything, as do the two below.
-bool weld_seams(Soup& soup, const Sides& sides, Repairs& repairs);
+bool weld_seams(Soup& soup, const Halfedges& halfedges, Repairs& repairs);
 
 /// Keeps the first of the triangles that have the same points and face the same way.
-bool drop_duplicates(Soup& soup, const Sides& sides, Repairs& repairs);
+bool drop_duplicates(Soup& soup, const Halfedges& halfedges, Repairs& repairs);
 
 /// Splits open edges at the ends of other open edges that run along them.
-bool split_t_junctions(Soup& soup, const Sides& sides, Repairs& repairs);
+bool split_t_junctions(Soup& soup, const Halfedges& halfedges, Repairs& repairs);
 
 }  // namespace rubble

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "solid/sides.h"
+#include "solid/halfedges.h"
 
 namespace rubble {
 
-/// Turns over regions of triangles that disagree with larger neighbours along most of their outline.
-/// Returns whether it turned any: there may then be more to do.
-bool flip_stray_regions(Soup& soup, const Sides& sides);
+/// A tract is a set of triangles that agree on their winding. Turns over those that disagree with larger neighbours
+/// along most of their outline. Returns whether it turned any: there may then be more to do.
+bool flip_stray_tracts(Soup& soup, const Halfedges& halfedges);
 
 }  // namespace rubble

@@ -21,6 +21,7 @@ struct Cell {
 };
 
 /// A point this near to a plane lies in it, so that faces which only float rounding separates from it are not sliced.
+/// A float has 24 bits, so this is about three of its steps at the body's far corner.
 inline double plane_tolerance(const Bounds& body) { return 2e-7 * body.diagonal(); }
 
 }  // namespace rubble

@@ -1,5 +1,6 @@
 #include "fracture/chunks/assemble.h"
 
+#include "diagnostics/invariant.h"
 #include "fracture/chunks/chunk_mesh.h"
 #include "fracture/chunks/fuse.h"
 #include "fracture/chunks/roughen.h"
@@ -104,23 +105,20 @@ BodyChunks assemble_chunks(const BodyJob& job, Breakage breakage) {
     const std::span<const uint32_t> own = members[index];
     chunk.cell = holding_cell(breakage, own);
     chunk.shape.overlaps = breakage.cut.crosses_itself || members_overlap(breakage.cut, own, tolerance);
-    const CapLook caps{largest_solid(breakage.cut, own), roughener.has_value()};
+    const CapLook look{largest_solid(breakage.cut, own), roughener.has_value()};
     Piece piece = own.size() == 1 ? std::move(breakage.cut.pieces[own[0]])
                                   : fuse_pieces(breakage.cut, own, inner_links[index], tolerance);
     if (roughener) {
       Piece rough = piece;
       roughener->roughen(rough);
-      build_chunk_mesh(rough, job.body, job.node, caps, chunk);
+      build_chunk_mesh(rough, job.body, job.node, look, chunk);
     } else {
-      build_chunk_mesh(piece, job.body, job.node, caps, chunk);
+      build_chunk_mesh(piece, job.body, job.node, look, chunk);
     }
     chunk.shape.points = std::move(piece.points);
     chunk.shape.triangles = std::move(piece.triangles);
-    if (!is_closed(chunk.mesh.positions, chunk.mesh.triangles)) {
-      throw Error(Fault::input,
-                  "part \"" + job.node.path +
-                      "\" gave a chunk that is not closed, which is a fault in Rubble; try another --seed");
-    }
+    if (!is_closed(chunk.mesh.positions, chunk.mesh.triangles))
+      throw bug("part \"" + job.node.path + "\" gave a chunk that is not closed");
   });
   return result;
 }

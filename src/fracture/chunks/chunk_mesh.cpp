@@ -73,9 +73,9 @@ class VertexMaker {
     return add(key, vertex);
   }
 
-  /// Facets come one after another, so only the point's latest vertex can belong to this one.
-  uint32_t cap_vertex(uint32_t point, uint32_t first_of_facet, const Float3& normal, uint32_t solid) {
-    if (latest_[point] != kNone && latest_[point] >= first_of_facet) return latest_[point];
+  /// Caps come one after another, so only the point's latest vertex can belong to this one.
+  uint32_t cap_vertex(uint32_t point, uint32_t first_of_cap, const Float3& normal, uint32_t solid) {
+    if (latest_[point] != kNone && latest_[point] >= first_of_cap) return latest_[point];
     return add(0, {point, solid, Shading::flat, {kNone}, {}, normal});
   }
 
@@ -149,7 +149,7 @@ void extend_run(Mesh& mesh, uint32_t count, uint32_t material, FaceRole role) {
 
 }  // namespace
 
-void build_chunk_mesh(const Piece& piece, const Body& body, const NodeRecipe& node, const CapLook& caps, Chunk& chunk) {
+void build_chunk_mesh(const Piece& piece, const Body& body, const NodeRecipe& node, const CapLook& look, Chunk& chunk) {
   thread_local VertexMaker thread_maker;
   VertexMaker& maker = thread_maker;
   maker.start(piece, body, node.mesh);
@@ -164,20 +164,20 @@ void build_chunk_mesh(const Piece& piece, const Body& body, const NodeRecipe& no
     extend_run(mesh, 1, body.faces[face].material, body.faces[face].role);
   }
 
-  for (const Facet& facet : piece.facets) {
+  for (const Cap& cap : piece.caps) {
     auto first = static_cast<uint32_t>(maker.vertices.size());
-    const Float3 normal = to_floats(facet.normal);
-    const auto vertex = [&](uint32_t point) { return maker.cap_vertex(point, first, normal, caps.solid); };
-    for (const auto& [a, b, c] : piece.triangles_of(facet)) {
-      if (caps.rough) first = static_cast<uint32_t>(maker.vertices.size());
+    const Float3 normal = to_floats(cap.normal);
+    const auto vertex = [&](uint32_t point) { return maker.cap_vertex(point, first, normal, look.solid); };
+    for (const auto& [a, b, c] : piece.triangles_of(cap)) {
+      if (look.rough) first = static_cast<uint32_t>(maker.vertices.size());
       mesh.triangles.push_back({vertex(a), vertex(b), vertex(c)});
     }
   }
   const auto cap_triangles = static_cast<uint32_t>(mesh.triangles.size() - piece.faces.size());
-  if (cap_triangles > 0) extend_run(mesh, cap_triangles, cap_material(piece, body, caps.solid), FaceRole::cut);
+  if (cap_triangles > 0) extend_run(mesh, cap_triangles, cap_material(piece, body, look.solid), FaceRole::cut);
 
   fill_attributes(maker.vertices, piece.points, node.mesh, {body.bounds.centre(), node.interior_uv_scale}, mesh);
-  if (caps.rough) flatten_normals(std::span(mesh.triangles).last(cap_triangles), mesh);
+  if (look.rough) flatten_normals(std::span(mesh.triangles).last(cap_triangles), mesh);
   gather_submeshes(mesh);
   chunk.solid_of_vertex.resize(maker.vertices.size());
   for (size_t i = 0; i < maker.vertices.size(); ++i)

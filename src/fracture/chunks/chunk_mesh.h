@@ -12,6 +12,6 @@ struct CapLook {
 };
 
 /// Fills the chunk's `mesh` and `solid_of_vertex`.
-void build_chunk_mesh(const Piece& piece, const Body& body, const NodeRecipe& node, const CapLook& caps, Chunk& chunk);
+void build_chunk_mesh(const Piece& piece, const Body& body, const NodeRecipe& node, const CapLook& look, Chunk& chunk);
 
 }  // namespace rubble

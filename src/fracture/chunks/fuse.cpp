@@ -1,3 +1,6 @@
+// Joins pieces by dropping both sides of each cap between them and welding the rims. Invariant: the result is closed.
+// If welding leaves more than slits, the pieces keep their caps, which costs hidden triangles and nothing else.
+
 #include "fracture/chunks/fuse.h"
 
 #include <utility>
@@ -7,16 +10,16 @@
 namespace rubble {
 namespace {
 
-std::vector<uint32_t> points_of(const Piece& piece, const Facet& facet) {
+std::vector<uint32_t> points_of(const Piece& piece, const Cap& cap) {
   std::vector<uint32_t> points;
-  for (const Triangle& triangle : piece.triangles_of(facet))
+  for (const Triangle& triangle : piece.triangles_of(cap))
     points.insert(points.end(), triangle.begin(), triangle.end());
   std::sort(points.begin(), points.end());
   points.erase(std::unique(points.begin(), points.end()), points.end());
   return points;
 }
 
-bool are_twins(const Facet& a, const Facet& b, double tolerance) {
+bool are_twins(const Cap& a, const Cap& b, double tolerance) {
   const double width = std::sqrt(a.area), slack = 1e-4 * width + 8 * tolerance;
   return std::abs(a.area - b.area) <= slack * width && length(a.centre - b.centre) <= slack;
 }
@@ -24,8 +27,8 @@ bool are_twins(const Facet& a, const Facet& b, double tolerance) {
 /// Each cell works out its own points, so the two sides of a cap agree only up to rounding.
 std::vector<Edge> match_points(const Cut& cut, const Link& link, double tolerance) {
   const Piece &a = cut.pieces[link.pieces[0]], &b = cut.pieces[link.pieces[1]];
-  const std::vector<uint32_t> mine = points_of(a, a.facets[link.facets[0]]);
-  std::vector<uint32_t> theirs = points_of(b, b.facets[link.facets[1]]);
+  const std::vector<uint32_t> mine = points_of(a, a.caps[link.caps[0]]);
+  std::vector<uint32_t> theirs = points_of(b, b.caps[link.caps[1]]);
 
   const auto order = [&](uint32_t point) { return dot(b.points[point], kTieBreaker); };
   std::stable_sort(theirs.begin(), theirs.end(), [&](uint32_t p, uint32_t q) { return order(p) < order(q); });
@@ -66,7 +69,7 @@ void weld_points(Piece& piece, DisjointSets& same) {
 /// Where a face ends on a cell's edge, one side of a cap can have a point that the other lacks. That leaves a slit with
 /// no width. Returns false if what is open is more than that.
 bool close_slits(Piece& piece, double tolerance) {
-  Facet slits{static_cast<uint32_t>(piece.triangles.size()), 0, kNone, {0, 1, 0}};
+  Cap slits{static_cast<uint32_t>(piece.triangles.size()), 0, kNone, {0, 1, 0}};
   std::vector<Edge> open = outline_of(piece.triangles);
   for (Edge& edge : open) std::swap(edge.from, edge.to);
   std::sort(open.begin(), open.end());
@@ -74,7 +77,7 @@ bool close_slits(Piece& piece, double tolerance) {
   fan_outline(open, fans);
   slits.count = static_cast<uint32_t>(fans.size());
   piece.triangles.insert(piece.triangles.end(), fans.begin(), fans.end());
-  piece.facets.push_back(slits);
+  piece.caps.push_back(slits);
   return extent_of(piece.points, fans).area <= 16 * tolerance * piece.bounds.diagonal();
 }
 
@@ -83,11 +86,11 @@ bool close_slits(Piece& piece, double tolerance) {
 Piece fuse_pieces(const Cut& cut, std::span<const uint32_t> members, std::span<const Link> inner_links,
                   double tolerance) {
   std::vector<const Piece*> pieces;
-  std::vector<uint32_t> first_point{0}, first_facet{0};
+  std::vector<uint32_t> first_point{0}, first_cap{0};
   for (const uint32_t member : members) {
     pieces.push_back(&cut.pieces[member]);
     first_point.push_back(first_point.back() + pieces.back()->points.size());
-    first_facet.push_back(first_facet.back() + pieces.back()->facets.size());
+    first_cap.push_back(first_cap.back() + pieces.back()->caps.size());
   }
   if (inner_links.empty()) return concatenate(pieces);
 
@@ -95,12 +98,12 @@ Piece fuse_pieces(const Cut& cut, std::span<const uint32_t> members, std::span<c
     return std::lower_bound(members.begin(), members.end(), piece) - members.begin();
   };
   DisjointSets same(first_point.back());
-  std::vector<bool> dropped(first_facet.back());
+  std::vector<bool> dropped(first_cap.back());
   for (const Link& link : inner_links) {
-    if (link.facets[0] == kNone) continue;
+    if (link.caps[0] == kNone) continue;
     const size_t a = place_of(link.pieces[0]), b = place_of(link.pieces[1]);
-    if (!are_twins(pieces[a]->facets[link.facets[0]], pieces[b]->facets[link.facets[1]], tolerance)) continue;
-    dropped[first_facet[a] + link.facets[0]] = dropped[first_facet[b] + link.facets[1]] = true;
+    if (!are_twins(pieces[a]->caps[link.caps[0]], pieces[b]->caps[link.caps[1]], tolerance)) continue;
+    dropped[first_cap[a] + link.caps[0]] = dropped[first_cap[b] + link.caps[1]] = true;
     for (const Edge& match : match_points(cut, link, tolerance))
       same.join(first_point[a] + match.from, first_point[b] + match.to);
   }

@@ -1,3 +1,8 @@
+// A cell may hold several clumps, or only a crumb, so cells are not yet chunks. Each clump starts as a draft of a
+// chunk. The least draft joins a neighbour until no crumb is left and the count is met.
+//
+// Invariant: drafts join only along links, so every chunk hangs together.
+
 #include "fracture/chunks/joining.h"
 
 #include <queue>
@@ -7,11 +12,11 @@
 namespace rubble {
 namespace {
 
-struct Lump {
+struct Draft {
   Extent extent;
   Bounds bounds;
   bool kept = false;
-  std::vector<std::pair<uint32_t, double>> contacts;  ///< A piece of another lump, and the area shared with it.
+  std::vector<std::pair<uint32_t, double>> contacts;  ///< A piece of another draft, and the area shared with it.
 
   void take(const Extent& more, const Bounds& box) {
     extent.volume += more.volume;
@@ -20,14 +25,14 @@ struct Lump {
   }
 };
 
-/// The median diagonal of the cells' largest lumps. Marks those lumps as kept if the rule asks.
-double usual_size(const Cut& cut, const JoinRule& rule, DisjointSets& sets, std::vector<Lump>& lumps) {
+/// The median diagonal of the cells' largest drafts. Marks those drafts as kept if the rule asks.
+double usual_size(const Cut& cut, const JoinRule& rule, DisjointSets& sets, std::vector<Draft>& drafts) {
   std::vector<double> sizes;
   for (size_t cell = 0; cell + 1 < cut.cell_starts.size(); ++cell) {
-    Lump* largest = nullptr;
+    Draft* largest = nullptr;
     for (uint32_t piece = cut.cell_starts[cell]; piece < cut.cell_starts[cell + 1]; ++piece) {
-      Lump& lump = lumps[sets.root(piece)];
-      if (largest == nullptr || lump.extent.area > largest->extent.area) largest = &lump;
+      Draft& draft = drafts[sets.root(piece)];
+      if (largest == nullptr || draft.extent.area > largest->extent.area) largest = &draft;
     }
     if (largest == nullptr) continue;
     largest->kept = rule.keep_every_cell;
@@ -38,9 +43,9 @@ double usual_size(const Cut& cut, const JoinRule& rule, DisjointSets& sets, std:
   return sizes[sizes.size() / 2];
 }
 
-/// The root of the lump to join, or kNone. A small neighbour is favoured, so that no lump snowballs.
-uint32_t best_neighbour(uint32_t root, DisjointSets& sets, std::vector<Lump>& lumps) {
-  auto& contacts = lumps[root].contacts;
+/// The root of the draft to join, or kNone. A small neighbour is favoured, so that no draft snowballs.
+uint32_t best_neighbour(uint32_t root, DisjointSets& sets, std::vector<Draft>& drafts) {
+  auto& contacts = drafts[root].contacts;
   for (auto& contact : contacts) contact.first = sets.root(contact.first);
   std::erase_if(contacts, [&](const auto& contact) { return contact.first == root; });
   std::sort(contacts.begin(), contacts.end());
@@ -50,7 +55,7 @@ uint32_t best_neighbour(uint32_t root, DisjointSets& sets, std::vector<Lump>& lu
     const uint32_t other = contacts[i].first;
     shared += contacts[i].second;
     if (i + 1 < contacts.size() && contacts[i + 1].first == other) continue;
-    const double score = shared / std::sqrt(lumps[other].extent.area);
+    const double score = shared / std::sqrt(drafts[other].extent.area);
     shared = 0;
     if (score <= best_score) continue;
     best_score = score;
@@ -64,37 +69,39 @@ uint32_t best_neighbour(uint32_t root, DisjointSets& sets, std::vector<Lump>& lu
 Grouping join_pieces(const Cut& cut, std::span<const Link> links, const JoinRule& rule, double tolerance) {
   const auto count = static_cast<uint32_t>(cut.pieces.size());
   DisjointSets sets(count);
-  for (uint32_t i = 0; i < count; ++i) sets.join(i, cut.clusters[i]);
+  for (uint32_t i = 0; i < count; ++i) sets.join(i, cut.clumps[i]);
   for (const Link& link : rule.cell_groups.empty() ? std::span<const Link>() : links) {
     const auto [a, b] = link.pieces;
     if (rule.cell_groups[cut.pieces[a].cell] == rule.cell_groups[cut.pieces[b].cell]) sets.join(a, b);
   }
-  std::vector<Lump> lumps(count);
-  for (uint32_t i = 0; i < count; ++i) lumps[sets.root(i)].take(cut.pieces[i].extent, cut.pieces[i].bounds);
+  std::vector<Draft> drafts(count);
+  for (uint32_t i = 0; i < count; ++i) drafts[sets.root(i)].take(cut.pieces[i].extent, cut.pieces[i].bounds);
   for (const Link& link : links) {
     for (int side = 0; side < 2; ++side)
-      lumps[sets.root(link.pieces[side])].contacts.emplace_back(link.pieces[1 - side], link.area);
+      drafts[sets.root(link.pieces[side])].contacts.emplace_back(link.pieces[1 - side], link.area);
   }
 
-  const double crumb_size = rule.crumb_share * usual_size(cut, rule, sets, lumps);
+  const double crumb_size = rule.crumb_share * usual_size(cut, rule, sets, drafts);
   // Crumbs have a negative rank, and so come first.
-  const auto rank = [&](const Lump& lump) {
-    const bool is_flat = lump.extent.volume < 3 * tolerance * lump.extent.area;
-    return is_flat || (!lump.kept && lump.bounds.diagonal() < crumb_size) ? -1 / lump.extent.area : lump.extent.area;
+  const auto rank = [&](const Draft& draft) {
+    // A few tolerances thick: what is left where a cell only grazes a face.
+    const bool is_flat = draft.extent.volume < 3 * tolerance * draft.extent.area;
+    return is_flat || (!draft.kept && draft.bounds.diagonal() < crumb_size) ? -1 / draft.extent.area
+                                                                            : draft.extent.area;
   };
   using Entry = std::pair<double, uint32_t>;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
   for (uint32_t i = 0; i < count; ++i) {
-    if (sets.root(i) == i) queue.emplace(rank(lumps[i]), i);
+    if (sets.root(i) == i) queue.emplace(rank(drafts[i]), i);
   }
   for (size_t chunks = queue.size(); !queue.empty() && (chunks > rule.most_chunks || queue.top().first < 0);) {
     const auto [queued_rank, root] = queue.top();
     queue.pop();
-    if (sets.root(root) != root || queued_rank != rank(lumps[root])) continue;
-    const uint32_t other = best_neighbour(root, sets, lumps);
+    if (sets.root(root) != root || queued_rank != rank(drafts[root])) continue;
+    const uint32_t other = best_neighbour(root, sets, drafts);
     if (other == kNone) continue;
     sets.join(root, other);
-    Lump &into = lumps[std::min(root, other)], &from = lumps[std::max(root, other)];
+    Draft &into = drafts[std::min(root, other)], &from = drafts[std::max(root, other)];
     into.take(from.extent, from.bounds);
     into.kept = into.kept || from.kept;
     into.contacts.insert(into.contacts.end(), from.contacts.begin(), from.contacts.end());

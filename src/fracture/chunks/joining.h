@@ -8,7 +8,7 @@ struct JoinRule {
   uint32_t most_chunks = kNone;
   /// What is smaller across than this share of the usual chunk is a crumb, and always joins a neighbour.
   double crumb_share = 0;
-  bool keep_every_cell = false;           ///< The largest cluster of a cell is never a crumb.
+  bool keep_every_cell = false;           ///< The largest clump of a cell is never a crumb.
   std::span<const uint32_t> cell_groups;  ///< Linked pieces whose cells are in one group are one chunk.
 };
 
@@ -17,7 +17,7 @@ struct Grouping {
   std::vector<uint32_t> chunk_of_piece;
 };
 
-/// Makes chunks of clusters. The smallest joins the neighbour that it shares most with, for as long as the rule asks.
+/// Makes chunks of clumps. The smallest joins the neighbour that it shares most with, for as long as the rule asks.
 Grouping join_pieces(const Cut& cut, std::span<const Link> links, const JoinRule& rule, double tolerance);
 
 }  // namespace rubble

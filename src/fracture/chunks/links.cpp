@@ -5,25 +5,26 @@
 namespace rubble {
 namespace {
 
-/// Links a facet to the nearest one that faces it from the next cell.
-void link_facet(const Cut& cut, uint32_t index, uint32_t facet_index, std::vector<Link>& links) {
+/// Links a cap to the nearest one that faces it from the next cell.
+void link_cap(const Cut& cut, uint32_t index, uint32_t cap_index, std::vector<Link>& links) {
   const Piece& piece = cut.pieces[index];
-  const Facet& facet = piece.facets[facet_index];
-  const auto first = cut.pieces.begin() + cut.cell_starts[facet.neighbour],
-             end = cut.pieces.begin() + cut.cell_starts[facet.neighbour + 1];
-  Link best{{index, kNone}, {facet_index, kNone}, facet.area, facet.centre, facet.normal};
-  double nearest = 0.25 * facet.area;
+  const Cap& cap = piece.caps[cap_index];
+  const auto first = cut.pieces.begin() + cut.cell_starts[cap.neighbour],
+             end = cut.pieces.begin() + cut.cell_starts[cap.neighbour + 1];
+  Link best{{index, kNone}, {cap_index, kNone}, cap.area, cap.centre, cap.normal};
+  // A twin differs only by rounding. A cap whose centre is half its width away is some other stretch of the face.
+  double nearest = 0.25 * cap.area;
   for (auto other = std::partition_point(first, end, [&](const Piece& p) { return p.solid < piece.solid; });
        other != end && other->solid == piece.solid; ++other) {
-    for (uint32_t f = 0; f < other->facets.size(); ++f) {
-      const Facet& twin = other->facets[f];
+    for (uint32_t f = 0; f < other->caps.size(); ++f) {
+      const Cap& twin = other->caps[f];
       if (twin.neighbour != piece.cell) continue;
-      const double mismatch = length_squared(twin.centre - facet.centre) + 0.2 * std::abs(twin.area - facet.area);
+      const double mismatch = length_squared(twin.centre - cap.centre) + 0.2 * std::abs(twin.area - cap.area);
       if (mismatch >= nearest) continue;
       nearest = mismatch;
       best.pieces[1] = static_cast<uint32_t>(other - cut.pieces.begin());
-      best.facets[1] = f;
-      best.area = std::min(facet.area, twin.area);
+      best.caps[1] = f;
+      best.area = std::min(cap.area, twin.area);
     }
   }
   if (best.pieces[1] != kNone) links.push_back(best);
@@ -47,13 +48,13 @@ std::vector<Link> find_links(const Cut& cut, double reach) {
   links.reserve(6 * cut.pieces.size());
   for (uint32_t i = 0; i < cut.pieces.size(); ++i) {
     const Piece& piece = cut.pieces[i];
-    for (uint32_t f = 0; f < piece.facets.size(); ++f) {
-      if (piece.facets[f].neighbour != kNone && piece.facets[f].neighbour > piece.cell) link_facet(cut, i, f, links);
+    for (uint32_t f = 0; f < piece.caps.size(); ++f) {
+      if (piece.caps[f].neighbour != kNone && piece.caps[f].neighbour > piece.cell) link_cap(cut, i, f, links);
     }
   }
 
   DisjointSets islands(cut.pieces.size());
-  for (uint32_t i = 0; i < cut.pieces.size(); ++i) islands.join(i, cut.clusters[i]);
+  for (uint32_t i = 0; i < cut.pieces.size(); ++i) islands.join(i, cut.clumps[i]);
   for (const Link& link : links) islands.join(link.pieces[0], link.pieces[1]);
   std::vector<uint32_t> island_of;
   if (islands.label(island_of) <= 1) return links;

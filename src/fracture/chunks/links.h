@@ -7,7 +7,7 @@ namespace rubble {
 /// Where pieces of two cells meet.
 struct Link {
   std::array<uint32_t, 2> pieces;
-  std::array<uint32_t, 2> facets;  ///< The two sides of one cap, or kNone.
+  std::array<uint32_t, 2> caps;  ///< The two sides of one cap, or kNone.
   double area;
   Vec3 centre;
   Vec3 normal;  ///< From the first piece to the second.

@@ -96,17 +96,17 @@ Vec3 Roughener::displacement(const Vec3& point) const {
 }
 
 /// A shaken lattice that is the same seen from either side of the plane.
-void Roughener::add_inner_points(Piece& piece, const Facet& facet, std::span<const Edge> outline,
+void Roughener::add_inner_points(Piece& piece, const Cap& cap, std::span<const Edge> outline,
                                  std::vector<uint32_t>& added) const {
-  const Vec3 normal = dot(facet.normal, kTieBreaker) > 0 ? facet.normal : -facet.normal;
+  const Vec3 normal = dot(cap.normal, kTieBreaker) > 0 ? cap.normal : -cap.normal;
   const Vec3 across = perpendicular(normal), up = cross(normal, across);
-  const Vec3 origin = origin_ + normal * dot(facet.centre - origin_, normal);
+  const Vec3 origin = origin_ + normal * dot(cap.centre - origin_, normal);
   Bounds range;
   for (const Edge& edge : outline) {
     const Vec3 offset = (piece.points[edge.from] - origin) / spacing_;
     range.add(Vec3{dot(offset, across), dot(offset, up), 0});
   }
-  const Projection project(facet.normal);
+  const Projection project(cap.normal);
   for (auto row = static_cast<int>(std::floor(range.low.y)); row <= range.high.y; ++row) {
     for (auto column = static_cast<int>(std::floor(range.low.x)); column <= range.high.x; ++column) {
       Random random = lattice_random(seed_, column, row, 0);
@@ -127,14 +127,14 @@ void Roughener::add_inner_points(Piece& piece, const Facet& facet, std::span<con
 void Roughener::roughen(Piece& piece) const {
   EdgeDivider divider(piece, spacing_);
   std::vector<Triangle> triangles(piece.skin().begin(), piece.skin().end());
-  for (Facet& facet : piece.facets) {
+  for (Cap& cap : piece.caps) {
     std::vector<Edge> outline;
-    for (const Edge& edge : outline_of(piece.triangles_of(facet))) divider.divide(edge, outline);
+    for (const Edge& edge : outline_of(piece.triangles_of(cap))) divider.divide(edge, outline);
     std::vector<uint32_t> inner;
-    if (!outline.empty()) add_inner_points(piece, facet, outline, inner);
-    facet.first = static_cast<uint32_t>(triangles.size());
-    fill_delaunay(piece.points, outline, inner, facet.normal, triangles);
-    facet.count = static_cast<uint32_t>(triangles.size() - facet.first);
+    if (!outline.empty()) add_inner_points(piece, cap, outline, inner);
+    cap.first = static_cast<uint32_t>(triangles.size());
+    fill_delaunay(piece.points, outline, inner, cap.normal, triangles);
+    cap.count = static_cast<uint32_t>(triangles.size() - cap.first);
     piece.origins.resize(piece.points.size(), {kNone, kNone});
   }
   piece.triangles = std::move(triangles);

@@ -14,7 +14,7 @@ class Roughener {
   void roughen(Piece& piece) const;
 
  private:
-  void add_inner_points(Piece& piece, const Facet& facet, std::span<const Edge> outline,
+  void add_inner_points(Piece& piece, const Cap& cap, std::span<const Edge> outline,
                         std::vector<uint32_t>& added) const;
   Vec3 displacement(const Vec3& point) const;
 

@@ -1,3 +1,10 @@
+// Finds the cells that each triangle reaches, in time that grows with the answer and not with the number of cells. Each
+// point walks to its own cell. A triangle with all three corners well inside one cell belongs to that cell alone, and
+// any other floods from its first corner's cell across the planes that it comes near.
+//
+// Invariant: the answer errs only towards too many cells and planes. The tests here run in single precision with a
+// margin, and the clipper, in double, drops what does not belong.
+
 #include "fracture/cutting/assign.h"
 
 #include <utility>

@@ -1,4 +1,15 @@
+// docs/design.md has a drawing. On each face of the cell, the clipped skin leaves open edges, whose loose ends lie on
+// the cell's edges. A loose end is where that edge pierces the skin, so the winding number along it changes there by
+// one. Walking the cell's edges from corner 0 gives every stretch its winding number, but for one constant that the
+// probe supplies. A stretch with winding number w then goes w times into the outline of each face beside it.
+//
+// Invariants: each point has as many loose ends leaving as arriving, since the skin's border is made of loops. When
+// all is done, each face's outline is made of loops too, so its filling closes the piece. Rounding can put two changes
+// in the wrong order, which bends a cap, but it cannot unbalance a count.
+
 #include "fracture/cutting/cap_outlines.h"
+
+#include "diagnostics/invariant.h"
 
 namespace rubble {
 
@@ -10,14 +21,15 @@ void CapOutlines::reset(const Cell& cell) {
 
 void CapOutlines::complete(Piece& piece, const Probe& probe, int winding_at_exit, double tolerance) {
   find_loose_ends(piece.points.size());
-  passages_.clear();
+  changes_.clear();
   for (size_t first = 0, end = 0; first < loose_ends_.size(); first = end) {
     while (end < loose_ends_.size() && loose_ends_[end].point == loose_ends_[first].point) ++end;
     const size_t pairs = (end - first) / 2;
+    RUBBLE_ASSERT(pairs > 0 && !loose_ends_[first + pairs - 1].leaves && loose_ends_[end - pairs].leaves);
     for (size_t i = first; i < first + pairs; ++i)
       connect(piece, loose_ends_[i].point, loose_ends_[i + pairs].face, loose_ends_[i].face);
   }
-  std::sort(passages_.begin(), passages_.end());
+  std::sort(changes_.begin(), changes_.end());
   find_stretches();
 
   // So far the winding numbers are right but for a constant.
@@ -31,6 +43,7 @@ void CapOutlines::complete(Piece& piece, const Probe& probe, int winding_at_exit
     }
   }
   merge_close_points(piece, tolerance);
+  RUBBLE_ASSERT((find_loose_ends(piece.points.size()), loose_ends_.empty()));
 }
 
 void CapOutlines::find_loose_ends(size_t point_count) {
@@ -49,11 +62,11 @@ void CapOutlines::find_loose_ends(size_t point_count) {
   std::sort(loose_ends_.begin(), loose_ends_.end());
 }
 
-void CapOutlines::pass_through(const Piece& piece, uint32_t point, uint32_t edge, uint32_t from_face) {
+void CapOutlines::note_change(const Piece& piece, uint32_t point, uint32_t edge, uint32_t from_face) {
   const CellEdge& through = cell_->edges[edge];
   const double along =
       dot(piece.points[point] - piece.points[through.from], piece.points[through.to] - piece.points[through.from]);
-  passages_.push_back({edge, along, point, through.left == from_face ? -1 : 1});
+  changes_.push_back({edge, along, point, through.left == from_face ? -1 : 1});
 }
 
 void CapOutlines::connect(const Piece& piece, uint32_t point, uint32_t from_face, uint32_t to_face) {
@@ -62,7 +75,7 @@ void CapOutlines::connect(const Piece& piece, uint32_t point, uint32_t from_face
     if (edges[e].left + edges[e].right != from_face + to_face ||
         (edges[e].left != from_face && edges[e].left != to_face))
       continue;
-    pass_through(piece, point, e, from_face);
+    note_change(piece, point, e, from_face);
     return;
   }
 
@@ -85,7 +98,7 @@ void CapOutlines::connect(const Piece& piece, uint32_t point, uint32_t from_face
   }
   for (uint32_t face = from_face; face != to_face;) {
     const uint32_t e = way_back[face];
-    pass_through(piece, point, e, face);
+    note_change(piece, point, e, face);
     face = edges[e].left + edges[e].right - face;
   }
 }
@@ -93,15 +106,15 @@ void CapOutlines::connect(const Piece& piece, uint32_t point, uint32_t from_face
 void CapOutlines::find_stretches() {
   corner_windings_.assign(cell_->corners.size(), 0);
   stretches_.clear();
-  auto passage = passages_.begin();
+  auto change = changes_.begin();
   for (uint32_t e = 0; e < cell_->edges.size(); ++e) {
     const CellEdge& edge = cell_->edges[e];
     uint32_t from = edge.from;
     int winding = corner_windings_[from];
-    for (; passage != passages_.end() && passage->edge == e; ++passage) {
-      stretches_.push_back({e, {from, passage->point}, winding});
-      from = passage->point;
-      winding += passage->change;
+    for (; change != changes_.end() && change->edge == e; ++change) {
+      stretches_.push_back({e, {from, change->point}, winding});
+      from = change->point;
+      winding += change->step;
     }
     stretches_.push_back({e, {from, edge.to}, winding});
     corner_windings_[edge.to] = winding;

@@ -34,13 +34,13 @@ class CapOutlines {
     }
   };
   /// A change of the winding number along one of the cell's edges.
-  struct Passage {
+  struct WindingChange {
     uint32_t edge;
     double along;
     uint32_t point;
-    int change;
-    bool operator<(const Passage& o) const {
-      return std::tie(edge, along, point, change) < std::tie(o.edge, o.along, o.point, o.change);
+    int step;
+    bool operator<(const WindingChange& o) const {
+      return std::tie(edge, along, point, step) < std::tie(o.edge, o.along, o.point, o.step);
     }
   };
   struct Stretch {
@@ -51,7 +51,7 @@ class CapOutlines {
 
   void find_loose_ends(size_t point_count);
   void connect(const Piece& piece, uint32_t point, uint32_t from_face, uint32_t to_face);
-  void pass_through(const Piece& piece, uint32_t point, uint32_t edge, uint32_t from_face);
+  void note_change(const Piece& piece, uint32_t point, uint32_t edge, uint32_t from_face);
   void find_stretches();
   int winding_at(const Piece& piece, const Probe& probe) const;
   void merge_close_points(Piece& piece, double tolerance);
@@ -60,7 +60,7 @@ class CapOutlines {
   std::vector<std::vector<Edge>> outlines_;
   std::vector<int> balance_, corner_windings_;
   std::vector<LooseEnd> loose_ends_;
-  std::vector<Passage> passages_;
+  std::vector<WindingChange> changes_;
   std::vector<Stretch> stretches_;
   DisjointSets same_points_;
 };

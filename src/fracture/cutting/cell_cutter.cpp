@@ -1,5 +1,11 @@
+// One cell, one solid at a time: clip the skin, complete the caps' outlines, fill them, and split the result into its
+// connected pieces. Solids get caps of their own, since one cap for crossing solids would need their union.
+//
+// Invariants: the triangles come in order, and so by solid. The first points of `work_` are the cell's corners.
+
 #include "fracture/cutting/cell_cutter.h"
 
+#include "diagnostics/invariant.h"
 #include "geometry/triangle_set.h"
 
 namespace rubble {
@@ -8,6 +14,7 @@ std::vector<Piece> CellCutter::cut(const CellTask& task) {
   const Body& body = task.body;
   tolerance_ = plane_tolerance(body.bounds);
   if (local_point_.size() < body.points.size()) local_point_.resize(body.points.size(), kNone);
+  RUBBLE_ASSERT(std::ranges::is_sorted(task.triangles, {}, &TriangleInCell::triangle));
   count_windings(task);
 
   std::vector<Piece> pieces;
@@ -67,7 +74,7 @@ void CellCutter::clip_skin(const CellTask& task, std::span<const TriangleInCell>
   work_.origins.assign(work_.points.size(), {kNone, kNone});
   work_.triangles.clear();
   work_.faces.clear();
-  work_.facets.clear();
+  work_.caps.clear();
   outlines_.reset(task.cell);
   cut_points_.reset(16 + triangles.size());
 
@@ -116,17 +123,17 @@ void CellCutter::fill_caps(const Cell& cell) {
     const bool connected = triangulator_.fill(work_.points, outlines_[face], cell.planes[face].normal, work_.triangles);
     const auto count = static_cast<uint32_t>(work_.triangles.size() - first);
     if (count == 0) continue;
-    work_.facets.push_back(
+    work_.caps.push_back(
         {first, count, face < cell.neighbours.size() ? cell.neighbours[face] : kNone, cell.planes[face].normal});
-    if (!connected) split_facet();
+    if (!connected) split_cap();
   }
   work_.origins.resize(work_.points.size(), {kNone, kNone});
 }
 
-/// Replaces the last facet with its connected stretches.
-void CellCutter::split_facet() {
-  const Facet whole = work_.facets.back();
-  work_.facets.pop_back();
+/// Replaces the last cap with its connected stretches.
+void CellCutter::split_cap() {
+  const Cap whole = work_.caps.back();
+  work_.caps.pop_back();
   const std::span<Triangle> triangles = std::span(work_.triangles).subspan(whole.first);
   connected_.reset(work_.points.size());
   for (const Triangle& triangle : triangles) connected_.join_all(triangle);
@@ -135,8 +142,8 @@ void CellCutter::split_facet() {
                    [&](const Triangle& a, const Triangle& b) { return root(a) < root(b); });
   for (uint32_t t = 0; t < whole.count; ++t) {
     if (t == 0 || root(triangles[t]) != root(triangles[t - 1]))
-      work_.facets.push_back({whole.first + t, 0, whole.neighbour, whole.normal});
-    ++work_.facets.back().count;
+      work_.caps.push_back({whole.first + t, 0, whole.neighbour, whole.normal});
+    ++work_.caps.back().count;
   }
 }
 
@@ -161,7 +168,7 @@ void CellCutter::extract_pieces(std::vector<Piece>& pieces) {
     pieces.back().origins.reserve(work_.points.size());
     pieces.back().triangles.reserve(work_.triangles.size());
     pieces.back().faces.reserve(work_.faces.size());
-    pieces.back().facets.reserve(work_.facets.size());
+    pieces.back().caps.reserve(work_.caps.size());
   }
   renumbered_.resize(work_.points.size());
   for (uint32_t point = 0; point < work_.points.size(); ++point) {
@@ -174,10 +181,10 @@ void CellCutter::extract_pieces(std::vector<Piece>& pieces) {
     return piece;
   };
   for (size_t t = 0; t < work_.faces.size(); ++t) move_triangle(work_.triangles[t]).faces.push_back(work_.faces[t]);
-  for (const Facet& facet : work_.facets) {
-    Piece& piece = pieces[piece_of_root_[work_.triangles[facet.first][0]]];
-    piece.facets.emplace_back(facet).first = static_cast<uint32_t>(piece.triangles.size());
-    for (const Triangle& triangle : work_.triangles_of(facet)) move_triangle(triangle);
+  for (const Cap& cap : work_.caps) {
+    Piece& piece = pieces[piece_of_root_[work_.triangles[cap.first][0]]];
+    piece.caps.emplace_back(cap).first = static_cast<uint32_t>(piece.triangles.size());
+    for (const Triangle& triangle : work_.triangles_of(cap)) move_triangle(triangle);
   }
   for (size_t i = first_piece; i < pieces.size(); ++i) pieces[i].measure();
 }

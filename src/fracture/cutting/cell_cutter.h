@@ -27,7 +27,7 @@ class CellCutter {
   void clip_skin(const CellTask& task, std::span<const TriangleInCell> triangles);
   uint32_t body_point(const Body& body, uint32_t point);
   void fill_caps(const Cell& cell);
-  void split_facet();
+  void split_cap();
   void extract_pieces(std::vector<Piece>& pieces);
 
   double tolerance_ = 0;

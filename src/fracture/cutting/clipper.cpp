@@ -1,3 +1,9 @@
+// Sutherland-Hodgman clipping, with a band of `tolerance` round each plane in which a point counts as lying in it.
+//
+// Invariant: a crossing is always worked out from the edge's inner end to its outer end, and the planes come in the
+// same order for every triangle. Two triangles that share an edge therefore get the same bits, and the skin stays
+// sealed.
+
 #include "fracture/cutting/clipper.h"
 
 namespace rubble {

@@ -1,5 +1,16 @@
+// The cutter intersects a body with convex cells without a Boolean. It asks only that each directed edge has an
+// opposite, so solids may cross each other and themselves.
+//
+// Each cell works alone: it clips the triangles that reach it (clipper.h), works out from the clipped skin's border
+// where its own faces lie inside each solid (cap_outlines.h), and fills those outlines. The only outside knowledge that
+// it needs is one winding number for each solid, from a line through the cell (probe.h).
+//
+// Invariant: every piece is closed, whatever rounding does. Closure follows from counting edges, and never from
+// comparing positions.
+
 #include "fracture/cutting/cut.h"
 
+#include "diagnostics/invariant.h"
 #include "fracture/cutting/cell_cutter.h"
 #include "fracture/cutting/tidy.h"
 #include "geometry/contact.h"
@@ -22,6 +33,7 @@ void add_survey_lines(const Body& body, std::vector<Vec2>& lines) {
 }
 
 bool any_solid_crosses_itself(const Body& body, const Buckets<Crossing>& crossings) {
+  // Of the length inside. Less than this changes no mass enough to be worth sampling for.
   constexpr double kNoticeableShare = 0.002;
   std::vector<std::pair<int, double>> states(body.solids.size());
   double inside = 0, wrong = 0;
@@ -36,16 +48,16 @@ bool any_solid_crosses_itself(const Body& body, const Buckets<Crossing>& crossin
   return wrong > kNoticeableShare * inside;
 }
 
-std::vector<uint32_t> find_clusters(const std::vector<Piece>& pieces, double reach) {
-  std::vector<uint32_t> clusters(pieces.size());
-  if (pieces.size() < 2) return clusters;
+std::vector<uint32_t> find_clumps(const std::vector<Piece>& pieces, double reach) {
+  std::vector<uint32_t> clumps(pieces.size());
+  if (pieces.size() < 2) return clumps;
   std::vector<TriangleSet> sets;
   sets.reserve(pieces.size());
   for (const Piece& piece : pieces) sets.emplace_back(piece.points, piece.triangles);
   DisjointSets touching(pieces.size());
   join_in_contact(sets, reach, touching);
-  for (uint32_t i = 0; i < pieces.size(); ++i) clusters[i] = touching.root(i);
-  return clusters;
+  for (uint32_t i = 0; i < pieces.size(); ++i) clumps[i] = touching.root(i);
+  return clumps;
 }
 
 }  // namespace
@@ -62,13 +74,14 @@ Cut cut_body(const Body& body, std::span<const Cell> cells, double reach) {
   const Buckets<Crossing> crossings = cross_lines(body, lines);
 
   std::vector<std::vector<Piece>> pieces(cells.size());
-  std::vector<std::vector<uint32_t>> clusters(cells.size());
+  std::vector<std::vector<uint32_t>> clumps(cells.size());
   for_each_index(cells.size(), [&](size_t i) {
     if (cells[i].corners.empty()) return;
     thread_local CellCutter cutter;
     pieces[i] = cutter.cut({body, cells[i], static_cast<uint32_t>(i), triangles[i], probes[i], crossings[i]});
     tidy_pieces(pieces[i], plane_tolerance(body.bounds));
-    clusters[i] = find_clusters(pieces[i], reach);
+    RUBBLE_ASSERT(std::ranges::all_of(pieces[i], [](const Piece& p) { return is_closed(p.points, p.triangles); }));
+    clumps[i] = find_clumps(pieces[i], reach);
   });
 
   Cut cut;
@@ -76,7 +89,7 @@ Cut cut_body(const Body& body, std::span<const Cell> cells, double reach) {
   cut.pieces.reserve(2 * cells.size());
   for (size_t i = 0; i < cells.size(); ++i) {
     cut.cell_starts.push_back(static_cast<uint32_t>(cut.pieces.size()));
-    for (const uint32_t cluster : clusters[i]) cut.clusters.push_back(cut.cell_starts.back() + cluster);
+    for (const uint32_t clump : clumps[i]) cut.clumps.push_back(cut.cell_starts.back() + clump);
     std::move(pieces[i].begin(), pieces[i].end(), std::back_inserter(cut.pieces));
   }
   cut.cell_starts.push_back(static_cast<uint32_t>(cut.pieces.size()));
@@ -100,7 +113,7 @@ Cut leave_uncut(const Body& body) {
   }
   if (cut.pieces.size() > 1) tidy_pieces(cut.pieces, 1e-3 * plane_tolerance(body.bounds));
   cut.cell_starts = {0, static_cast<uint32_t>(cut.pieces.size())};
-  cut.clusters.assign(cut.pieces.size(), 0);
+  cut.clumps.assign(cut.pieces.size(), 0);
   std::vector<Vec2> lines;
   add_survey_lines(body, lines);
   cut.crosses_itself = any_solid_crosses_itself(body, cross_lines(body, lines));

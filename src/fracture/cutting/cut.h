@@ -9,7 +9,7 @@ namespace rubble {
 struct Cut {
   std::vector<Piece> pieces;          ///< In order of cell.
   std::vector<uint32_t> cell_starts;  ///< The first piece of each cell, and then their number.
-  std::vector<uint32_t> clusters;     ///< For each piece, the first of those in its cell that hang together with it.
+  std::vector<uint32_t> clumps;       ///< For each piece, the first of its clump: the pieces of its cell that touch.
   bool crosses_itself = false;        ///< One of the solids encloses some space twice.
 };
 

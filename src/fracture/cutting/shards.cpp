@@ -72,13 +72,13 @@ Cut cut_shards(const Body& body, const Vec3& impact, std::vector<Cell>& cells) {
       const uint32_t to = (from + 1) % 3, neighbour = triangle_along[{base[to], base[from]}];
       const Vec3 normal = unit(area_vector(apex, piece.points[to], piece.points[from]));
       piece.triangles.push_back({to, from, tip});
-      piece.facets.push_back({from + 1, 1, neighbour, normal});
+      piece.caps.push_back({from + 1, 1, neighbour, normal});
       cells[t].planes.push_back({normal, dot(normal, apex)});
       cells[t].neighbours.push_back(neighbour);
     }
     piece.measure();
     cut.cell_starts.push_back(t);
-    cut.clusters.push_back(t);
+    cut.clumps.push_back(t);
   }
   cut.cell_starts.push_back(static_cast<uint32_t>(cut.pieces.size()));
   return cut;

@@ -23,7 +23,7 @@ void settle_inside_out(std::vector<Piece>& pieces, double tolerance) {
   std::vector<TriangleSet> sets = triangle_sets(pieces);
   std::vector<uint32_t> container(pieces.size(), kNone);
   const auto consider = [&](uint32_t inner, uint32_t outer) {
-    if (!is_inside_out(pieces[inner]) || !pieces[inner].facets.empty() || pieces[inner].solid != pieces[outer].solid)
+    if (!is_inside_out(pieces[inner]) || !pieces[inner].caps.empty() || pieces[inner].solid != pieces[outer].solid)
       return;
     if (pieces[outer].extent.volume <= -pieces[inner].extent.volume) return;
     if (sets[outer].winding(centroid(sets[inner][0])) > 0) container[inner] = outer;
@@ -88,6 +88,7 @@ void drop_buried(std::vector<Piece>& pieces, double tolerance) {
 }  // namespace
 
 void tidy_pieces(std::vector<Piece>& pieces, double tolerance) {
+  // A speck has no more area than a rod as thin as the tolerance.
   std::erase_if(pieces,
                 [&](const Piece& piece) { return piece.extent.area <= 4 * tolerance * piece.bounds.diagonal(); });
   settle_inside_out(pieces, tolerance);
