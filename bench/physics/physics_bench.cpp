@@ -7,7 +7,7 @@
 namespace rubble {
 namespace {
 
-NodeRecipe part_from(const Shape& shape) {
+NodeRecipe node_from(const Shape& shape) {
   NodeRecipe node{.path = "part", .mesh = smooth_mesh(shape)};
   node.mesh.normals.assign(shape.points.size(), {0, 1, 0});
   return node;
@@ -30,12 +30,12 @@ void time_physics(benchmark::State& state, const Recipe& recipe, const NodePhysi
 }
 
 void ring(benchmark::State& state) {
-  const Recipe recipe{{part_from(ring_of(state.range(0)))}, static_cast<uint32_t>(state.range(1))};
+  const Recipe recipe{{node_from(ring_of(state.range(0)))}, static_cast<uint32_t>(state.range(1))};
   time_physics(state, recipe, {}, static_cast<int>(state.range(2)));
 }
 
 void wall_of_boxes(benchmark::State& state) {
-  const Recipe recipe{{part_from(shapes::block({}, {4, 3, 0.3}))}, static_cast<uint32_t>(state.range(0))};
+  const Recipe recipe{{node_from(shapes::block({}, {4, 3, 0.3}))}, static_cast<uint32_t>(state.range(0))};
   time_physics(state, recipe, {.collider = ColliderChoice::box});
 }
 
@@ -43,12 +43,12 @@ void wall_of_boxes(benchmark::State& state) {
 std::vector<Shape> bricks(int64_t count, double reach) { return brick_wall(count, Vec3{0.4, 0.2, 0.3} * reach); }
 
 void crossing_shells(benchmark::State& state) {
-  time_physics(state, {{part_from(shapes::heap(bricks(state.range(0), 1.1)))}});
+  time_physics(state, {{node_from(shapes::heap(bricks(state.range(0), 1.1)))}});
 }
 
 void touching_parts(benchmark::State& state) {
   Recipe recipe;
-  for (const Shape& brick : bricks(state.range(0), 1)) recipe.nodes.emplace_back(part_from(brick)).whole = true;
+  for (const Shape& brick : bricks(state.range(0), 1)) recipe.nodes.emplace_back(node_from(brick)).whole = true;
   time_physics(state, recipe, {.assembly = 0});
 }
 

@@ -1,1 +1,1 @@
-rubble_add_library(physics PUBLIC rubble_geometry)
+rubble_add_library(physics PUBLIC rubble_geometry rubble_diagnostics)

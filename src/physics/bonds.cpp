@@ -1,5 +1,6 @@
 #include "physics/bonds.h"
 
+#include "diagnostics/invariant.h"
 #include "geometry/parallel.h"
 #include "physics/contact.h"
 #include "physics/islands.h"
@@ -92,6 +93,7 @@ std::vector<Bond> complete_bonds(std::span<const ChunkGeometry> chunks, std::spa
     search.add_bonds(pairs, slight_contact, bonds);
   }
   if (!std::ranges::is_sorted(bonds, {}, &Bond::chunks)) std::ranges::stable_sort(bonds, {}, &Bond::chunks);
+  RUBBLE_ASSERT(std::ranges::adjacent_find(bonds, {}, &Bond::chunks) == bonds.end());
   return bonds;
 }
 

@@ -1,7 +1,10 @@
+// A box that holds its chunk would overlap every neighbour, so a chunk's box lies inside its cell. For given axes the
+// largest such box is a convex problem (inscribed_box.h). The axes are searched for, cheapest guess first: those of the
+// largest faces, of the inertia, of the nearest walls, and then small turns of the best so far.
+//
+// Invariant: the box has at least kLeastBoxShare of the chunk's volume. A tetrahedron holds no box over 2/9 of its own,
+// so as a last resort the box grows through its walls, and is then not `within_cell`.
 #include "physics/box.h"
-
-#include <array>
-#include <vector>
 
 #include "physics/inscribed_box.h"
 
@@ -16,7 +19,7 @@ constexpr double kBoxShrinkShare = 0.002;
 constexpr size_t kWallsTried = 6;
 
 Mat3 axes_along(const Vec3& first, const Vec3& second) {
-  constexpr double kParallel = 1e-12;
+  constexpr double kParallel = 1e-12;  // The square of a sine, below which `side` is mostly rounding.
   const Vec3 x = unit(first), side = cross(x, unit(second));
   const Vec3 z = length_squared(side) > kParallel ? unit(side) : perpendicular(x);
   return {x, cross(z, x), z};
@@ -72,7 +75,7 @@ class BoxSearch {
   /// Turns the best box a little either way about each of its axes, for as long as that helps.
   void attempt_nearby_turns(std::span<const Plane> walls) {
     constexpr int kMostRounds = 12;
-    double slope = 0.4;
+    double slope = 0.4;  // About 22 degrees: a quarter of the turn after which a box repeats itself.
     for (int round = 0; round < kMostRounds && !reached(kLeastBoxShare); ++round) {
       const double before = best_.volume();
       for (int turn = 0; turn < 6; ++turn) {
@@ -118,7 +121,7 @@ Convex fit_box(const Shape& shape, const MassProperties& mass, std::span<const P
   if (!search.reached(kLeastBoxShare)) search.attempt_along_walls(walls);
   search.attempt_nearby_turns(walls);
 
-  constexpr double kGrowthStep = 1.01;
+  constexpr double kGrowthStep = 1.01;  // Steps, since maths libraries differ in their cube roots.
   Convex convex;
   convex.least_volume = kLeastBoxShare * mass.volume;
   OrientedBox box = with_thickness(search.best());

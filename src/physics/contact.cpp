@@ -6,8 +6,9 @@
 namespace rubble {
 namespace {
 
-/// The cosine of the widest angle between faces that lie against each other.
+/// The cosine of 25 degrees, the widest angle between faces that lie against each other.
 constexpr double kFacingCosine = 0.9;
+/// Above every cosine.
 constexpr double kAnyCosine = 2;
 /// Of the gap. Less than this is the rounding of a source's coordinates.
 constexpr double kRoundingShare = 0.01;
@@ -78,7 +79,7 @@ void add_piercings(const Corners& a, const Vec3& heights, const IndexedFace& b, 
 /// the cosine between whose normals is below `most_cosine`.
 template <class Visit>
 void for_each_face_pair(const Neighbours& pair, double most_cosine, const Visit& visit) {
-  constexpr size_t kMostListed = 256;
+  constexpr size_t kMostListed = 256;  // Up to this many, a list is quicker than the tree.
   std::array<const IndexedFace*, kMostListed> listed;
   size_t count = 0;
   const bool too_many = pair.second.any_face_in(pair.first.bounds().grown(pair.gap), [&](const IndexedFace& face) {

@@ -1,7 +1,5 @@
 #include "physics/convex.h"
 
-#include <utility>
-
 #include "physics/box.h"
 
 namespace rubble {
@@ -42,7 +40,8 @@ void Convex::set(Hull hull) {
 }
 
 double shrinking_for(double diagonal) {
-  // A hundredth of a whole wall would be a slit that shots and feet find.
+  // A hundredth does not show on debris, but on a whole wall it would be a slit that shots and feet find. The least
+  // share is still 500 steps of the hull's lattice, so the margin outlasts rounding.
   constexpr double kMostShare = 0.01, kLeastShare = 0.001, kMostMetres = 0.02;
   return 1 - (diagonal * kMostShare <= kMostMetres ? kMostShare : std::max(kLeastShare, kMostMetres / diagonal));
 }
@@ -54,6 +53,7 @@ std::vector<Vec3> unshrunken_points(const Hull& hull) {
 }
 
 std::vector<Convex> hull_colliders(std::vector<Hull> hulls, const MassProperties& mass) {
+  // Steps, since maths libraries differ in their cube roots. They reach 390 times the volume.
   constexpr double kGrowthStep = 1.01;
   constexpr int kMostSteps = 200;
   double total = 0, margin = kMostMargin;

@@ -1,3 +1,10 @@
+// An approximate convex decomposition that cares only about openings. The shape is cut in two by a plane, largest
+// portion first, until no portion's hull fills an opening. Planes run right across a portion and so cut more than they
+// need to, which is why neighbours are then merged again, least added volume first, wherever that blocks nothing.
+//
+// Invariant: the portions cover the shape, but for scraps and flat slivers. A portion keeps only the shape's own faces,
+// with no caps. Its hull is right all the same, since each corner of a cap lies on one of those faces or is a buried
+// corner, where three planes meet.
 #include "physics/decompose.h"
 
 #include <queue>
@@ -10,12 +17,13 @@
 namespace rubble {
 namespace {
 
+/// Merging undoes about half of the cuts.
 constexpr size_t kMostCuts = 2 * kMostHullsOfAChunk;
 /// Of an opening's radius. A smaller portion is left out.
 constexpr double kScrapShare = 0.5;
 /// Of an opening's radius. Portions that are no farther apart are neighbours.
 constexpr double kNeighbourShare = 0.25;
-/// Of an opening's radius. A join takes the longest liberty that it may, so it is held to a finer measure than a cut.
+/// Of an opening's radius. Joins go on until one blocks an opening, so they must keep smaller ones clear than cuts do.
 constexpr double kJoinShare = 0.75;
 /// Of the volume of two hulls. They may overlap, but a join that loses more has dropped corners.
 constexpr double kLeastJoinedShare = 0.8;
@@ -64,17 +72,17 @@ Shape surface_behind(const Shape& surface, const Plane& plane) {
 }
 
 std::optional<Vec3> meeting_point(const Plane& a, const Plane& b, const Plane& c) {
-  constexpr double kLeastSpread = 1e-6;
+  constexpr double kLeastSpread = 1e-6;  // Planes that nearly share a line meet far away, or by rounding.
   const Mat3 normals{a.normal, b.normal, c.normal};
   const double spread = determinant(normals);
   if (std::abs(spread) < kLeastSpread) return std::nullopt;
   return cofactors(normals) * Vec3{a.offset, b.offset, c.offset} / spread;
 }
 
-/// Cuts a shape until no hull fills an opening, and then joins the pieces that need not have been parted.
-class Carver {
+/// Cuts a shape until no hull fills an opening, and then joins the portions that need not have been cut.
+class Decomposer {
  public:
-  Carver(OpeningFinder& finder, double radius, const Vec3& origin, uint32_t most_vertices)
+  Decomposer(OpeningFinder& finder, double radius, const Vec3& origin, uint32_t most_vertices)
       : finder_(finder), radius_(radius), origin_(origin), most_vertices_(most_vertices) {}
 
   void cut(const Shape& shape, const Plane& first) {
@@ -133,7 +141,7 @@ class Carver {
   }
 
   std::vector<Vec3> buried_corners(const Portion& parent, const Plane& plane) {
-    constexpr double kSlackShare = 1e-6;
+    constexpr double kSlackShare = 1e-6;  // Of the radius. A corner lies on its own planes only up to rounding.
     std::vector<Vec3> corners = parent.buried_corners;
     std::erase_if(corners, [&](const Vec3& corner) { return plane.distance(corner) > 0; });
     for (size_t i = 0; i < parent.planes.size(); ++i) {
@@ -192,10 +200,10 @@ std::vector<Hull> hulls_around_openings(const Shape& shape, const Hull& whole, O
                                         const Vec3& origin, uint32_t most_vertices) {
   const std::optional<Plane> first = finder.cut_for(shape, whole, radius);
   if (!first) return {};
-  Carver carver(finder, radius, origin, most_vertices);
-  carver.cut(shape, *first);
-  carver.join();
-  return carver.take_hulls();
+  Decomposer decomposer(finder, radius, origin, most_vertices);
+  decomposer.cut(shape, *first);
+  decomposer.join();
+  return decomposer.take_hulls();
 }
 
 }  // namespace rubble

@@ -22,6 +22,7 @@ bool wants_box(const NodePhysicsOptions& options, double volume) {
                                                        : options.collider == ColliderChoice::box;
 }
 
+/// A cheap first test: the hull must hold about half a ball of air, or a disc of it if the hull is thinner than that.
 bool has_air_for_an_opening(const Hull& hull, double volume, double opening) {
   const double unshrunken = hull.volume / (hull.scale * hull.scale * hull.scale);
   return unshrunken - volume > 2 * opening * opening * std::min(opening, 2 * hull.inradius);

@@ -1,10 +1,15 @@
+// Quickhull, which starts from a tetrahedron and adds the farthest point of all, so that stopping at any number of
+// vertices leaves a good hull. Floats choose that point, and may choose a slightly worse one. Which faces see it is
+// decided in 64-bit integers, exactly, so the faces that go form a disc and no tolerance is needed.
+//
+// Invariant: after each step the faces form a closed convex surface, so V vertices have 2V - 4 triangles.
 #include "physics/hull.h"
 
 #include <array>
-#include <cstdint>
 #include <limits>
 #include <memory>
 
+#include "diagnostics/invariant.h"
 #include "geometry/oriented_box.h"
 #include "physics/lattice_cloud.h"
 
@@ -66,6 +71,7 @@ class HullGrower {
 
   void grow(uint32_t most_vertices) {
     LatticeCloud::Pick next = cloud_.replace_faces({}, {cone_.data(), 4});
+    // Dropping inner points costs a pass over them all, so it is done ever more rarely.
     uint32_t next_thinning = 6;
     while (next.face != kNone && face_count() / 2 + 2 < most_vertices && vertex_count_ < vertices_.size()) {
       if (vertex_count_ == next_thinning) {
@@ -109,6 +115,7 @@ class HullGrower {
       const double depth = static_cast<double>(face.offset) - dot(normal, centre);
       inradius_squared = std::min(inradius_squared, depth * depth / length_squared(normal));
     }
+    RUBBLE_ASSERT(volume > 0 && hull.triangles.size() == 2 * hull.points.size() - 4);
     hull.volume = volume / 6 * step() * step() * step();
     hull.centre = origin + (centre + shift) * step();
     hull.inradius = std::sqrt(inradius_squared) * step();
@@ -147,6 +154,7 @@ class HullGrower {
     const WholeVector top = vertices_[apex];
     uint32_t visible = 1, edges = 0;
     uint32_t* const seen = &free_slots_[free_count_];
+    RUBBLE_ASSERT(faces_[pick.face].height(top) > 0);
     seen[0] = pick.face;
     faces_[pick.face].gone = true;
     for (uint32_t i = 0; i < visible; ++i) {

@@ -1,7 +1,13 @@
+// With its axes fixed, a box is six distances from a point inside it, and each plane is a linear limit on them. The
+// logarithm of the volume is concave in those, so an interior point method finds the one maximum.
+//
+// Invariant: every step stops short of every limit, so the box is valid after any number of steps.
 #include "physics/inscribed_box.h"
 
 #include <array>
 #include <vector>
+
+#include "diagnostics/invariant.h"
 
 namespace rubble {
 namespace {
@@ -50,6 +56,7 @@ Sides solve_definite(std::array<Sides, 6>& m, Sides x) {
 
 /// One step of a primal-dual interior point method that maximises the logarithm of the volume.
 void newton_step(Sides& x, std::span<SideLimit> limits) {
+  // Each step aims at this share of the duality gap, and goes this share of the way to the nearest limit.
   constexpr double kCentring = 0.15, kShareOfTheWay = 0.92;
   double gap = 0;
   for (const SideLimit& limit : limits) gap += limit.price * limit.slack;
@@ -89,6 +96,7 @@ void newton_step(Sides& x, std::span<SideLimit> limits) {
   for (SideLimit& limit : limits) {
     limit.slack -= limit.rate * step;
     limit.price += limit.price_rate * price_step;
+    RUBBLE_ASSERT(limit.slack >= 0);
   }
 }
 
@@ -135,7 +143,7 @@ OrientedBox inscribed_box(const OrientedBox& outer, std::span<const Plane> plane
   Sides x{1, 1, 1, 1, 1, 1};
   double fit = 1;
   for (const SideLimit& limit : limits) fit = std::min(fit, limit.slack / limit.of(x));
-  x.fill(0.7 * fit);
+  x.fill(0.7 * fit);  // Well inside, since the method crawls if it starts at a limit.
   for (SideLimit& limit : limits) {
     limit.slack -= limit.of(x);
     limit.price = 2 / (limit.slack * static_cast<double>(limits.size()));

@@ -16,6 +16,7 @@ constexpr double kLeastVolumeShare = 1e-14;
 constexpr uint32_t kRefinement = 4;
 constexpr int kMostRefinements = 4;
 constexpr uint32_t kAmpleRays = 100'000;
+/// Of the volume and of the inertia. No player feels it, and it keeps nearly every chunk within 2%.
 constexpr double kMostLikelyError = 0.005;
 /// The error from n rays that hit is about this much divided by n, even where the known error happens to be less.
 constexpr double kErrorOfOneRay = 1.5;
@@ -58,8 +59,8 @@ Moments wound_moments(std::span<const Vec3> points, std::span<const Triangle> tr
   return {(volume[0] + volume[1]) / 6, sums(x, y, z) / 24, second * (1.0 / 120)};
 }
 
-/// Nothing if no real body has these moments.
-std::optional<MassProperties> body_with(const Moments& moments, const Vec3& origin) {
+/// Nothing if no real solid has these moments.
+std::optional<MassProperties> mass_with(const Moments& moments, const Vec3& origin) {
   if (!(moments.volume > 0)) return std::nullopt;
   const Mat3 s = moments.spread();
   if (!(s.x.x > 0 && s.x.x * s.y.y > s.x.y * s.x.y && determinant(s) > 0)) return std::nullopt;
@@ -70,7 +71,7 @@ std::optional<MassProperties> body_with(const Moments& moments, const Vec3& orig
 }
 
 /// The inertia of the points' bounding box, with `volume` if that is usable and that of a thin plate otherwise.
-MassProperties stand_in_body(std::span<const Vec3> points, double volume) {
+MassProperties stand_in_mass(std::span<const Vec3> points, double volume) {
   const OrientedBox box = with_thickness(bounding_box(points, spread_axes(points)));
   const Vec3& h = box.half_extents;
   const double longest = std::max({h.x, h.y, h.z});
@@ -80,9 +81,9 @@ MassProperties stand_in_body(std::span<const Vec3> points, double volume) {
   return {volume, box.centre, along * transposed(box.axes) * (volume / 3)};
 }
 
-MassProperties body_of_either_winding(const Moments& wound, std::span<const Vec3> points) {
-  const std::optional<MassProperties> body = body_with(wound * (wound.volume < 0 ? -1 : 1), points[0]);
-  return body ? *body : stand_in_body(points, std::abs(wound.volume));
+MassProperties mass_of_either_winding(const Moments& wound, std::span<const Vec3> points) {
+  const std::optional<MassProperties> mass = mass_with(wound * (wound.volume < 0 ? -1 : 1), points[0]);
+  return mass ? *mass : stand_in_mass(points, std::abs(wound.volume));
 }
 
 /// The rays' error on the wound moments is known. The more space is shared, the more of that reaches the result.
@@ -94,7 +95,7 @@ double likely_error(const RaySamples& samples, const Moments& wound) {
   };
   const double error =
       std::max(std::abs(samples.wound.volume / wound.volume - 1), std::abs(spread(samples.wound) / spread(wound) - 1));
-  constexpr double kUnseenShare = 0.01;
+  constexpr double kUnseenShare = 0.01;  // Rays that met no shared space may have missed this much.
   const double shared = std::max(1 - samples.solid.volume / samples.unsigned_volume, kUnseenShare);
   return std::max(error, kErrorOfOneRay / static_cast<double>(samples.hits)) * std::sqrt(shared);
 }
@@ -102,7 +103,7 @@ double likely_error(const RaySamples& samples, const Moments& wound) {
 }  // namespace
 
 MassProperties exact_mass(std::span<const Vec3> points, std::span<const Triangle> triangles) {
-  return body_of_either_winding(wound_moments(points, triangles, points[0]), points);
+  return mass_of_either_winding(wound_moments(points, triangles, points[0]), points);
 }
 
 MassProperties union_mass(std::span<const Vec3> points, std::span<const Triangle> triangles, uint32_t rays) {
@@ -114,14 +115,14 @@ MassProperties union_mass(std::span<const Vec3> points, std::span<const Triangle
     rays *= kRefinement;
     samples = sample_along_rays(points, triangles, origin, rays);
   }
-  if (!samples.met_overlap || !(samples.solid.volume > 0)) return body_of_either_winding(wound, points);
+  if (!samples.met_overlap || !(samples.solid.volume > 0)) return mass_of_either_winding(wound, points);
 
   // The rays' error on the wound moments is known exactly, and their error on the solid is nearly in proportion.
   const Moments error = samples.wound + wound * -1;
   const Moments corrected = samples.solid + error * (-samples.solid.volume / samples.unsigned_volume);
-  if (const auto body = body_with(corrected, origin)) return *body;
-  if (const auto body = body_with(samples.solid, origin)) return *body;
-  return stand_in_body(points, samples.solid.volume);
+  if (const auto mass = mass_with(corrected, origin)) return *mass;
+  if (const auto mass = mass_with(samples.solid, origin)) return *mass;
+  return stand_in_mass(points, samples.solid.volume);
 }
 
 }  // namespace rubble

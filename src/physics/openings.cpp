@@ -1,3 +1,7 @@
+// An opening is a point of a hull that is outside the shape and has a ball's room around it. Two kinds of point are
+// tried: probes that stand in front of the shape's faces, which find windows and corners, and points along the hull's
+// long edges, which find where it bridges a curve. It is a search by samples, so it may miss an opening. What it finds
+// is checked against the true faces.
 #include "physics/openings.h"
 
 #include "geometry/triangle_set.h"
@@ -26,7 +30,7 @@ constexpr double kCutOffset = 1e-4;
 constexpr double kLeastFrameShare = 0.1;
 
 bool is_plumb_or_level(const Vec3& normal) {
-  constexpr double kTilt = 1e-3;
+  constexpr double kTilt = 1e-3;  // Radians: the rounding of an exported model, and no slope that was meant.
   const double sideways = normal.x * normal.x + normal.z * normal.z, upward = normal.y * normal.y;
   return std::min(sideways, upward) < kTilt * kTilt * std::max(sideways, upward);
 }
@@ -54,6 +58,7 @@ struct ProbedFace {
   Vec3 centre, normal;
   double size;  ///< Its area, in units of the area for which there is one probe.
 
+  /// A facet of a curved surface is smaller than this, and seldom plumb or level.
   bool is_flat() const { return size > 2 || (size > 0.25 && is_plumb_or_level(normal)); }
   /// The best face to cut along is large, and plumb or level.
   double weight() const { return std::min(size, 16.0) * (is_plumb_or_level(normal) ? 8 : 1); }
@@ -63,7 +68,7 @@ struct ProbedFace {
 
 /// Near the middle of the longest edge, which is the middle of the quad that most triangles are half of.
 Vec3 probe_foot(const Corners& c) {
-  constexpr double kInset = 0.05;
+  constexpr double kInset = 0.05;  // Off the edge, so that it belongs to this face alone.
   const Vec3 sizes{length_squared(c[1] - c[2]), length_squared(c[2] - c[0]), length_squared(c[0] - c[1])};
   const int apex = sizes.x >= std::max(sizes.y, sizes.z) ? 0 : sizes.y >= sizes.z ? 1 : 2;
   return lerp((c[0] + c[1] + c[2] - c[apex]) * 0.5, c[apex], kInset);
@@ -96,7 +101,7 @@ double balance_of(const ProbedFace& face, const Hull& hull, double radius) {
 }
 
 Plane cut_along(const ProbedFace& face, const Shape& surface, double radius) {
-  constexpr double kParallelCosine = 0.9;
+  constexpr double kParallelCosine = 0.9;  // Within 25 degrees, a face is the front of a brick and not its side.
   const Plane plane{face.normal, dot(face.normal, face.centre)};
   double relief = 0;
   for (const Triangle& triangle : surface.triangles) {
@@ -138,7 +143,7 @@ std::optional<Plane> OpeningFinder::cut_for(const Shape& surface, const Hull& hu
   std::optional<ProbedFace> best;
   double best_merit = 0;
   any_probed_face(surface, hull, radius, false, [&](const ProbedFace& face) {
-    // A flat face is the best guide. A curved surface falls into fewer pieces if it is cut across.
+    // A flat face is the best guide. A curved surface falls into fewer portions if it is cut across.
     if ((across && !face.is_flat()) || face.weight() * most_balance <= best_merit) return false;
     const double reach = face.short_reach(radius);
     if (!fence.holds(face.probe(reach), reach)) return false;

@@ -1,5 +1,16 @@
+// An engine wants a few convex shapes for each chunk, which fill it well and do not overlap their neighbours: shapes
+// that overlap at rest throw their chunks apart the moment they are freed. They are made in two steps.
+//
+// 1. Fit (fitted_chunk.h). Each chunk on its own gets a box inside its cell, or its convex hull, shrunk to leave room
+//    for the engine's margin. A hull that would fill a doorway is decomposed into several (decompose.h).
+// 2. Trim (trim.h). Cells are convex and do not overlap, so most colliders are already apart. The rest, such as those
+//    of parts that are pushed into each other, are cut back to a dividing plane.
+//
+// Invariants: no collider is flat, a chunk's colliders keep kLeastHullShare or kLeastBoxShare of its volume, and two
+// chunks whose colliders overlap, margins included, are listed. Volume wins where it conflicts with staying apart.
 #include "physics/physics.h"
 
+#include "diagnostics/invariant.h"
 #include "geometry/parallel.h"
 #include "physics/bonds.h"
 #include "physics/fitted_chunk.h"
@@ -37,14 +48,16 @@ std::vector<Collider> hulls_of_nodes(std::span<const FittedChunk> chunks, size_t
   return hulls;
 }
 
-ChunkPhysics body_of(FittedChunk& chunk) {
-  ChunkPhysics body{chunk.mass, {}, chunk.colliders[0].margin};
-  body.colliders.reserve(chunk.colliders.size());
+ChunkPhysics finished(FittedChunk& chunk) {
+  ChunkPhysics result{chunk.mass, {}, chunk.colliders[0].margin};
+  result.colliders.reserve(chunk.colliders.size());
   for (Convex& convex : chunk.colliders) {
+    RUBBLE_ASSERT(convex.volume > 0 && convex.margin > 0);
     const Collider& c = convex.collider;
-    body.colliders.push_back(c.is_box ? Collider{true, c.centre, c.half_extents, c.axes} : std::move(convex.collider));
+    result.colliders.push_back(c.is_box ? Collider{true, c.centre, c.half_extents, c.axes}
+                                        : std::move(convex.collider));
   }
-  return body;
+  return result;
 }
 
 }  // namespace
@@ -70,7 +83,7 @@ Physics build_physics(std::span<const ChunkGeometry> chunks, std::span<const Nod
   physics.bonds = complete_bonds(chunks, bounds, nodes, cut_bonds, model.diagonal());
   physics.overlaps = trim_colliders(fitted, cut_bonds);
   physics.chunks.reserve(chunks.size());
-  for (FittedChunk& chunk : fitted) physics.chunks.push_back(body_of(chunk));
+  for (FittedChunk& chunk : fitted) physics.chunks.push_back(finished(chunk));
   return physics;
 }
 

@@ -7,6 +7,7 @@
 namespace rubble {
 namespace {
 
+/// The Gilbert-Johnson-Keerthi search takes under ten steps, unless rounding makes it circle.
 constexpr int kMostGjkSteps = 32;
 
 struct TrianglePoint {

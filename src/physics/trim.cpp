@@ -1,12 +1,18 @@
+// Colliders that overlap are cut back to a plane between them, in rounds. Each round chooses all its planes before it
+// cuts, so the result does not depend on the order of threads.
+//
+// Invariants: a cut only takes away, so a pair that is apart stays apart and is never looked at again; and no cut takes
+// a collider below its `least_volume`. Fitting a box anew can add space, so that comes first and finds the pairs again.
 #include "physics/trim.h"
 
 #include <bit>
 
+#include "diagnostics/invariant.h"
 #include "geometry/parallel.h"
 #include "geometry/random.h"
 #include "physics/box.h"
+#include "physics/dividing_plane.h"
 #include "physics/islands.h"
-#include "physics/parting.h"
 #include "physics/separation.h"
 
 namespace rubble {
@@ -16,7 +22,7 @@ namespace {
 constexpr int kTrimRounds = 3;
 /// A box that is fitted anew may turn into a neighbour that it was clear of.
 constexpr int kRefitRounds = 2;
-/// Of the hull that stands in for a box's chunk.
+/// Of the hull that stands in for a box's chunk. It only chooses planes, so a coarse one will do.
 constexpr uint32_t kGuideVertices = 16;
 
 /// For each chunk, a number that it shares only with the chunks of its cell, or kNone if it has no cell.
@@ -38,17 +44,15 @@ std::vector<uint32_t> number_cells(std::span<const FittedChunk> chunks) {
   return cells;
 }
 
-/// Each round chooses all its planes before it cuts, so the result does not depend on the order of threads.
 class Trimmer {
  public:
   Trimmer(std::span<FittedChunk> chunks, std::span<const Bond> cut_bonds)
-      : chunks_(chunks), bodies_(chunks.size(), cut_bonds) {
+      : chunks_(chunks), islands_(chunks.size(), cut_bonds) {
     const std::vector<uint32_t> cells = number_cells(chunks);
-    items_.reserve(chunks.size());
     for (uint32_t chunk = 0; chunk < chunks.size(); ++chunk) {
       for (Convex& convex : chunks[chunk].colliders) {
         const uint32_t cell = convex.within_cell ? cells[chunk] : kNone;
-        items_.push_back({&convex, chunk, cell, bodies_.on_largest(chunk) && cell == chunk});
+        items_.push_back({&convex, chunk, cell, islands_.on_largest(chunk) && cell == chunk});
       }
     }
     find_pairs();
@@ -88,15 +92,15 @@ class Trimmer {
       for (const Plane& plane : item.cuts) item.changed |= cut(item, set_back(plane, *item.convex));
       item.cuts.clear();
     });
-    std::vector<uint8_t> parted(pairs_.size());
+    std::vector<uint8_t> separated(pairs_.size());
     for_each_index(pairs_.size(), [&](size_t i) {
       const Item &a = items_[pairs_[i][0]], &b = items_[pairs_[i][1]];
-      parted[i] = (a.changed || b.changed) && !collide(*a.convex, *b.convex);
+      separated[i] = (a.changed || b.changed) && !collide(*a.convex, *b.convex);
     });
     std::vector<IndexPair> left;
     for (size_t i = 0; i < pairs_.size(); ++i) {
       const auto [a, b] = pairs_[i];
-      if (parted[i] == 0) (items_[a].changed || items_[b].changed ? left : stuck_).push_back(pairs_[i]);
+      if (separated[i] == 0) (items_[a].changed || items_[b].changed ? left : stuck_).push_back(pairs_[i]);
     }
     pairs_ = std::move(left);
   }
@@ -132,9 +136,9 @@ class Trimmer {
     for_each_index(items_.size(), [&](size_t index) { work(items_[index], index); });
   }
 
-  /// Each body may be broken by a pattern of its own, whose cells cross those of another.
-  bool parted_by_cells(const Item& a, const Item& b) const {
-    return a.cell != kNone && b.cell != kNone && a.cell != b.cell && bodies_.together(a.chunk, b.chunk);
+  /// Only the cells of one island are known to be of one pattern. Those of another may cross them.
+  bool separated_by_cells(const Item& a, const Item& b) const {
+    return a.cell != kNone && b.cell != kNone && a.cell != b.cell && islands_.together(a.chunk, b.chunk);
   }
 
   void find_pairs() {
@@ -146,19 +150,19 @@ class Trimmer {
         boxes, [&](uint32_t item) { return items_[item].settled; },
         [&](uint32_t first, uint32_t second) {
           const Item &a = items_[first], &b = items_[second];
-          return a.chunk != b.chunk && !parted_by_cells(a, b) && collide(*a.convex, *b.convex);
+          return a.chunk != b.chunk && !separated_by_cells(a, b) && collide(*a.convex, *b.convex);
         });
   }
 
   template <class ShapeOf>
   void choose_planes(std::span<const IndexPair> pairs, const ShapeOf& shape_of) {
-    std::vector<Parting> partings(pairs.size());
+    std::vector<Division> divisions(pairs.size());
     for_each_index(pairs.size(),
-                   [&](size_t i) { partings[i] = parting_plane(shape_of(pairs[i][0]), shape_of(pairs[i][1])); });
+                   [&](size_t i) { divisions[i] = dividing_plane(shape_of(pairs[i][0]), shape_of(pairs[i][1])); });
     for (size_t i = 0; i < pairs.size(); ++i) {
-      if (!partings[i].affordable) continue;
-      items_[pairs[i][0]].cuts.push_back(partings[i].plane);
-      items_[pairs[i][1]].cuts.push_back(partings[i].plane.flipped());
+      if (!divisions[i].affordable) continue;
+      items_[pairs[i][0]].cuts.push_back(divisions[i].plane);
+      items_[pairs[i][1]].cuts.push_back(divisions[i].plane.flipped());
     }
   }
 
@@ -178,7 +182,7 @@ class Trimmer {
   }
 
   bool cut(Item& item, const Plane& plane) const {
-    constexpr double kSlackShare = 0.01;  // Of the margin.
+    constexpr double kSlackShare = 0.01;  // Of the margin: more than rounding, and less than the clearance.
     Convex& convex = *item.convex;
     if (plane.distance(support(convex.collider.points, plane.normal)) < kSlackShare * convex.margin) return false;
     if (convex.collider.is_box) {
@@ -190,12 +194,13 @@ class Trimmer {
     const FittedChunk& chunk = chunks_[item.chunk];
     std::optional<Hull> hull = hull_behind(convex, plane, chunk.mass.centre, chunk.options->hull_vertices);
     if (!hull || hull->volume < convex.least_volume) return false;
+    RUBBLE_ASSERT(hull->points.size() <= std::max(chunk.options->hull_vertices, kLeastHullVertices));
     convex.set(std::move(*hull));
     return true;
   }
 
   std::span<FittedChunk> chunks_;
-  BondedIslands bodies_;
+  BondedIslands islands_;
   std::vector<Item> items_;
   std::vector<IndexPair> pairs_;  ///< Of items that overlap.
   std::vector<IndexPair> stuck_;  ///< Of items that a round could do nothing for.

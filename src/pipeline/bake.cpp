@@ -50,8 +50,9 @@ Baked bake(Scene scene, const Settings& settings, const BakeContext& context, Di
   const std::vector<ChunkTraits> traits = decide_traits(plan, broken, physics, settings, diagnostics);
   timer.finish("physics");
 
-  BundleTables tables = build_tables(plan, std::move(intact_orders), broken, physics, traits, settings,
-                                     context.image_prefix, diagnostics);
+  const std::vector<ChosenMaterial> materials = choose_materials(plan, broken, settings, diagnostics);
+  BundleTables tables = build_tables(plan, std::move(intact_orders), broken, physics, traits, materials,
+                                     settings.embed_textures, context.image_prefix);
   tables.model.name = tables.add_string(context.model_name);
   Baked baked = tally_bake(plan, broken, tables);
   timer.finish("tables");

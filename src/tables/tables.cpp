@@ -6,7 +6,7 @@
 #include "tables/collider_rows.h"
 #include "tables/hints.h"
 #include "tables/mass_row.h"
-#include "tables/materials/materials.h"
+#include "tables/material_rows.h"
 #include "tables/mesh_rows.h"
 #include "traits/masses.h"
 
@@ -84,12 +84,12 @@ std::vector<DrawOrder> order_intact_meshes(const Plan& plan) {
 }
 
 BundleTables build_tables(Plan& plan, std::vector<DrawOrder> intact_orders, Fracture& fracture, const Physics& physics,
-                          std::span<const ChunkTraits> chunks, const Settings& settings,
-                          const std::string& image_prefix, Diagnostics& diagnostics) {
+                          std::span<const ChunkTraits> chunks, std::span<const ChosenMaterial> materials,
+                          bool embed_images, const std::string& image_prefix) {
   BundleTables tables;
   tables.model = model_row(plan, chunks);
   SurfaceRows surfaces(plan.catalogue, tables);
-  add_materials(tables, plan, fracture, settings, image_prefix, surfaces, diagnostics);
+  add_materials(tables, materials, plan, embed_images, image_prefix, surfaces);
 
   // Meshes are measured from the centres as rounded, so that they meet exactly when a game puts them there.
   std::vector<CentredMesh> meshes;

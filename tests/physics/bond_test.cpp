@@ -9,8 +9,8 @@ namespace {
 std::vector<Bond> bonds_to_cube(const Shape& other, const NodePhysicsOptions& options = {},
                                 const Transform& pose = {}) {
   shapes::Model model;
-  model.add_part({shapes::moved(shapes::block({}, {1, 1, 1}), pose)}, {.assembly = options.assembly});
-  model.add_part({shapes::moved(other, pose)}, options);
+  model.add_node({shapes::moved(shapes::block({}, {1, 1, 1}), pose)}, {.assembly = options.assembly});
+  model.add_node({shapes::moved(other, pose)}, options);
   return model.build().bonds;
 }
 
@@ -64,9 +64,9 @@ TEST(Bond, BridgesAWiderGapOnlyBetweenPiecesOfOneObject) {
 
 TEST(Bond, DoesNotHoldWhatFloatsInAnOpening) {
   shapes::Model model;
-  model.add_part({shapes::wall_with_opening({1, 1}, {2, 2})});
-  model.add_part({shapes::block({1.1, 1.1, 0.1}, {1.9, 1.9, 0.12})});
-  model.add_part({shapes::block({1, 1, 0.2}, {2, 2, 0.22})});
+  model.add_node({shapes::wall_with_opening({1, 1}, {2, 2})});
+  model.add_node({shapes::block({1.1, 1.1, 0.1}, {1.9, 1.9, 0.12})});
+  model.add_node({shapes::block({1, 1, 0.2}, {2, 2, 0.22})});
   const Physics physics = model.build();
   ASSERT_EQ(physics.bonds.size(), 1U);
   EXPECT_THAT(physics.bonds[0].chunks, testing::ElementsAre(0, 2));
@@ -79,7 +79,7 @@ TEST(Bond, JoinsOnlyFaceNeighboursInAGridWithGaps) {
   for (const double x : {0, 1, 2}) {
     for (const double y : {0, 1, 2}) {
       for (const double z : {0, 1, 2}) {
-        model.add_part({shapes::block({x, y, z}, {x + 0.998, y + 0.998, z + 0.998})}, {.assembly = 0});
+        model.add_node({shapes::block({x, y, z}, {x + 0.998, y + 0.998, z + 0.998})}, {.assembly = 0});
       }
     }
   }

@@ -9,10 +9,10 @@ namespace {
 using testing::IsEmpty;
 
 void expect_promised_volumes(const Physics& physics) {
-  for (const ChunkPhysics& body : physics.chunks) {
-    ASSERT_THAT(body.colliders, testing::Not(IsEmpty()));
-    EXPECT_GT(oracle::volume_of(body), (body.colliders[0].is_box ? 0.25 : 0.7) * body.mass.volume);
-    EXPECT_GT(body.margin, 0);
+  for (const ChunkPhysics& result : physics.chunks) {
+    ASSERT_THAT(result.colliders, testing::Not(IsEmpty()));
+    EXPECT_GT(oracle::volume_of(result), (result.colliders[0].is_box ? 0.25 : 0.7) * result.mass.volume);
+    EXPECT_GT(result.margin, 0);
   }
 }
 
@@ -31,10 +31,10 @@ shapes::Model jumble(uint64_t seed) {
 
 TEST(Collider, IsABoxBelowTheLimitUnlessOneKindIsChosen) {
   const Shape small = shapes::block({}, {0.1, 0.1, 0.09}), large = shapes::block({}, {0.1, 0.1, 0.11});
-  EXPECT_TRUE(shapes::body_of(small).colliders[0].is_box);
-  EXPECT_FALSE(shapes::body_of(large).colliders[0].is_box);
-  EXPECT_FALSE(shapes::body_of(small, {.collider = ColliderChoice::hull}).colliders[0].is_box);
-  EXPECT_TRUE(shapes::body_of(large, {.collider = ColliderChoice::box}).colliders[0].is_box);
+  EXPECT_TRUE(shapes::physics_of(small).colliders[0].is_box);
+  EXPECT_FALSE(shapes::physics_of(large).colliders[0].is_box);
+  EXPECT_FALSE(shapes::physics_of(small, {.collider = ColliderChoice::hull}).colliders[0].is_box);
+  EXPECT_TRUE(shapes::physics_of(large, {.collider = ColliderChoice::box}).colliders[0].is_box);
 }
 
 TEST(Collider, OfATurnedBlockIsThatBlock) {
@@ -43,7 +43,8 @@ TEST(Collider, OfATurnedBlockIsThatBlock) {
     Random random(seed);
     const Vec3 size = seed % 2 == 0 ? Vec3{1, 1, 1} : Vec3{2, 0.5, 0.01};
     const Shape shape = shapes::moved(shapes::block({}, size), {shapes::random_turn(random), random.direction()});
-    const ChunkPhysics box = shapes::body_of(shape, {.collider = ColliderChoice::box}), hull = shapes::body_of(shape);
+    const ChunkPhysics box = shapes::physics_of(shape, {.collider = ColliderChoice::box}),
+                       hull = shapes::physics_of(shape);
     EXPECT_NEAR(oracle::volume_of(box) / box.mass.volume, 0.995, 0.005);
     EXPECT_NEAR(determinant(box.colliders[0].axes), 1, 1e-12);
     EXPECT_NEAR(oracle::volume_of(hull) / hull.mass.volume, 0.975, 0.006);
@@ -52,18 +53,18 @@ TEST(Collider, OfATurnedBlockIsThatBlock) {
 }
 
 TEST(Collider, OfALongFloorReachesWithinACentimetreOfItsEnds) {
-  const ChunkPhysics body = shapes::body_of(shapes::block({}, {15, 0.3, 4}));
-  const Bounds reach = bounds_of(body.colliders[0].points);
+  const ChunkPhysics result = shapes::physics_of(shapes::block({}, {15, 0.3, 4}));
+  const Bounds reach = bounds_of(result.colliders[0].points);
   EXPECT_LT(reach.low.x, 0.01);
   EXPECT_GT(reach.high.x, 14.99);
-  EXPECT_GT(reach.low.y, body.margin);
+  EXPECT_GT(reach.low.y, result.margin);
 }
 
 TEST(Collider, HasVolumeWhereItsChunkHasNone) {
   for (const Vec3& size : {Vec3{1, 1, 0}, Vec3{1, 0, 0}, Vec3{0, 0, 0}}) {
     for (const ColliderChoice choice : {ColliderChoice::box, ColliderChoice::hull}) {
       shapes::Model model;
-      model.add_part({shapes::block({}, size), shapes::block({}, size)}, {.collider = choice});
+      model.add_node({shapes::block({}, size), shapes::block({}, size)}, {.collider = choice});
       expect_promised_volumes(model.build());
     }
   }
@@ -74,7 +75,7 @@ TEST(Collider, KeepsItsVolumeWithFewVertices) {
   const Hull ball = convex_hull(shapes::points_on_a_sphere(random, 500), {}, 255);
   for (const uint32_t most : {4U, 8U, 32U}) {
     shapes::Model model;
-    model.add_part({{ball.points, ball.triangles}}, {.hull_vertices = most});
+    model.add_node({{ball.points, ball.triangles}}, {.hull_vertices = most});
     const Physics physics = model.build();
     expect_promised_volumes(physics);
     EXPECT_LE(physics.chunks[0].colliders[0].points.size(), most);
@@ -93,7 +94,7 @@ TEST(Collider, OfAnIntactWallIsItsEightCorners) {
 
 TEST(Collider, OfAnIntactDoorClearsItsFrame) {
   shapes::Model model;
-  model.add_part({shapes::block({}, {1, 2, 0.05})}, {.movable = true});
+  model.add_node({shapes::block({}, {1, 2, 0.05})}, {.movable = true});
   const Physics physics = model.build();
   const Bounds door = bounds_of(physics.node_hulls[0].points).grown(physics.chunks[0].margin);
   EXPECT_THAT(door.low.x, testing::AllOf(testing::Gt(0.001), testing::Lt(0.01)));
@@ -108,7 +109,7 @@ TEST(Trim, LeavesNoOverlapInACleanWall) {
     const double box_below = seed % 4 == 0 ? 0 : seed % 4 == 1 ? 1 : 0.012;
     shapes::add_broken_block(model, {{}, {2, 1, 0.3}}, 50, random, {.box_below = box_below});
     // A wall broken by hand has no cells.
-    for (shapes::Model::Piece& piece : model.pieces) piece.cell.resize(seed < 4 ? piece.cell.size() : 0);
+    for (shapes::Model::OwnedChunk& own : model.owned) own.cell.resize(seed < 4 ? own.cell.size() : 0);
     const Physics physics = model.build();
     expect_promised_volumes(physics);
     EXPECT_THAT(physics.overlaps, IsEmpty());
@@ -125,7 +126,7 @@ TEST(Trim, MakesWayForTheBoxOfATetrahedron) {
     std::vector<Vec3> sites{{0, 0, 0}, {1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}};
     for (Vec3& site : sites) site = turn * site * 0.2;
     shapes::Model model;
-    shapes::add_broken_part(model, shapes::block({-1, -1, -1}, {1, 1, 1}), sites, {.collider = ColliderChoice::box});
+    shapes::add_broken_node(model, shapes::block({-1, -1, -1}, {1, 1, 1}), sites, {.collider = ColliderChoice::box});
     const Physics physics = model.build();
     expect_promised_volumes(physics);
     EXPECT_THAT(physics.overlaps, IsEmpty());
@@ -133,10 +134,10 @@ TEST(Trim, MakesWayForTheBoxOfATetrahedron) {
   }
 }
 
-TEST(Trim, PartsABeamFromTheWallThatItIsPushedInto) {
+TEST(Trim, SeparatesABeamFromTheWallThatItIsPushedInto) {
   shapes::Model model;
-  model.add_part({shapes::block({}, {2, 2, 0.3})});
-  model.add_part({shapes::block({1, 1, 0.1}, {1.2, 1.2, 2})});
+  model.add_node({shapes::block({}, {2, 2, 0.3})});
+  model.add_node({shapes::block({1, 1, 0.1}, {1.2, 1.2, 2})});
   const Physics physics = model.build();
   EXPECT_THAT(oracle::overlaps(physics), IsEmpty());
   EXPECT_THAT(physics.overlaps, IsEmpty());
@@ -144,7 +145,7 @@ TEST(Trim, PartsABeamFromTheWallThatItIsPushedInto) {
   EXPECT_GT(oracle::volume_of(physics.chunks[1]), 0.85 * 0.076);
 }
 
-TEST(Trim, ListsExactlyThePairsThatItCannotPart) {
+TEST(Trim, ListsExactlyThePairsThatItCannotSeparate) {
   size_t listed = 0;
   for (uint64_t seed = 0; seed < 10; ++seed) {
     SCOPED_TRACE(seed);
@@ -162,7 +163,7 @@ TEST(Trim, DoesNotTrustTheCellsOfSeparateBodies) {
   shapes::add_broken_block(model, {{}, {1, 1, 1}}, 6, random);
   shapes::add_broken_block(model, {{0.95, 0, 0}, {2, 1, 1}}, 6, random);
   model.nodes.pop_back();
-  for (shapes::Model::Piece& piece : model.pieces) piece.node = 0;
+  for (shapes::Model::OwnedChunk& own : model.owned) own.node = 0;
   const Physics physics = model.build();
   EXPECT_EQ(physics.overlaps, oracle::overlaps(physics));
 }
@@ -172,9 +173,9 @@ TEST(Physics, IsTheSameAtAnyThreadCount) {
   const auto numbers = [&](int threads) {
     const Physics physics = tbb::task_arena(threads).execute([&] { return model.build(); });
     std::vector<Vec3> all;
-    for (const ChunkPhysics& body : physics.chunks) {
-      all.insert(all.end(), {body.mass.centre, body.mass.inertia.x, {body.mass.volume, body.margin, 0}});
-      for (const Vec3& point : oracle::shape_of(body.colliders[0]).points) all.push_back(point);
+    for (const ChunkPhysics& result : physics.chunks) {
+      all.insert(all.end(), {result.mass.centre, result.mass.inertia.x, {result.mass.volume, result.margin, 0}});
+      for (const Vec3& point : oracle::shape_of(result.colliders[0]).points) all.push_back(point);
     }
     for (const Bond& bond : physics.bonds) all.insert(all.end(), {bond.centre, bond.normal * bond.area});
     return std::pair(all, physics.overlaps);

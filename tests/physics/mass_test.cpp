@@ -21,18 +21,18 @@ TEST(Mass, IsExactForACleanShapeFarFromTheOrigin) {
   Random random(3);
   const Transform pose{shapes::random_turn(random), {30'000, -2000, 500}};
   const Shape shape = shapes::moved(shapes::block({}, {1, 3, 2}), pose);
-  expect_mass_of_block(shapes::body_of(shape).mass, {1, 3, 2}, pose, 1e-9);
+  expect_mass_of_block(shapes::physics_of(shape).mass, {1, 3, 2}, pose, 1e-9);
 }
 
 TEST(Mass, IsExactWhereShellsMightCrossAndDoNot) {
   const Shape halves = shapes::heap({shapes::block({}, {1, 3, 1}), shapes::block({0, 0, 1}, {1, 3, 2})});
-  expect_mass_of_block(shapes::body_of(halves).mass, {1, 3, 2}, {}, 1e-9);
+  expect_mass_of_block(shapes::physics_of(halves).mass, {1, 3, 2}, {}, 1e-9);
 }
 
 TEST(Mass, LeavesOutACavity) {
   const Shape hollow =
       shapes::heap({shapes::block({}, {3, 3, 3}), shapes::inside_out(shapes::block({1, 1, 1}, {2, 2, 2}))});
-  EXPECT_NEAR(shapes::body_of(hollow).mass.volume, 26, 1e-9);
+  EXPECT_NEAR(shapes::physics_of(hollow).mass.volume, 26, 1e-9);
 }
 
 TEST(Mass, CountsSharedSpaceOnceInBlocksSheetsAndNeedles) {
@@ -46,7 +46,7 @@ TEST(Mass, CountsSharedSpaceOnceInBlocksSheetsAndNeedles) {
     for (uint32_t i = random.below(6); i > 0; --i) {
       shells.push_back(shapes::block(size * random.between(0, 0.4), size * random.between(0.6, 1)));
     }
-    expect_mass_of_block(shapes::body_of(shapes::moved(shapes::heap(shells), pose)).mass, size, pose, 0.02);
+    expect_mass_of_block(shapes::physics_of(shapes::moved(shapes::heap(shells), pose)).mass, size, pose, 0.02);
   }
 }
 
@@ -67,13 +67,13 @@ TEST(Mass, CountsSharedSpaceOnceInThinSparsOfAModelWithManyChunks) {
     model.add_chunk(shapes::moved(shapes::heap(spars), {shapes::random_turn(random), {3.0 * chunk, 0, 0}}));
   }
   const double volume = kWidth * kWidth * (3 - 2 * kWidth);
-  for (const ChunkPhysics& body : model.build().chunks) EXPECT_NEAR(body.mass.volume, volume, 0.02 * volume);
+  for (const ChunkPhysics& result : model.build().chunks) EXPECT_NEAR(result.mass.volume, volume, 0.02 * volume);
 }
 
 TEST(Mass, IsAboveZeroForAShapeWithoutVolume) {
   for (const Vec3& size : {Vec3{1, 1, 0}, Vec3{1, 0, 0}, Vec3{0, 0, 0}}) {
     for (const Shape& shape : {shapes::block({}, size), shapes::heap({shapes::block({}, size)})}) {
-      const MassProperties mass = shapes::body_of(shape).mass;
+      const MassProperties mass = shapes::physics_of(shape).mass;
       EXPECT_GT(static_cast<float>(mass.volume), 0);
       EXPECT_LT(mass.volume, 1e-6);
       EXPECT_LT(length(mass.centre - size * 0.5), 1e-9);

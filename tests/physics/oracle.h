@@ -12,17 +12,17 @@ inline Shape shape_of(const Collider& collider) {
   return shapes::moved(shapes::block(-collider.half_extents, collider.half_extents), {collider.axes, collider.centre});
 }
 
-inline double volume_of(const ChunkPhysics& body) {
+inline double volume_of(const ChunkPhysics& result) {
   double volume = 0;
-  for (const Collider& collider : body.colliders) {
+  for (const Collider& collider : result.colliders) {
     const Shape shape = shape_of(collider);
     volume += shapes::enclosed_volume(shape.points, shape.triangles);
   }
   return volume;
 }
 
-inline bool holds(const ChunkPhysics& body, const Vec3& point) {
-  return std::ranges::any_of(body.colliders, [&](const Collider& collider) {
+inline bool holds(const ChunkPhysics& result, const Vec3& point) {
+  return std::ranges::any_of(result.colliders, [&](const Collider& collider) {
     const Shape shape = shape_of(collider);
     return std::ranges::all_of(shape.triangles, [&](const Triangle& t) {
       return dot(area_vector(shape.points[t[0]], shape.points[t[1]], shape.points[t[2]]), point - shape.points[t[0]]) <=

@@ -76,28 +76,28 @@ inline Shape cut(const Shape& convex, const Plane& plane) {
 
 /// Owns what build_physics() reads.
 struct Model {
-  struct Piece {
+  struct OwnedChunk {
     uint32_t node;
     Shape shape;
     Mesh mesh;
     std::vector<Plane> cell;
   };
-  std::vector<Piece> pieces;
+  std::vector<OwnedChunk> owned;
   std::vector<NodePhysicsOptions> nodes;
   std::vector<Bond> cut_bonds;
 
   void add_chunk(const Shape& shape, const std::vector<Plane>& cell = {}) {
     const auto node = static_cast<uint32_t>(nodes.size() - 1);
-    pieces.push_back({node, shape, {.positions = shape.points, .triangles = shape.triangles}, cell});
+    owned.push_back({node, shape, {.positions = shape.points, .triangles = shape.triangles}, cell});
   }
-  void add_part(const std::vector<Shape>& chunks, const NodePhysicsOptions& options = {}) {
+  void add_node(const std::vector<Shape>& chunks, const NodePhysicsOptions& options = {}) {
     nodes.push_back(options);
     for (const Shape& chunk : chunks) add_chunk(chunk);
   }
   Physics build() const {
     std::vector<ChunkGeometry> chunks;
-    chunks.reserve(pieces.size());
-    for (const Piece& piece : pieces) chunks.push_back({piece.node, &piece.mesh, &piece.shape, piece.cell});
+    chunks.reserve(owned.size());
+    for (const OwnedChunk& own : owned) chunks.push_back({own.node, &own.mesh, &own.shape, own.cell});
     return build_physics(chunks, nodes, cut_bonds);
   }
 };
@@ -108,10 +108,10 @@ inline Plane bisector(const Vec3& own, const Vec3& other) {
 }
 
 /// Adds a node: the convex shape in Voronoi chunks, with their cells and bonds.
-inline void add_broken_part(Model& model, const Shape& convex, const std::vector<Vec3>& sites,
+inline void add_broken_node(Model& model, const Shape& convex, const std::vector<Vec3>& sites,
                             const NodePhysicsOptions& options) {
   model.nodes.push_back(options);
-  const auto first = static_cast<uint32_t>(model.pieces.size()), count = static_cast<uint32_t>(sites.size());
+  const auto first = static_cast<uint32_t>(model.owned.size()), count = static_cast<uint32_t>(sites.size());
   for (uint32_t own = 0; own < count; ++own) {
     std::vector<std::pair<double, uint32_t>> others;
     for (uint32_t i = 0; i < count; ++i) {
@@ -141,7 +141,7 @@ inline void add_broken_block(Model& model, const Bounds& box, uint32_t count, Ra
   for (Vec3& site : sites) {
     for (int axis = 0; axis < 3; ++axis) site[axis] = random.between(box.low[axis], box.high[axis]);
   }
-  add_broken_part(model, block(box.low, box.high), sites, options);
+  add_broken_node(model, block(box.low, box.high), sites, options);
 }
 
 /// A wall of 4 x 3 x 0.3 m in one chunk, with a gap from `low` to `high`.
@@ -168,9 +168,9 @@ inline Shape ring(double radius, double tube, uint32_t around, uint32_t across) 
   return shape;
 }
 
-inline ChunkPhysics body_of(const Shape& shape, const NodePhysicsOptions& options = {}) {
+inline ChunkPhysics physics_of(const Shape& shape, const NodePhysicsOptions& options = {}) {
   Model model;
-  model.add_part({shape}, options);
+  model.add_node({shape}, options);
   return model.build().chunks[0];
 }
 

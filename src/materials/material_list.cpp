@@ -1,6 +1,6 @@
-#include "tables/materials/material_rows.h"
+#include "materials/material_list.h"
 
-#include "tables/materials/gltf_material.h"
+#include "materials/gltf_material.h"
 
 namespace rubble {
 
@@ -8,33 +8,30 @@ std::string derived_name(const std::string& name, const std::string& suffix) {
   return name.empty() ? suffix : name + '_' + suffix;
 }
 
-MaterialRows::MaterialRows(const Plan& plan, SurfaceRows& surfaces, ImageRows& images, BundleTables& tables,
-                           Diagnostics& diagnostics)
-    : plan_(plan), surfaces_(surfaces), images_(images), tables_(tables), diagnostics_(diagnostics) {
+MaterialList::MaterialList(const Plan& plan, Diagnostics& diagnostics) : plan_(plan), diagnostics_(diagnostics) {
   for (uint32_t i = 0; i < plan.materials.size(); ++i) sources_.try_emplace(plan.materials[i].source.name, i);
 }
 
-uint32_t MaterialRows::source_named(const std::string& name) const {
+uint32_t MaterialList::source_named(const std::string& name) const {
   const auto found = sources_.find(name);
   return found == sources_.end() ? kNone : found->second;
 }
 
-uint32_t MaterialRows::outer(uint32_t material, uint32_t surface) {
-  const auto [entry, is_new] = outer_rows_.try_emplace({material, surface}, tables_.materials.size());
+uint32_t MaterialList::outer(uint32_t material, uint32_t surface) {
+  const auto [entry, is_new] = outer_rows_.try_emplace({material, surface}, rows_.size());
   if (!is_new) return entry->second;
   const PlannedMaterial& planned = plan_.materials[material];
-  const uint32_t flags = planned.rule.is_interior.value_or(false) ? RUBBLE_MATERIAL_INTERIOR : 0;
-  append(planned.source.name, planned.source.gltf, surface, flags);
+  rows_.push_back({planned.source, surface, entry->second, planned.rule.is_interior.value_or(false)});
   outer_names_.insert(planned.source.name);
   return entry->second;
 }
 
-uint32_t MaterialRows::back(uint32_t material, uint32_t surface) {
+uint32_t MaterialList::back(uint32_t material, uint32_t surface) {
   const Material& front = plan_.materials[material].source;
   return interior(derived_name(front.name, "Back"), front.gltf, surface);
 }
 
-uint32_t MaterialRows::interior(const std::string& name, const std::string& gltf, uint32_t surface) {
+uint32_t MaterialList::interior(const std::string& name, const std::string& gltf, uint32_t surface) {
   std::string& given = names_of_looks_[{name, gltf}];
   while (given.empty()) {
     const uint32_t number = ++names_tried_[name];
@@ -44,7 +41,7 @@ uint32_t MaterialRows::interior(const std::string& name, const std::string& gltf
   return add_interior(given, gltf, surface);
 }
 
-uint32_t MaterialRows::borrowed(const std::string& name, const std::string& stand_in, uint32_t surface) {
+uint32_t MaterialList::borrowed(const std::string& name, const std::string& stand_in, uint32_t surface) {
   const uint32_t source = source_named(name);
   if (source == kNone) {
     warn_of_missing(name, "cut faces get a plain material of that name");
@@ -58,7 +55,7 @@ uint32_t MaterialRows::borrowed(const std::string& name, const std::string& stan
   return add_interior(name, gltf, surface);
 }
 
-void MaterialRows::link_cracked() {
+std::vector<ChosenMaterial> MaterialList::finish() {
   for (const auto& [use, row] : std::map(outer_rows_)) {
     const PlannedMaterial& material = plan_.materials[use.first];
     const std::string name = material.rule.cracked.value_or(derived_name(material.source.name, "Cracked"));
@@ -67,26 +64,19 @@ void MaterialRows::link_cracked() {
       warn_of_missing(name, "\"" + material.source.name + "\" has no cracked look");
     if (source == kNone || source == use.first) continue;
     const uint32_t cracked = outer(source, use.second);
-    tables_.materials[cracked].flags |= RUBBLE_MATERIAL_CRACKED;
-    tables_.materials[row].cracked = cracked;
+    rows_[cracked].is_cracked = true;
+    rows_[row].cracked = cracked;
   }
+  return std::move(rows_);
 }
 
-uint32_t MaterialRows::add_interior(const std::string& name, const std::string& gltf, uint32_t surface) {
-  const auto [entry, is_new] = interior_rows_.try_emplace({name, gltf, surface}, tables_.materials.size());
-  if (is_new) append(name, gltf, surface, RUBBLE_MATERIAL_INTERIOR);
+uint32_t MaterialList::add_interior(const std::string& name, const std::string& gltf, uint32_t surface) {
+  const auto [entry, is_new] = interior_rows_.try_emplace({name, gltf, surface}, rows_.size());
+  if (is_new) rows_.push_back({{name, gltf}, surface, entry->second, true});
   return entry->second;
 }
 
-void MaterialRows::append(const std::string& name, const std::string& gltf, uint32_t surface, uint32_t flags) {
-  rubble_material row{tables_.add_string(name), flags};
-  row.cracked = tables_.materials.size();
-  row.gltf = tables_.add_string(images_.link(gltf));
-  surfaces_.assign(row, surface);
-  tables_.materials.push_back(row);
-}
-
-void MaterialRows::warn_of_missing(const std::string& name, const std::string& outcome) {
+void MaterialList::warn_of_missing(const std::string& name, const std::string& outcome) {
   if (!missing_.insert(name).second) return;
   diagnostics_.warn("unknown-material",
                     "the configuration names the material \"" + name + "\", which the model lacks, so " + outcome);

@@ -1,9 +1,9 @@
-#include "tables/materials/tints.h"
+#include "materials/tints.h"
 
 #include <algorithm>
 #include <vector>
 
-#include "tables/materials/main_colour.h"
+#include "materials/main_colour.h"
 
 namespace rubble {
 namespace {

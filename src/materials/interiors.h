@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "tables/materials/material_rows.h"
-#include "tables/materials/tints.h"
+#include "materials/material_list.h"
+#include "materials/tints.h"
 
 namespace rubble {
 
@@ -16,8 +16,8 @@ struct Interior {
   std::optional<Float4> tint_level;  ///< Set if the faces need vertex colours to get their solids' colours.
 };
 
-/// One for each node and material that has cut faces, in that order. Adds their materials. Throws Error.
-std::vector<Interior> design_interiors(const Plan& plan, const Fracture& fracture, const Settings& settings,
-                                       MaterialRows& materials, ImageRows& images);
+/// One for each node and material that has cut faces, in that order. Adds their materials and textures. Throws Error.
+std::vector<Interior> design_interiors(Plan& plan, const Fracture& fracture, const Settings& settings,
+                                       MaterialList& materials);
 
 }  // namespace rubble

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "physics/convex.h"
 
 namespace rubble {
@@ -12,11 +10,12 @@ bool collide(const Convex& a, const Convex& b);
 /// The plane that a collider's points must stay behind, so that it is clear of `plane`.
 Plane set_back(const Plane& plane, const Convex& convex);
 
-/// The plane with `a` behind it and `b` in front that asks least of their spare volumes, which may be too much.
-struct Parting {
+struct Division {
   Plane plane;
-  bool affordable;
+  bool affordable;  ///< Both colliders can spare what it takes.
 };
-Parting parting_plane(const Convex& a, const Convex& b);
+
+/// The plane with `a` behind it and `b` in front that takes least of their spare volumes.
+Division dividing_plane(const Convex& a, const Convex& b);
 
 }  // namespace rubble

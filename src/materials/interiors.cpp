@@ -1,7 +1,9 @@
-#include "tables/materials/interiors.h"
+#include "materials/interiors.h"
 
 #include <map>
 #include <set>
+
+#include "materials/image_file.h"
 
 namespace rubble {
 namespace {
@@ -21,8 +23,8 @@ std::vector<CutSurface> list_cut_surfaces(const Fracture& fracture) {
 
 class InteriorDesigner {
  public:
-  InteriorDesigner(const Plan& plan, const Settings& settings, MaterialRows& materials, ImageRows& images)
-      : plan_(plan), settings_(settings), materials_(materials), images_(images) {
+  InteriorDesigner(Plan& plan, const Settings& settings, MaterialList& materials)
+      : plan_(plan), settings_(settings), materials_(materials) {
     for (const PlannedMaterial& material : plan.materials) colours_.push_back(read_base_colour(material.source.gltf));
   }
 
@@ -68,6 +70,15 @@ class InteriorDesigner {
     return colour;
   }
 
+  uint32_t texture_from(const std::filesystem::path& file) {
+    const auto [entry, is_new] = textures_.try_emplace(file, plan_.textures.size());
+    if (is_new) {
+      plan_.textures.push_back({.image = static_cast<uint32_t>(plan_.images.size())});
+      plan_.images.push_back(read_interior_image(file));
+    }
+    return entry->second;
+  }
+
   uint32_t material_row(const CutSurface& faces, const InteriorLook& look) {
     const Node& node = plan_.nodes[faces.node];
     const PlannedMaterial& outer = plan_.materials[faces.material];
@@ -77,7 +88,7 @@ class InteriorDesigner {
         named != kNone && !node.rule.surface) {
       surface = plan_.materials[named].surface.value_or(surface);
     }
-    const uint32_t texture = look.texture ? images_.load_texture(*look.texture) : kNone;
+    const uint32_t texture = look.texture ? texture_from(*look.texture) : kNone;
     const auto [entry, is_new] = rows_.try_emplace({faces.material, surface, look.material, look.colour, texture});
     if (!is_new) return entry->second;
 
@@ -93,21 +104,21 @@ class InteriorDesigner {
   /// The source material, the surface, and the configured material, colour and texture.
   using LookKey = std::tuple<uint32_t, uint32_t, std::optional<std::string>, std::optional<Float4>, uint32_t>;
 
-  const Plan& plan_;
+  Plan& plan_;
   const Settings& settings_;
-  MaterialRows& materials_;
-  ImageRows& images_;
+  MaterialList& materials_;
   std::vector<BaseColour> colours_;
   std::map<uint32_t, TintLevel> levels_;
   std::map<LookKey, uint32_t> rows_;
+  std::map<std::filesystem::path, uint32_t> textures_;
 };
 
 }  // namespace
 
-std::vector<Interior> design_interiors(const Plan& plan, const Fracture& fracture, const Settings& settings,
-                                       MaterialRows& materials, ImageRows& images) {
+std::vector<Interior> design_interiors(Plan& plan, const Fracture& fracture, const Settings& settings,
+                                       MaterialList& materials) {
   std::vector<CutSurface> surfaces = list_cut_surfaces(fracture);
-  InteriorDesigner designer(plan, settings, materials, images);
+  InteriorDesigner designer(plan, settings, materials);
   designer.sample(surfaces, fracture);
   std::vector<Interior> interiors;
   interiors.reserve(surfaces.size());

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "fracture/fracture.h"
+#include "materials/gltf_material.h"
 #include "plan/plan.h"
-#include "tables/materials/gltf_material.h"
 
 namespace rubble {
 

@@ -1,4 +1,4 @@
-#include "tables/materials/gltf_material.h"
+#include "materials/gltf_material.h"
 
 #include <algorithm>
 #include <cmath>

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "tables/materials/solid_colours.h"
+#include "materials/solid_colours.h"
 
 namespace rubble {
 

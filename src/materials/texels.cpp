@@ -1,4 +1,4 @@
-#include "tables/materials/texels.h"
+#include "materials/texels.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,13 +1,13 @@
-#include "tables/materials/solid_colours.h"
+#include "materials/solid_colours.h"
 
 #include <algorithm>
 #include <map>
 
 #include "geometry/parallel.h"
 #include "geometry/random.h"
+#include "materials/main_colour.h"
+#include "materials/texels.h"
 #include "plan/areas.h"
-#include "tables/materials/main_colour.h"
-#include "tables/materials/texels.h"
 
 namespace rubble {
 namespace {
@@ -64,17 +64,17 @@ void take_samples(Swatch& swatch, const Mesh& mesh, const BaseColour& base) {
   }
 }
 
-Swatches sample_surface(CutSurface& surface, const BaseColour& base, const Plan& plan, const FracturedNode& part) {
+Swatches sample_surface(CutSurface& surface, const BaseColour& base, const Plan& plan, const FracturedNode& node) {
   const Mesh& mesh = plan.recipe.nodes[surface.node].mesh;
   if (base.texture == kNone && mesh.colours.empty()) {
     // Another node may give this material vertex colours, and then this one's white must count against them.
-    for (const double volume : part.solid_volumes) surface.plain_volume += std::abs(volume);
+    for (const double volume : node.solid_volumes) surface.plain_volume += std::abs(volume);
     return {};
   }
-  Swatches swatches = group_by_solid(mesh, surface.material, part.solid_of_triangle);
+  Swatches swatches = group_by_solid(mesh, surface.material, node.solid_of_triangle);
   for (auto& [solid, swatch] : swatches) {
     take_samples(swatch, mesh, base);
-    surface.solids.push_back({.solid = solid, .volume = std::abs(part.solid_volumes[solid])});
+    surface.solids.push_back({.solid = solid, .volume = std::abs(node.solid_volumes[solid])});
   }
   return swatches;
 }

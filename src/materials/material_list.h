@@ -5,16 +5,15 @@
 #include <string>
 #include <tuple>
 
-#include "tables/materials/image_rows.h"
-#include "tables/surface_rows.h"
+#include "materials/materials.h"
 
 namespace rubble {
 
-/// The material table. A source material has a row for each surface that parts give it, since the row has the sound.
-class MaterialRows {
+/// The bundle's materials, each added when it is first asked for. A source material has a row for each surface that
+/// parts give it, since the row has the sound.
+class MaterialList {
  public:
-  MaterialRows(const Plan& plan, SurfaceRows& surfaces, ImageRows& images, BundleTables& tables,
-               Diagnostics& diagnostics);
+  MaterialList(const Plan& plan, Diagnostics& diagnostics);
 
   /// For faces of the source.
   uint32_t outer(uint32_t material, uint32_t surface);
@@ -25,22 +24,19 @@ class MaterialRows {
   /// For cut faces that take a material by name: the source's if it has one, else `stand_in` under that name.
   uint32_t borrowed(const std::string& name, const std::string& stand_in, uint32_t surface);
 
-  /// Adds the cracked looks of the outer rows. Call it last.
-  void link_cracked();
+  /// Adds the cracked looks of the outer rows, and gives up the list.
+  std::vector<ChosenMaterial> finish();
 
   /// The first source material of this name, or kNone.
   uint32_t source_named(const std::string& name) const;
 
  private:
   uint32_t add_interior(const std::string& name, const std::string& gltf, uint32_t surface);
-  void append(const std::string& name, const std::string& gltf, uint32_t surface, uint32_t flags);
   void warn_of_missing(const std::string& name, const std::string& outcome);
 
   const Plan& plan_;
-  SurfaceRows& surfaces_;
-  ImageRows& images_;
-  BundleTables& tables_;
   Diagnostics& diagnostics_;
+  std::vector<ChosenMaterial> rows_;
   std::map<std::string, uint32_t> sources_;
   std::map<std::pair<uint32_t, uint32_t>, uint32_t> outer_rows_;
   std::map<std::tuple<std::string, std::string, uint32_t>, uint32_t> interior_rows_;

@@ -1,4 +1,7 @@
-#include "physics/parting.h"
+// The plane that costs least volume nearly always lies across a direction in which the two overlap little. So the
+// shallowest directions are found among their faces, and each is priced with the plane at either end of the overlap and
+// in its middle. The price is the share of each collider's spare volume that the cut would take.
+#include "physics/dividing_plane.h"
 
 #include <limits>
 
@@ -12,7 +15,7 @@ constexpr double kHullAirShare = 0.25, kBoxAirShare = 0.05;
 /// How many of the directions in which the colliders overlap least are priced.
 constexpr size_t kDirectionsPriced = 3;
 
-double standoff(const Convex& convex) {
+double clearance_of(const Convex& convex) {
   return convex.skin() + convex.margin * (convex.collider.is_box ? kBoxAirShare : kHullAirShare);
 }
 
@@ -51,7 +54,7 @@ class ShallowestOverlaps {
 
  private:
   void keep(const Overlap& overlap) {
-    constexpr double kAlikeCosine = 0.99;
+    constexpr double kAlikeCosine = 0.99;  // Within 8 degrees, two directions cut off nearly the same.
     size_t slot = 0;
     while (slot + 1 < best_.size() && dot(best_[slot].normal, overlap.normal) < kAlikeCosine) ++slot;
     if (overlap.depth() >= best_[slot].depth()) return;
@@ -64,7 +67,7 @@ class ShallowestOverlaps {
 };
 
 double share_of_spare(const Convex& convex, const Plane& plane) {
-  constexpr double kLeastSpareShare = 1e-6;
+  constexpr double kLeastSpareShare = 1e-6;  // Keeps the price finite when nothing is spare.
   return loss_behind(convex, set_back(plane, convex)) /
          std::max(convex.spare_volume(), kLeastSpareShare * convex.volume);
 }
@@ -75,9 +78,9 @@ bool collide(const Convex& a, const Convex& b) {
   return !separating_direction(a.collider.points, b.collider.points, a.skin() + b.skin(), b.centre - a.centre);
 }
 
-Plane set_back(const Plane& plane, const Convex& convex) { return {plane.normal, plane.offset - standoff(convex)}; }
+Plane set_back(const Plane& plane, const Convex& convex) { return {plane.normal, plane.offset - clearance_of(convex)}; }
 
-Parting parting_plane(const Convex& a, const Convex& b) {
+Division dividing_plane(const Convex& a, const Convex& b) {
   ShallowestOverlaps overlaps(a, b);
   const Vec3 between = b.centre - a.centre;
   const std::optional<Vec3> clear = separating_direction(a.collider.points, b.collider.points, 0, between);
@@ -87,11 +90,11 @@ Parting parting_plane(const Convex& a, const Convex& b) {
 
   // Trimming one collider is half the work of trimming two, and leaves one of them true to its chunk.
   constexpr double kPriceOfASecondCut = 0.02, kPriceOfFailing = 1e6, kNoLoss = 1e-9;
-  Parting best{};
+  Division best{};
   double least_price = std::numeric_limits<double>::infinity();
   for (const Overlap& overlap : overlaps.best()) {
     if (!std::isfinite(overlap.depth())) break;
-    const double low = overlap.low - standoff(b), high = overlap.high + standoff(a);
+    const double low = overlap.low - clearance_of(b), high = overlap.high + clearance_of(a);
     if (high <= low) return {{overlap.normal, (low + high) / 2}, true};
     for (const double share : {0.0, 1.0, 0.5}) {
       const Plane plane{overlap.normal, low + (high - low) * share};

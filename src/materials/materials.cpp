@@ -1,9 +1,9 @@
-#include "tables/materials/materials.h"
+#include "materials/materials.h"
 
 #include <algorithm>
 
 #include "geometry/parallel.h"
-#include "tables/materials/interiors.h"
+#include "materials/interiors.h"
 
 namespace rubble {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 constexpr Float4 kNoTint{1, 1, 1, 1};
 
 /// Source materials come first in the table, in the source's order.
-void add_outer_rows(const Plan& plan, MaterialRows& rows) {
+void add_outer_rows(const Plan& plan, MaterialList& rows) {
   std::set<std::pair<uint32_t, uint32_t>> uses;
   const auto note_uses = [&](const Node& node) {
     for (const MaterialUse& use : node.uses) uses.emplace(use.material, use.surface);
@@ -61,7 +61,7 @@ void dress_chunk(Chunk& chunk, std::span<const Interior> interiors) {
 }
 
 void name_rows(Mesh& mesh, const Node& node, std::span<const Interior> interiors, uint32_t node_index,
-               MaterialRows& rows) {
+               MaterialList& rows) {
   for (Submesh& submesh : mesh.submeshes) {
     uint32_t& material = submesh.material;
     const uint32_t surface = node.surface_of(material);
@@ -81,17 +81,16 @@ void name_rows(Mesh& mesh, const Node& node, std::span<const Interior> interiors
 
 }  // namespace
 
-void add_materials(BundleTables& tables, Plan& plan, Fracture& fracture, const Settings& settings,
-                   const std::string& image_prefix, SurfaceRows& surfaces, Diagnostics& diagnostics) {
-  ImageRows images(plan, settings.embed_textures, image_prefix, tables);
-  MaterialRows rows(plan, surfaces, images, tables, diagnostics);
+std::vector<ChosenMaterial> choose_materials(Plan& plan, Fracture& fracture, const Settings& settings,
+                                             Diagnostics& diagnostics) {
+  MaterialList rows(plan, diagnostics);
   add_outer_rows(plan, rows);
-  const std::vector<Interior> interiors = design_interiors(plan, fracture, settings, rows, images);
+  const std::vector<Interior> interiors = design_interiors(plan, fracture, settings, rows);
 
   for_each_index(fracture.chunks.size(), [&](size_t i) { dress_chunk(fracture.chunks[i], interiors); });
   for (Chunk& chunk : fracture.chunks) name_rows(chunk.mesh, plan.nodes[chunk.node], interiors, chunk.node, rows);
   for (PlannedPart& part : plan.parts) name_rows(plan.intact_mesh(part), part.node, {}, kNone, rows);
-  rows.link_cracked();
+  return rows.finish();
 }
 
 }  // namespace rubble

@@ -1,4 +1,4 @@
-#include "tables/materials/main_colour.h"
+#include "materials/main_colour.h"
 
 #include <algorithm>
 #include <vector>

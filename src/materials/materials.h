@@ -1,0 +1,21 @@
+#pragma once
+
+#include "fracture/fracture.h"
+#include "plan/plan.h"
+
+namespace rubble {
+
+/// A material of the bundle. Its textures are the plan's.
+struct ChosenMaterial : Material {
+  uint32_t surface = 0;
+  uint32_t cracked = 0;  ///< The one to show once a part has cracked, which may be itself.
+  bool is_interior = false;
+  bool is_cracked = false;
+};
+
+/// Decides how every face looks. Afterwards each submesh of an intact mesh or a chunk names one of the results, cut
+/// faces have their UV scale and vertex colours, and the plan has their textures. Throws Error.
+std::vector<ChosenMaterial> choose_materials(Plan& plan, Fracture& fracture, const Settings& settings,
+                                             Diagnostics& diagnostics);
+
+}  // namespace rubble
