@@ -13,8 +13,8 @@ std::string negated(const std::string& flag) { return "--no-" + flag.substr(2); 
 
 std::string help_of(const Key& key) {
   std::string help = key.help;
-  if (key.type.kind == ValueKind::choice) help += ": " + describe_type(key.type);
-  const std::optional<Json> value = key.load();
+  if (takes_words(key.type)) help += ": " + describe_type({.kind = ValueKind::choice, .choices = key.type.choices});
+  const std::optional<Json> value = key.load ? key.load() : std::nullopt;
   if (!value || value->is_array()) return help;
   const std::string shown = value->is_boolean()  ? (*value == true ? "on" : "off")
                             : value->is_string() ? value->get<std::string>()
@@ -26,7 +26,7 @@ void add_setting_flags(Command& command) {
   ModelOptions defaults;
   for (const Key& key : keys_of(defaults)) {
     if (key.flag_value == nullptr) continue;
-    if (key.name == "chunks") command.heading("The break");
+    if (key.name == "preset") command.heading("The break");
     if (key.name == "collider") command.heading("Physics");
     if (key.name == "tags") command.heading("The model");
     if (key.name == "strict") command.heading("Warnings");

@@ -66,7 +66,10 @@ void refuse_too_many(const Allocation& allocation) {
 
 void append_body(BodyChunks& body, uint32_t node, Fracture& result) {
   const auto first = static_cast<uint32_t>(result.chunks.size());
-  for (Chunk& chunk : body.chunks) result.chunks.emplace_back(std::move(chunk)).node = node;
+  for (Chunk& chunk : body.chunks) {
+    chunk.node = chunk.region = node;
+    result.chunks.push_back(std::move(chunk));
+  }
   for (const Bond& bond : body.bonds)
     result.bonds.emplace_back(bond).chunks = {first + bond.chunks[0], first + bond.chunks[1]};
 }

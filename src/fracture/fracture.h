@@ -11,13 +11,16 @@ namespace rubble {
 
 struct Chunk {
   uint32_t node = 0;
+  uint32_t region = 0;        ///< Counted over the model. Regions are cut apart, and may overlap.
+  uint32_t material = kNone;  ///< What its region is made of, if the node was split.
   bool cosmetic = false;
   /// What is drawn, closed once equal positions are joined. It has the node's attributes, and at least one UV set.
   /// There is one submesh for each material and role. Mass comes from this mesh.
   Mesh mesh;
-  std::vector<uint32_t> solid_of_vertex;  ///< For each vertex of `mesh`, which of the node's solids it came from.
-  Shape shape;                            ///< The flat cut, before any roughness. Colliders come from this.
-  std::vector<Plane> cell;                ///< The convex cell that holds it. Empty if no one cell does.
+  std::vector<uint32_t> solid_of_vertex;      ///< For each vertex of `mesh`, which of the node's solids it came from.
+  std::vector<uint32_t> neighbour_of_vertex;  ///< For each vertex of `mesh`, the chunk that covers its cap, or kNone.
+  Shape shape;                                ///< The flat cut, before any roughness. Colliders come from this.
+  std::vector<Plane> cell;                    ///< The convex cell that holds it. Empty if no one cell does.
 };
 
 struct FracturedNode {

@@ -19,9 +19,10 @@ using Float4 = std::array<float, 4>;
 inline bool is_collapsed(const Triangle& t) { return t[0] == t[1] || t[1] == t[2] || t[2] == t[0]; }
 
 enum class FaceRole : uint8_t {
-  outer,  ///< A face of the source.
-  cut,    ///< A cap or a patch, with planar UVs.
-  back,   ///< The back or rim of a thickened sheet, with the UVs of its front.
+  outer,   ///< A face of the source.
+  cut,     ///< A cap or a patch, with planar UVs.
+  back,    ///< The back or rim of a thickened sheet, with the UVs of its front.
+  lining,  ///< The inner face of a hollow body's wall, with planar UVs.
 };
 
 /// A run of triangles that are drawn alike.

@@ -12,7 +12,8 @@ std::vector<CutSurface> list_cut_surfaces(const Fracture& fracture) {
   std::set<std::pair<uint32_t, uint32_t>> found;
   for (const Chunk& chunk : fracture.chunks) {
     for (const Submesh& submesh : chunk.mesh.submeshes) {
-      if (submesh.role == FaceRole::cut) found.emplace(chunk.node, submesh.material);
+      if (submesh.role == FaceRole::cut || submesh.role == FaceRole::lining)
+        found.emplace(chunk.node, submesh.material);
     }
   }
   std::vector<CutSurface> surfaces;

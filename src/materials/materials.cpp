@@ -55,7 +55,7 @@ void dress_cut_faces(Chunk& chunk, const Submesh& submesh, const Interior& inter
 
 void dress_chunk(Chunk& chunk, std::span<const Interior> interiors) {
   for (const Submesh& submesh : chunk.mesh.submeshes) {
-    if (submesh.role == FaceRole::cut)
+    if (submesh.role == FaceRole::cut || submesh.role == FaceRole::lining)
       dress_cut_faces(chunk, submesh, interior_behind(interiors, chunk.node, submesh.material));
   }
 }
@@ -72,6 +72,7 @@ void name_rows(Mesh& mesh, const Node& node, std::span<const Interior> interiors
       case FaceRole::back:
         material = rows.back(material, surface);
         break;
+      case FaceRole::lining:
       case FaceRole::cut:
         material = interior_behind(interiors, node_index, material).row;
         break;

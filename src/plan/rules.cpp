@@ -17,9 +17,9 @@ void merge_part_rule(PartRule& merged, const PartRule& rule) {
   if (rule.chunks) merged.chunk_size.reset();
   if (rule.chunk_size) merged.chunks.reset();
   take_given(merged, rule, &R::action, &R::chunks, &R::least_chunks, &R::most_chunks, &R::chunk_size, &R::pattern,
-             &R::impact, &R::grain, &R::roughness, &R::sheet_thickness, &R::bullet, &R::mass, &R::group, &R::surface,
-             &R::mass_mode, &R::density, &R::friction, &R::restitution, &R::collider, &R::box_below, &R::hull_vertices,
-             &R::anchor, &R::movable, &R::original);
+             &R::impact, &R::grain, &R::roughness, &R::sheet_thickness, &R::hollow, &R::split, &R::clusters, &R::bullet,
+             &R::mass, &R::group, &R::surface, &R::mass_mode, &R::density, &R::friction, &R::restitution, &R::collider,
+             &R::box_below, &R::hull_vertices, &R::anchor, &R::movable, &R::original);
   for (const auto& [letter, value] : rule.custom_tags) merged.custom_tags[letter] = value;
   merged.interior = overlaid(merged.interior, rule.interior);
 }
@@ -42,11 +42,14 @@ void report_unused(const std::vector<Rule>& rules, const std::vector<bool>& used
 }  // namespace
 
 InteriorLook overlaid(InteriorLook look, const InteriorLook& over) {
-  // A named material and a colour or texture are rival looks.
-  if (over.material) look = {.uv_scale = look.uv_scale};
-  if (over.colour || over.texture) look.material.reset();
+  // A named material, an area of the atlas, and a colour or texture are rival looks.
+  if (over.material || over.atlas) look = {.uv_scale = look.uv_scale, .textured = look.textured};
+  if (over.colour || over.texture) {
+    look.material.reset();
+    look.atlas.reset();
+  }
   using L = InteriorLook;
-  take_given(look, over, &L::material, &L::colour, &L::texture, &L::uv_scale);
+  take_given(look, over, &L::material, &L::colour, &L::texture, &L::uv_scale, &L::textured, &L::atlas);
   return look;
 }
 
@@ -72,6 +75,7 @@ MaterialRule RuleBook::for_material(const std::string& name) {
     if (rule.match != name && !glob_matches(rule.match, name)) continue;
     material_rule_used_[i] = true;
     take_given(merged, rule, &R::surface, &R::pattern, &R::is_interior, &R::cracked);
+    take_given(merged.tags, rule.tags, &MaterialTags::bullet, &MaterialTags::mass, &MaterialTags::group);
     merged.interior = overlaid(merged.interior, rule.interior);
   }
   return merged;

@@ -127,7 +127,10 @@ std::vector<Node> select_nodes(const Scene& scene, const Settings& settings, Rul
   std::vector<Node> nodes = name_nodes(scene, settings, rules);
   drop_skipped(nodes, scene, diagnostics);
   if (settings.tags) read_name_tags(nodes, scene, diagnostics);
-  for (Node& node : nodes) apply_tag_rule(node.tags, node.rule);
+  for (Node& node : nodes) {
+    node.tags.bullet = settings.bullet.value_or(node.tags.bullet);
+    apply_tag_rule(node.tags, node.rule);
+  }
   return nodes;
 }
 

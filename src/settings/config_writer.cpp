@@ -81,6 +81,8 @@ Json value_schema(const Key& key) {
     case ValueKind::colour:
       return either({{"type", "string"}, {"pattern", "^#([0-9a-fA-F]{2}){3,4}$"}},
                     tuple_schema(number_schema("number", type), 3, 4));
+    case ValueKind::rectangle:
+      return tuple_schema(number_schema("number", type), 4, 4);
     case ValueKind::sites:
       return either(word_schema(), list_schema(tuple_schema(schema_of_type("number"), 3, 3)));
     case ValueKind::words:
@@ -104,6 +106,7 @@ Json properties_of(const Keys& keys, bool with_defaults) {
   Json properties = Json::object();
   for (const Key& key : keys) {
     Json schema = value_schema(key);
+    if (!key.type.choices.empty() && !schema.contains("enum")) schema = either(schema, {{"enum", key.type.choices}});
     if (key.nullable && schema.contains("type")) schema["type"] = Json::array({schema["type"], "null"});
     if (key.nullable && schema.contains("enum")) schema["enum"].push_back(nullptr);
     if (key.nullable && schema.contains("anyOf")) schema["anyOf"].push_back(schema_of_type("null"));
@@ -136,6 +139,8 @@ std::string canonical_settings(Settings settings) {
   std::string text = format_json(values_of(keys_of(settings), false), -1);
   for (const PartRule& rule : settings.parts) text += rule.shared ? 's' : 'o';
   for (const MaterialRule& rule : settings.materials) text += rule.shared ? 's' : 'o';
+  for (const bool derived : {settings.count_suits_size, settings.clusters_suit_count, settings.split_chooses_pattern})
+    text += derived ? 'y' : 'n';
   return text;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "settings/nearest.h"
+#include "settings/presets.h"
 #include "settings/text_file.h"
 #include "settings/value_check.h"
 
@@ -47,6 +48,10 @@ Configuration::Configuration(const Json& flags, std::optional<std::filesystem::p
   if (flags.contains("chunks") && flags.contains("chunk_size")) {
     throw Error(Fault::usage, "--chunks and --chunk-size cannot be used together");
   }
+  for (const auto& [key, off] : {std::pair<std::string, Json>{"hollow", 0}, {"split", "none"}}) {
+    if (flags.value("keep_parts", false) && flags.value(key, off) != off)
+      throw Error(Fault::usage, "--keep-parts cuts nothing, so it cannot be used with " + flag_of_key(key));
+  }
   ModelOptions unused;
   for (const Key& key : keys_of(unused)) {
     if (!flags.contains(key.name)) continue;
@@ -69,6 +74,7 @@ void Configuration::resolve(const std::filesystem::path& model, const std::strin
   if (has_own_file) read_layer({read_text_file(own_file), own_file.string()}, model.filename().string(), layers);
   read_flags(flags_, layers);
   check_names(layers, diagnostics);
+  apply_preset(layers.options.settings, layers.given, diagnostics);
 }
 
 void Configuration::forget_files() {

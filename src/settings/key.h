@@ -30,6 +30,7 @@ enum class ValueKind {
   direction,
   interval,
   colour,
+  rectangle,
   image,
   sites,
   words,
@@ -37,7 +38,7 @@ enum class ValueKind {
   surface,
   sound,
   custom_tags,
-  group,  ///< An object with keys of its own.
+  group,  ///< An object with keys of its own. A word in its place is the value of its first key.
   rules,  ///< A list of groups, each with a `match`.
   named,  ///< An object of groups under names that the user chooses.
 };
@@ -46,8 +47,8 @@ struct ValueType {
   ValueKind kind = ValueKind::text;
   double least = 0;
   double most = 0;
-  bool above_least = false;  ///< `least` itself is out of range.
-  std::vector<std::string> choices;
+  bool above_least = false;          ///< `least` itself is out of range.
+  std::vector<std::string> choices;  ///< A number or a group may be given as one of these words too.
 };
 
 struct Key;

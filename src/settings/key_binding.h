@@ -15,6 +15,10 @@ inline void decode(const Json& value, std::vector<Vec3>& field) {
   field.clear();
   for (const Json& point : value) decode(point, field.emplace_back());
 }
+template <class Number>
+void decode(const Json& value, NumberOrWord<Number>& field) {
+  field = {value.is_string() ? 0 : value.get<Number>(), value.is_string()};
+}
 template <class Value>
 void decode(const Json& value, std::optional<Value>& field) {
   field.reset();
@@ -42,6 +46,8 @@ inline Json encode(const std::vector<Vec3>& field) {
   for (const Vec3& point : field) list.push_back(encode(point));
   return list;
 }
+inline Json encode(const WallThickness& field) { return field.is_word ? Json("auto") : encode(field.number); }
+inline Json encode(const MaterialGroup& field) { return field.is_word ? Json("each") : Json(field.number); }
 template <class Value>
 Json encode(const std::optional<Value>& field) {
   return field ? encode(*field) : Json();

@@ -26,6 +26,7 @@ const ValueType kHullVertexCount{ValueKind::whole, 4, 255};
 const ValueType kPositive{ValueKind::number, 0, kLargestQuantity, true};
 const ValueType kNotNegative{ValueKind::number, 0, kLargestQuantity};
 const ValueType kFriction{ValueKind::number, 0, 10};
+const ValueType kWallThickness{ValueKind::number, 0, kFarthestMetres, false, {"auto"}};
 const ValueType kShare{ValueKind::number, 0, 1};
 
 const Choices<PatternChoice> kPatternWords = {
@@ -40,19 +41,39 @@ const Choices<PartAction> kActionWords = {{"fracture", PartAction::fracture},
                                           {"unbroken", PartAction::unbroken},
                                           {"keep", PartAction::keep},
                                           {"skip", PartAction::skip}};
+const Choices<Split> kSplitWords = {{"none", Split::none}, {"surfaces", Split::surfaces}, {"shells", Split::shells}};
+const Choices<Preset> kPresetWords = {
+    {"building", Preset::building}, {"wall", Preset::wall}, {"prop", Preset::prop}, {"container", Preset::container}};
+const Choices<bool> kInteriorWords = {{"flat", false}, {"textured", true}};
 const Choices<bool> kUpWords = {{"y", false}, {"z", true}};
 const Choices<bool> kTextureWords = {{"embed", true}, {"reference", false}};
 
 Keys interior_keys(InteriorLook& look) {
   return {
+      choice_key("style", look.textured, kInteriorWords, "One colour, or a built-in texture for the surface"),
       value_key("material", look.material, kText, "A material of the model to use for cut faces"),
       value_key("colour", look.colour, {ValueKind::colour, 0, 1}, "\"#rrggbb\" in sRGB, or [r, g, b] in linear light"),
       value_key("texture", look.texture, {ValueKind::image}, "A PNG or JPEG file, from this file's folder"),
       value_key("uv_scale", look.uv_scale, kPositive, "Repeats of the texture in a metre of cut face"),
+      value_key("atlas", look.atlas, {ValueKind::rectangle, 0, 1}, "The area of the material's own texture to use"),
   };
 }
 
-Key interior_key(InteriorLook& look) { return group_key("interior", look, interior_keys, "The look of cut faces"); }
+Key interior_key(InteriorLook& look) {
+  Key key = group_key("interior", look, interior_keys, "The look of cut faces");
+  key.type.choices = interior_keys(look).front().type.choices;
+  key.flag_value = "STYLE";
+  return key;
+}
+
+Keys material_tag_keys(MaterialTags& tags) {
+  return {
+      value_key("bullet", tags.bullet, kBoolean, "Sets or cancels _B"),
+      value_key("mass", tags.mass, kPositive, "Sets _M, in kilograms. null cancels it"),
+      value_key("group", tags.group, {ValueKind::whole, 0, 99, false, {"each"}},
+                "Sets _G. \"each\" makes every separate window, say, a group. null cancels it"),
+  };
+}
 
 Keys tag_keys(PartRule& rule) {
   return {
@@ -78,6 +99,12 @@ void add_shared_keys(Keys& keys, Owner& owner) {
           value_key("roughness", owner.roughness, kNotNegative, "How far noise moves the cut faces", "METRES"),
           value_key("sheet_thickness", owner.sheet_thickness, kPositive,
                     "The thickness given to sails, leaves and other sheets", "METRES"),
+          value_key("hollow", owner.hollow, kWallThickness, "Keep walls this thick, and remove the core",
+                    "METRES|auto"),
+          choice_key("split", owner.split, kSplitWords, "Keep each chunk to one surface or one shell", "HOW"),
+          value_key("clusters", owner.clusters, {ValueKind::whole, 0, kMostChunks},
+                    "Group the chunks into this many slabs, which come apart first", "N"),
+          value_key("bullet", owner.bullet, kBoolean, "As if every part had _B, or none", ""),
           choice_key("collider", owner.collider, kColliderWords, "The kind of collider (auto goes by volume)", "KIND"),
           value_key("box_below", owner.box_below, kNotNegative, "A chunk of less volume gets a box, not a hull",
                     "CUBIC_METRES"),
@@ -99,7 +126,7 @@ Keys part_keys(PartRule& rule) {
       value_key("friction", rule.friction, kFriction, "The coefficient of friction"),
       value_key("restitution", rule.restitution, kShare, "How much it bounces"),
       value_key("movable", rule.movable, kBoolean, "It has no bond to another part, like a door"),
-      value_key("original", rule.original, kText, "The intact part that these pieces were broken from"),
+      value_key("original", rule.original, kText, "The intact part that these fragments were broken from"),
       interior_key(rule.interior),
   };
   add_shared_keys(keys, rule);
@@ -113,6 +140,7 @@ Keys material_keys(MaterialRule& rule) {
       choice_key("pattern", rule.pattern, kPatternWords, "The look of the break"),
       value_key("is_interior", rule.is_interior, kBoolean, "It covers the cut faces of a model broken by hand"),
       value_key("cracked", rule.cracked, kText, "A material of the model to show once cracked"),
+      group_key("tags", rule.tags, material_tag_keys, "Tags to set or cancel for the chunks that are made of it"),
       interior_key(rule.interior),
   };
 }
@@ -174,6 +202,8 @@ Keys keys_of(Settings& settings) {
           named_key("surfaces", settings.surfaces, surface_keys, "Changes to built-in surfaces, and new ones"),
           named_key("sounds", settings.sounds, sound_keys, "Changes to built-in sounds, and new ones"),
       });
+  keys.insert(keys.begin(),
+              choice_key("preset", settings.preset, kPresetWords, "Defaults for a kind of model", "KIND"));
   return keys;
 }
 

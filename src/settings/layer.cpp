@@ -51,6 +51,9 @@ class LayerReader {
       settings.sites.clear();
     }
     read_group(object, keys_of(layers_.options), path, handled);
+    for (const auto& member : object.items()) {
+      if (!member.value().is_null()) layers_.given.insert(member.key());
+    }
   }
 
   void check(const Json& value, const ValueType& type, const std::string& path) const {
@@ -89,6 +92,11 @@ class LayerReader {
     }
     check_order(object, "least_chunks", "most_chunks", path);
     check_order(object, "crack_impulse", "break_impulse", path);
+    for (const char* rival : {"material", "colour", "texture"}) {
+      if (sets_key(object, "atlas") && sets_key(object, rival))
+        refuse(object["atlas"], path,
+               "atlas and " + std::string(rival) + " are two looks for the same faces; keep one");
+    }
   }
 
   void check_order(const Json& object, const char* low, const char* high, const std::string& path) const {
@@ -102,7 +110,7 @@ class LayerReader {
     check(value, key.type, path);
     switch (key.type.kind) {
       case ValueKind::group:
-        return read_group(value, key.open(""), path);
+        return value.is_string() ? key.open("").front().store(value) : read_group(value, key.open(""), path);
       case ValueKind::rules:
         return read_rules(value, key, path);
       case ValueKind::named:

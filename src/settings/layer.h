@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,7 @@ struct Layers {
   std::vector<std::filesystem::path> images;  ///< Named by the settings, and read by the bake.
   std::vector<std::filesystem::path> files;   ///< Everything else that was read or looked for.
   std::vector<NameUse> names;
+  std::set<std::string> given;  ///< The keys of the whole model that some layer set.
 };
 
 /// Lays a configuration file over the earlier layers, and then its rules for files that fit `model_path`.

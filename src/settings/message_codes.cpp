@@ -6,6 +6,7 @@ namespace rubble {
 const std::vector<std::string>& warning_codes() {
   static const std::vector<std::string> codes = {
       "attribute-not-finite",
+      "clusters-missed",
       "count-missed",
       "guessed-thickness",
       "mass-ratio",
@@ -33,10 +34,12 @@ const std::vector<std::string>& note_codes() {
       "default-surface",
       "height-map-skipped",
       "mtl-substituted",
+      "no-core",
       "not-fractured",
       "other-scenes",
       "pattern-count",
       "pattern-replaced",
+      "preset-overridden",
       "repaired",
       "skipped-by-rule",
       "skipped-collision",

@@ -15,6 +15,7 @@ namespace rubble {
 
 enum class MassMode { tag, volume, density };
 enum class Anchor { base, none, all };
+enum class Preset { building, wall, prop, container };
 enum class PartAction {
   fracture,
   unbroken,  ///< One chunk that never breaks off.
@@ -34,6 +35,8 @@ struct InteriorLook {
   std::optional<Float4> colour;         ///< Linear RGBA.
   std::optional<std::filesystem::path> texture;
   std::optional<double> uv_scale;
+  std::optional<bool> textured;  ///< Cut faces get their surface's built-in texture.
+  std::optional<Float4> atlas;   ///< Left, top, right and bottom, as shares of the material's own texture.
 };
 
 /// Applies to parts whose name or path fits `match`. Later rules win.
@@ -46,6 +49,9 @@ struct PartRule {
   std::optional<PatternChoice> pattern;
   std::optional<Vec3> impact, grain;
   std::optional<double> roughness, sheet_thickness;
+  std::optional<WallThickness> hollow;
+  std::optional<Split> split;
+  std::optional<uint32_t> clusters;
   std::optional<bool> bullet;
   TagChange<double> mass;
   TagChange<uint32_t> group;
@@ -62,6 +68,18 @@ struct PartRule {
   InteriorLook interior;
 };
 
+/// The word is `each`: a new group for every separate window, say.
+using MaterialGroup = NumberOrWord<uint32_t>;
+
+/// The tags that a material gives to the chunks that are made of it.
+struct MaterialTags {
+  std::optional<bool> bullet;
+  TagChange<double> mass;
+  TagChange<MaterialGroup> group;
+
+  friend bool operator==(const MaterialTags&, const MaterialTags&) = default;
+};
+
 /// Applies to materials whose name fits `match`. Later rules win.
 struct MaterialRule {
   std::string match;
@@ -70,6 +88,7 @@ struct MaterialRule {
   std::optional<PatternChoice> pattern;
   std::optional<bool> is_interior;     ///< It covers the cut faces of a model broken by hand.
   std::optional<std::string> cracked;  ///< The source material to show once cracked.
+  MaterialTags tags;
   InteriorLook interior;
 };
 
@@ -92,6 +111,7 @@ struct SoundSetting {
 
 /// Everything that decides one model's bundle, after configuration files and flags are merged.
 struct Settings {
+  std::optional<Preset> preset;
   uint32_t chunks = 250;
   std::optional<double> chunk_size;
   uint64_t seed = 0;
@@ -101,6 +121,10 @@ struct Settings {
   std::vector<Vec3> sites;
   double roughness = 0;
   std::optional<double> sheet_thickness;
+  std::optional<WallThickness> hollow;
+  std::optional<Split> split;
+  std::optional<uint32_t> clusters;
+  std::optional<bool> bullet;  ///< Stands in for `_B` in every name.
   ColliderChoice collider = ColliderChoice::by_volume;
   double box_below = 0.001;
   uint32_t hull_vertices = 32;
@@ -117,6 +141,11 @@ struct Settings {
   std::vector<MaterialRule> materials;
   std::map<std::string, SurfaceSetting> surfaces;
   std::map<std::string, SoundSetting> sounds;
+
+  // No key sets these. They follow from the preset, and from which keys were given.
+  bool count_suits_size = false;       ///< In place of `chunks`.
+  bool clusters_suit_count = false;    ///< In place of `clusters`.
+  bool split_chooses_pattern = false;  ///< A part that is split has `auto` in place of `pattern`.
 };
 
 }  // namespace rubble

@@ -55,6 +55,7 @@ bool are_custom_tags(const Json& tags, const ValueType& type) {
 }
 
 bool fits_type(const Json& value, const ValueType& type) {
+  if (is_word(value) && std::ranges::count(type.choices, value.get<std::string>()) > 0) return true;
   switch (type.kind) {
     case ValueKind::boolean:
       return value.is_boolean();
@@ -69,7 +70,7 @@ bool fits_type(const Json& value, const ValueType& type) {
     case ValueKind::sound:
       return is_word(value);
     case ValueKind::choice:
-      return is_word(value) && std::ranges::count(type.choices, value.get<std::string>()) > 0;
+      return false;
     case ValueKind::point:
       return are_numbers(value, 3, type);
     case ValueKind::direction:
@@ -78,6 +79,8 @@ bool fits_type(const Json& value, const ValueType& type) {
       return are_numbers(value, 2, type) && value[0] < value[1];
     case ValueKind::colour:
       return (value.is_string() && is_hex_colour(value)) || are_numbers(value, 3, type) || are_numbers(value, 4, type);
+    case ValueKind::rectangle:
+      return are_numbers(value, 4, type) && value[0] <= value[2] && value[1] <= value[3];
     case ValueKind::sites:
       return is_word(value) || value.is_array();
     case ValueKind::words:
@@ -103,9 +106,7 @@ std::vector<std::string> comma_separated(const std::string& text) {
   return items;
 }
 
-}  // namespace
-
-std::string describe_type(const ValueType& type) {
+std::string describe_kind(const ValueType& type) {
   const std::string range = (type.above_least ? "above " : "from ") + limit_text(type.least) +
                             (type.above_least ? " and up to " : " to ") + limit_text(type.most);
   switch (type.kind) {
@@ -122,13 +123,8 @@ std::string describe_type(const ValueType& type) {
     case ValueKind::surface:
     case ValueKind::sound:
       return "a name";
-    case ValueKind::choice: {
-      std::string list;
-      for (const std::string& choice : type.choices) {
-        list += (list.empty() ? "" : &choice == &type.choices.back() ? " or " : ", ") + choice;
-      }
-      return list;
-    }
+    case ValueKind::choice:
+      return {};
     case ValueKind::point:
       return "three numbers, x, y and z";
     case ValueKind::direction:
@@ -137,6 +133,8 @@ std::string describe_type(const ValueType& type) {
       return "a list of two numbers " + range + ", the lower first";
     case ValueKind::colour:
       return "\"#rrggbb\", or a list of three or four numbers " + range;
+    case ValueKind::rectangle:
+      return "a list of left, top, right and bottom, each " + range + ", with left and top the lower";
     case ValueKind::sites:
       return "the path of a file of points, or a list of [x, y, z]";
     case ValueKind::words:
@@ -153,9 +151,24 @@ std::string describe_type(const ValueType& type) {
   return {};
 }
 
+}  // namespace
+
+std::string describe_type(const ValueType& type) {
+  std::string list;
+  for (const std::string& choice : type.choices) {
+    list += (list.empty() ? "" : &choice == &type.choices.back() ? " or " : ", ") + choice;
+  }
+  const std::string kind = describe_kind(type);
+  return kind + (kind.empty() || list.empty() ? "" : ", or ") + list;
+}
+
+bool takes_words(const ValueType& type) {
+  return type.kind == ValueKind::choice || (type.kind == ValueKind::group && !type.choices.empty());
+}
+
 std::optional<std::string> find_misfit(const Json& value, const ValueType& type) {
   if (!fits_type(value, type)) {
-    if (type.kind == ValueKind::choice && is_word(value)) {
+    if (takes_words(type) && is_word(value)) {
       return value_text(value) + " is not a choice; " + suggest_choice(value.get<std::string>(), type.choices);
     }
     std::string cause = "expected " + describe_type(type) + ", not " + value_text(value);
@@ -173,9 +186,10 @@ std::optional<std::string> find_misfit(const Json& value, const ValueType& type)
 
 Json value_of_flag(const std::string& text, const ValueType& type) {
   if (type.kind == ValueKind::boolean) return text == "true";
-  if (type.kind == ValueKind::whole || type.kind == ValueKind::number) return parse_number(text).value_or(text);
+  if (type.kind == ValueKind::whole || type.kind == ValueKind::number)
+    return parse_number(text).value_or(type.choices.empty() ? text : lower_case(text));
   if (type.kind == ValueKind::codes) return comma_separated(text);
-  if (type.kind == ValueKind::choice) return lower_case(text);
+  if (takes_words(type)) return lower_case(text);
   if (type.kind != ValueKind::point && type.kind != ValueKind::direction) return text;
   Json numbers = Json::array();
   for (const std::string& item : comma_separated(text)) {

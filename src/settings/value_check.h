@@ -9,6 +9,9 @@ namespace rubble {
 /// Such as "a whole number from 4 to 255".
 std::string describe_type(const ValueType& type);
 
+/// Whether a flag of this type is always one of its `choices`.
+bool takes_words(const ValueType& type);
+
 /// Why `value` does not fit `type`, or nothing if it does. For groups it looks only at the outer form.
 std::optional<std::string> find_misfit(const Json& value, const ValueType& type);
 
