@@ -2,8 +2,6 @@
 
 #include <numeric>
 
-#include "fracture/demand.h"
-
 namespace rubble {
 namespace {
 
@@ -59,14 +57,15 @@ double pane_area(std::span<const Demand> bodies) {
   return area;
 }
 
-std::vector<uint32_t> share_among_bodies(uint32_t total, std::span<const Demand> bodies) {
-  if (bodies.size() == 1) return {total};
+}  // namespace
+
+std::vector<uint32_t> share_among(uint32_t total, std::span<const Demand> regions, const std::vector<bool>& is_glass) {
+  if (regions.size() == 1) return {total};
   std::vector<Claim> claims;
-  for (const Demand& body : bodies) claims.push_back({{&body, 1}});
+  for (size_t i = 0; i < regions.size(); ++i)
+    claims.push_back({.bodies = regions.subspan(i, 1), .pane_area = is_glass[i] ? regions[i].outline : 0});
   return share_out(total, claims);
 }
-
-}  // namespace
 
 Allocation allocate_chunks(const Recipe& recipe, std::span<const RepairedNode> nodes) {
   std::vector<std::vector<Demand>> demands(nodes.size());
@@ -88,10 +87,13 @@ Allocation allocate_chunks(const Recipe& recipe, std::span<const RepairedNode> n
   }
 
   Allocation allocation;
-  const std::vector<uint32_t> shares = share_out(recipe.chunks, claims);
+  size_t bodies = 0;
+  for (const Claim& claim : claims) bodies += claim.bodies.size();
+  const size_t total = recipe.exact_count || bodies == 0 ? recipe.chunks : std::min<size_t>(recipe.chunks + bodies - 1, kMostChunks);
+  const std::vector<uint32_t> shares = share_out(total, claims);
   for (size_t i = 0; i < shares.size(); ++i) totals[claimants[i]] = shares[i];
-  if (any_cut && recipe.sites.empty()) allocation.shared = std::accumulate(shares.begin(), shares.end(), 0U);
-  for (size_t i = 0; i < nodes.size(); ++i) allocation.counts.push_back(share_among_bodies(totals[i], demands[i]));
+  if (any_cut && recipe.exact_count && recipe.sites.empty()) allocation.shared = std::accumulate(shares.begin(), shares.end(), 0U);
+  for (size_t i = 0; i < nodes.size(); ++i) allocation.counts.push_back(share_among(totals[i], demands[i], std::vector<bool>(demands[i].size())));
   return allocation;
 }
 

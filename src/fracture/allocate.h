@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "fracture/demand.h"
 #include "fracture/recipe.h"
 #include "solid/make_solid.h"
 
@@ -14,5 +15,8 @@ struct Allocation {
 
 /// Shares out the chunks so that they are about the same size in every body. Each body gets at least one.
 Allocation allocate_chunks(const Recipe& recipe, std::span<const RepairedNode> nodes);
+
+/// The same among regions, of which those that are glass get finer chunks.
+std::vector<uint32_t> share_among(uint32_t total, std::span<const Demand> regions, const std::vector<bool>& is_glass);
 
 }  // namespace rubble

@@ -4,6 +4,7 @@
 #include "fracture/cells/scatter.h"
 #include "fracture/cells/voronoi.h"
 #include "fracture/cutting/shards.h"
+#include "solid/bodies.h"
 
 namespace rubble {
 namespace {
@@ -105,17 +106,51 @@ Breakage break_brick(const BodyJob& job) {
 }
 
 Breakage break_wood(const BodyJob& job) {
-  const Vec3 grain = unit(job.node.grain ? *job.node.grain : snug_box(job.body).axes.x);
-  return break_scattered(job, {Mat3{} + outer(grain, grain) * (1 / kGrainStretch - 1)});
+  return break_scattered(job, {Mat3{} + outer(*job.grain, *job.grain) * (1 / kGrainStretch - 1)});
+}
+
+/// A hollow body as it was before, if it was convex: its rooms then touched none of its faces.
+Body without_lining(const Body& body) {
+  BodyBuilder builder(body.points);
+  for (const Solid& solid : body.solids) {
+    std::vector<Triangle> triangles;
+    std::vector<Face> faces;
+    for (uint32_t t = solid.first; t < solid.first + solid.count; ++t) {
+      if (body.faces[t].role == FaceRole::lining) continue;
+      triangles.push_back(body.triangles[t]);
+      faces.push_back(body.faces[t]);
+    }
+    builder.add(solid, triangles, faces);
+  }
+  return builder.finish();
+}
+
+/// The cells of the solid body's shards, cut from the hollow one.
+void hollow_shards(const BodyJob& job, Breakage& result) {
+  for (size_t i = 0; i < result.cells.size(); ++i) {
+    const std::vector<Vec3>& corners = result.cut.pieces[i].points;
+    Cell cell = convex_cell((corners[0] + corners[1] + corners[2] + corners[3]) / 4, result.cells[i].planes, job.body.bounds);
+    for (uint32_t& neighbour : cell.neighbours) neighbour = result.cells[i].neighbours[neighbour];
+    result.cells[i] = std::move(cell);
+  }
+  result.cut = cut_body_slowly(job.body, result.cells, job.reach);
+  result.links = find_links(result.cut, job.reach);
+  regroup(job, {}, result);
 }
 
 Breakage break_shards(const BodyJob& job) {
-  if (const std::string reason = why_no_shards(job.body); !reason.empty()) {
+  const bool is_hollow = std::ranges::count(job.body.faces, FaceRole::lining, &Face::role) > 0;
+  const Body whole = is_hollow ? without_lining(job.body) : job.body;
+  if (const std::string reason = why_no_shards(whole); !reason.empty()) {
     throw Error(Fault::input,
                 "part \"" + job.node.path + "\" does not suit the pattern shards: " + reason + "; try --pattern glass");
   }
   Breakage result;
-  result.cut = cut_shards(job.body, impact_on(job, job.body.bounds.centre()), result.cells);
+  result.cut = cut_shards(whole, impact_on(job, job.body.bounds.centre()), result.cells);
+  if (is_hollow) {
+    hollow_shards(job, result);
+    return result;
+  }
   result.links = find_links(result.cut, job.reach);
   result.grouping = {static_cast<uint32_t>(result.cells.size()), result.cut.clumps};
   return result;
@@ -138,9 +173,9 @@ Breakage break_at_sites(const BodyJob& job) {
 Breakage break_body(const BodyJob& job) {
   if (job.node.whole) return unbroken(job.body);
   if (!job.sites.empty()) return break_at_sites(job);
-  if (job.node.pattern == Pattern::shards) return break_shards(job);
+  if (job.pattern == Pattern::shards) return break_shards(job);
   if (job.count == 1) return unbroken(job.body);
-  switch (job.node.pattern) {
+  switch (job.pattern) {
     case Pattern::impact:
       return break_scattered(job, {{}, job.node.impact.value_or(job.body.bounds.centre())});
     case Pattern::glass:

@@ -11,6 +11,8 @@ struct BodyJob {
   const Body& body;
   const NodeRecipe& node;
   uint32_t count;
+  Pattern pattern;
+  std::optional<Vec3> grain;    ///< A unit vector, if the pattern is wood.
   std::span<const Vec3> sites;  ///< The user's own, all distinct, or none.
   uint64_t seed;
   double reach;

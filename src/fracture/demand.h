@@ -7,11 +7,12 @@ namespace rubble {
 
 /// How many chunks of a given size a body makes, be it a block, a plate or a rod.
 struct Demand {
-  explicit Demand(const Body& body) : volume(body.volume), span(body.bounds.size()[body.bounds.longest_axis()]) {
-    const double side_area = body.area / 6;
+  explicit Demand(const Body& body) : Demand({body.volume, body.area}, body.bounds) {}
+  Demand(const Extent& extent, const Bounds& bounds) : volume(extent.volume), span(bounds.size()[bounds.longest_axis()]) {
+    const double side_area = extent.area / 6;
     // 1 for a cube, where half the surface is three times its outline, and 0 for a sheet.
     const double bulk = std::min(1.0, volume * volume / (side_area * side_area * side_area));
-    outline = body.area / (2 + 4 * bulk);
+    outline = extent.area / (2 + 4 * bulk);
   }
 
   double count_at(double size) const {

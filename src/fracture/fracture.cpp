@@ -4,6 +4,7 @@
 
 #include "fracture/chunks/assemble.h"
 #include "fracture/messages.h"
+#include "fracture/regions.h"
 #include "geometry/bounds_tree.h"
 #include "geometry/parallel.h"
 
@@ -14,8 +15,8 @@ namespace {
 constexpr double kCosmeticShare = 0.01;
 
 /// Runs `work(index)` in parallel. If several throw, the first by index is passed on, whatever the threads did.
-template <class Work>
-void for_each_in_order_of_errors(size_t count, const Work& work) {
+template <class Task>
+void for_each_in_order_of_errors(size_t count, const Task& work) {
   std::vector<std::optional<Error>> errors(count);
   for_each_index(count, [&](size_t index) {
     try {
@@ -28,15 +29,6 @@ void for_each_in_order_of_errors(size_t count, const Work& work) {
     if (error) throw Error(*error);
   }
 }
-
-Bounds model_bounds(const Recipe& recipe) {
-  Bounds model;
-  for (const NodeRecipe& node : recipe.nodes) model.add(bounds_of(node.mesh.positions));
-  return model;
-}
-
-/// A hair less than kTouchingShare, so that what touches here still does after rounding to floats.
-double reach_in(const Bounds& model) { return 0.995 * kTouchingShare * model.diagonal(); }
 
 /// Sites that only rounding tells apart are one.
 std::vector<Vec3> distinct_sites(std::span<const Vec3> sites, double model_size) {
@@ -64,24 +56,74 @@ void refuse_too_many(const Allocation& allocation) {
                                 " chunks; raise --chunk-size, or split the model");
 }
 
-void append_body(BodyChunks& body, uint32_t node, Fracture& result) {
+/// One body of a node, and the regions that it is cut in. With none, it is cut as one.
+struct Stock {
+  uint32_t node;
+  uint32_t number;  ///< Counted within its node.
+  const Body& body;
+  uint32_t count;
+  std::vector<Region> regions;
+};
+
+std::vector<Stock> split_bodies(const Recipe& recipe, std::span<const RepairedNode> solids, const Allocation& allocation,
+                                double reach) {
+  std::vector<Stock> stocks;
+  for (uint32_t node = 0; node < solids.size(); ++node) {
+    for (uint32_t b = 0; b < solids[node].bodies.size(); ++b)
+      stocks.push_back({node, b, solids[node].bodies[b], allocation.counts[node][b]});
+  }
+  for_each_index(stocks.size(), [&](size_t i) {
+    Stock& stock = stocks[i];
+    const NodeRecipe& node = recipe.nodes[stock.node];
+    if (node.split != Split::none) stock.regions = split_body(stock.body, node, stock.count, reach);
+  });
+  return stocks;
+}
+
+/// One region, or one body that is not split, on its way through the cutter.
+struct Work {
+  const Stock& stock;
+  const Region* region;
+  BodyChunks made;
+  NodeOutcome outcome;
+};
+
+void break_work(Work& work, const Recipe& recipe, std::span<const Vec3> sites, double reach) {
+  const Stock& stock = work.stock;
+  const Region* region = work.region;
+  const NodeRecipe& node = recipe.nodes[stock.node];
+  const uint64_t stream = uint64_t{node.id} << 32 | stock.number;
+  BodyJob job{region ? region->body : stock.body, node, region ? region->count : stock.count,
+              region ? node.made_of(region->material).pattern : node.pattern, {}, sites,
+              Random(recipe.seed, stream).bits() + (region ? region - stock.regions.data() : 0), reach};
+  if (job.pattern == Pattern::wood) job.grain = unit(node.grain ? *node.grain : region ? region->grain : snug_box(job.body).axes.x);
+  Breakage breakage = break_body(job);
+  const uint32_t count = breakage.grouping.chunk_count;
+  work.outcome = {sites.empty() && job.pattern != Pattern::shards ? job.count : count, count, breakage.pattern_replaced,
+                  job.pattern == Pattern::glass || job.pattern == Pattern::brick};
+  work.made = assemble_chunks(job, std::move(breakage));
+}
+
+void append_chunks(Work& work, uint32_t region, double cosmetic_size, Fracture& result) {
   const auto first = static_cast<uint32_t>(result.chunks.size());
-  for (Chunk& chunk : body.chunks) {
-    chunk.node = chunk.region = node;
+  const bool is_alone = work.made.chunks.size() == 1 && work.stock.regions.size() <= 1;
+  for (Chunk& chunk : work.made.chunks) {
+    chunk.node = work.stock.node;
+    chunk.region = region;
+    chunk.material = work.region ? work.region->material : kNone;
+    chunk.cosmetic = is_alone && work.stock.body.bounds.diagonal() < cosmetic_size;
+    for (uint32_t& neighbour : chunk.neighbour_of_vertex) neighbour += neighbour == kNone ? 0 : first;
     result.chunks.push_back(std::move(chunk));
   }
-  for (const Bond& bond : body.bonds)
+  for (const Bond& bond : work.made.bonds)
     result.bonds.emplace_back(bond).chunks = {first + bond.chunks[0], first + bond.chunks[1]};
 }
 
-void mark_cosmetic(std::span<const BodyJob> jobs, double model_size, std::vector<BodyChunks>& bodies) {
+double cosmetic_size(std::span<const Stock> stocks, double model_size) {
   // In a level of a thousand like nodes, none is a mere detail.
   double largest = 0;
-  for (const BodyJob& job : jobs) largest = std::max(largest, job.body.bounds.diagonal());
-  const double limit = std::min(kCosmeticShare * model_size, 0.1 * largest);
-  for (size_t i = 0; i < jobs.size(); ++i) {
-    if (bodies[i].chunks.size() == 1) bodies[i].chunks[0].cosmetic = jobs[i].body.bounds.diagonal() < limit;
-  }
+  for (const Stock& stock : stocks) largest = std::max(largest, stock.body.bounds.diagonal());
+  return std::min(kCosmeticShare * model_size, 0.1 * largest);
 }
 
 }  // namespace
@@ -103,37 +145,33 @@ Fracture fracture(const Recipe& recipe, std::vector<RepairedNode> solids, Diagno
   const Allocation allocation = allocate_chunks(recipe, solids);
   refuse_too_many(allocation);
   const std::vector<Vec3> sites = distinct_sites(recipe.sites, model.diagonal());
-  std::vector<BodyJob> jobs;
-  for (size_t p = 0; p < solids.size(); ++p) {
-    for (size_t b = 0; b < solids[p].bodies.size(); ++b) {
-      const uint64_t seed = Random(recipe.seed, uint64_t{recipe.nodes[p].id} << 32 | b).bits();
-      jobs.push_back({solids[p].bodies[b], recipe.nodes[p], allocation.counts[p][b], sites, seed, reach});
-    }
+  const std::vector<Stock> stocks = split_bodies(recipe, solids, allocation, reach);
+  std::vector<Work> works;
+  for (const Stock& stock : stocks) {
+    if (stock.regions.empty()) works.push_back({stock, nullptr});
+    for (const Region& region : stock.regions) works.push_back({stock, &region});
   }
-  std::vector<BodyChunks> bodies(jobs.size());
-  std::vector<NodeOutcome> outcomes(jobs.size());
-  for_each_in_order_of_errors(jobs.size(), [&](size_t i) {
-    Breakage breakage = break_body(jobs[i]);
-    const uint32_t made = breakage.grouping.chunk_count;
-    outcomes[i] = {sites.empty() ? jobs[i].count : made, made, breakage.pattern_replaced};
-    bodies[i] = assemble_chunks(jobs[i], std::move(breakage));
-  });
-  mark_cosmetic(jobs, model.diagonal(), bodies);
+  for_each_in_order_of_errors(works.size(), [&](size_t i) { break_work(works[i], recipe, sites, reach); });
 
   Fracture result;
   report_allocation(recipe, solids, allocation, diagnostics);
-  for (uint32_t p = 0, job = 0; p < solids.size(); ++p) {
+  const double smallest_that_matters = cosmetic_size(stocks, model.diagonal());
+  auto work = works.begin();
+  for (uint32_t node = 0, regions = 0; node < solids.size(); ++node) {
     const auto first = static_cast<uint32_t>(result.chunks.size());
     NodeOutcome sum;
-    for (const size_t end = job + solids[p].bodies.size(); job < end; ++job) {
-      append_body(bodies[job], p, result);
-      sum = {sum.asked + outcomes[job].asked, sum.made + outcomes[job].made,
-             sum.pattern_replaced || outcomes[job].pattern_replaced};
+    // A node that is not split is one region, however many bodies it has.
+    if (work->region == nullptr) ++regions;
+    for (; work != works.end() && work->stock.node == node; ++work) {
+      if (work->region != nullptr) ++regions;
+      append_chunks(*work, regions - 1, smallest_that_matters, result);
+      sum = {sum.asked + work->outcome.asked, sum.made + work->outcome.made,
+             sum.pattern_replaced || work->outcome.pattern_replaced, sum.has_lattice || work->outcome.has_lattice};
     }
-    report_repairs(recipe.nodes[p], solids[p], diagnostics);
-    report_outcome(recipe.nodes[p], sum, diagnostics);
-    result.nodes.push_back({first, sum.made, solids[p].repairs, std::move(solids[p].solid_of_triangle),
-                            std::move(solids[p].solid_volumes)});
+    report_repairs(recipe.nodes[node], solids[node], diagnostics);
+    report_outcome(recipe.nodes[node], sum, diagnostics);
+    result.nodes.push_back({first, sum.made, solids[node].repairs, std::move(solids[node].solid_of_triangle),
+                            std::move(solids[node].solid_volumes)});
   }
   return result;
 }

@@ -44,6 +44,13 @@ void refuse_unusable(const NodeRecipe& node, const RepairedNode& solid) {
                                 rounded(1.01 * least) + " or more");
 }
 
+void refuse_too_thin_walls(const NodeRecipe& node, const Bounds& bounds) {
+  const double least = kThinnestWallShare * bounds.diagonal();
+  if (node.hollow.is_word || node.hollow.number >= least) return;
+  throw Error(Fault::input, named(node) + " is too large for walls that thin to survive rounding; --hollow must be " +
+                                rounded(1.01 * least) + " or more");
+}
+
 void report_repairs(const NodeRecipe& node, const RepairedNode& solid, Diagnostics& diagnostics) {
   if (const std::string list = list_repairs(solid.repairs); !list.empty())
     diagnostics.note("repaired", named(node) + ": " + list);
@@ -64,10 +71,10 @@ void report_outcome(const NodeRecipe& node, const NodeOutcome& outcome, Diagnost
     diagnostics.note("pattern-replaced",
                      named(node) + " has a body whose shape does not suit its pattern, which got plain cells instead");
   }
-  if (outcome.made == outcome.asked || node.pattern == Pattern::shards) return;
+  if (outcome.made == outcome.asked) return;
   const std::string counts =
       named(node) + " was to have " + std::to_string(outcome.asked) + " chunks and has " + std::to_string(outcome.made);
-  if (node.pattern == Pattern::glass || node.pattern == Pattern::brick) {
+  if (outcome.has_lattice) {
     diagnostics.note("pattern-count", counts + ", so as not to spoil the pattern");
   } else {
     diagnostics.warn("count-missed", counts + ", because it is too thin or too finely divided");

@@ -21,6 +21,7 @@ struct Cap {
   Vec3 normal{};
   Vec3 centre{};
   double area = 0;
+  uint32_t covered_by = kNone;  ///< The chunk on its other side, once the pieces are in chunks.
 };
 
 /// A closed stretch of one solid within one cell. Joined pieces are held in the same form.

@@ -52,15 +52,6 @@ void TriangleSet::index() {
   tree_.emplace(boxes);
 }
 
-template <class Wanted, class Visit>
-bool TriangleSet::search(const Wanted& wanted, const Visit& visit) const {
-  if (tree_) return tree_->search(wanted, visit);
-  for (uint32_t i = 0; i < size(); ++i) {
-    if (wanted(bounds_of((*this)[i])) && !visit(i)) return false;
-  }
-  return true;
-}
-
 std::optional<TriangleSet::Hit> TriangleSet::first_hit(const Vec3& origin, const Vec3& direction, double from,
                                                        double to, Facing wanted) const {
   const Vec3 inverse = finite_inverse(direction);

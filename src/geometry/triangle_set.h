@@ -46,10 +46,17 @@ class TriangleSet {
   /// Whether a triangle of each comes within `reach`. It may index the larger set.
   bool touches(TriangleSet& other, double reach);
 
- private:
-  template <class Wanted, class Visit>
-  bool search(const Wanted& wanted, const Visit& visit) const;
+  /// As BoundsTree::search, over the triangles.
+template <class Wanted, class Visit>
+bool search(const Wanted& wanted, const Visit& visit) const {
+  if (tree_) return tree_->search(wanted, visit);
+  for (uint32_t i = 0; i < size(); ++i) {
+    if (wanted(bounds_of((*this)[i])) && !visit(i)) return false;
+  }
+  return true;
+}
 
+ private:
   std::span<const Vec3> points_;
   std::span<const Triangle> triangles_;
   Bounds bounds_;

@@ -1,5 +1,6 @@
 #include "pipeline/bake.h"
 
+#include "fracture/hollow/hollow.h"
 #include "geometry/parallel.h"
 #include "tables/tables.h"
 
@@ -20,6 +21,7 @@ Baked tally_bake(const Plan& plan, const Fracture& broken, const BundleTables& t
     const FracturedNode& part = broken.nodes[i];
     baked.parts.push_back({node.path, plan.catalogue.surfaces[node.main.surface].name, part.chunk_count, part.repairs});
   }
+  for (int axis = 0; axis < 3; ++axis) baked.size[axis] = tables.model.bounds_max[axis] - tables.model.bounds_min[axis];
   baked.chunks = tables.chunks.size();
   for (const rubble_chunk& chunk : tables.chunks) {
     const bool is_box = tables.colliders[chunk.colliders.first].type == RUBBLE_COLLIDER_BOX;
@@ -43,6 +45,7 @@ Baked bake(Scene scene, const Settings& settings, const BakeContext& context, Di
   side_by_side([&] { repaired = repair(plan.recipe); }, [&] { intact_orders = order_intact_meshes(plan); });
   timer.finish("repair");
 
+  hollow(plan.recipe, repaired, diagnostics);
   Fracture broken = fracture(plan.recipe, std::move(repaired), diagnostics);
   timer.finish("fracture");
 

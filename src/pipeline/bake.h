@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -27,6 +28,7 @@ struct Baked {
   uint32_t hulls = 0;
   uint64_t triangles = 0;  ///< Of the chunks.
   double mass = 0;
+  std::array<double, 3> size{};  ///< In metres.
 };
 
 /// Where the model came from and where its output goes.

@@ -34,7 +34,7 @@ void inherit_from_original(Node& fragment, const Node& original) {
   };
   using R = PartRule;
   inherit(&R::surface, &R::mass_mode, &R::density, &R::friction, &R::restitution, &R::collider, &R::box_below,
-          &R::hull_vertices, &R::anchor, &R::movable);
+          &R::hull_vertices, &R::anchor, &R::clusters, &R::movable);
   fragment.rule.interior = overlaid(original.rule.interior, fragment.rule.interior);
 }
 

@@ -4,6 +4,7 @@
 #include "plan/origin.h"
 #include "plan/originals.h"
 #include "plan/placement.h"
+#include "plan/recipes.h"
 #include "plan/rules.h"
 #include "plan/selection.h"
 #include "plan/surface_choice.h"
@@ -26,35 +27,6 @@ std::vector<Mesh> take_placed_meshes(Scene& scene, std::span<const Node> nodes) 
   }
   for_each_index(nodes.size(), [&](size_t i) { place_mesh(meshes[i], nodes[i].transform); });
   return meshes;
-}
-
-Pattern pattern_for(const Node& node, const Plan& plan, const Settings& settings) {
-  const MaterialRule& material = plan.materials[node.main.material].rule;
-  const PatternChoice choice = node.rule.pattern.value_or(material.pattern.value_or(settings.pattern));
-  return choice.value_or(plan.catalogue.surfaces[node.main.surface].values.pattern);
-}
-
-NodeRecipe recipe_for(const Node& node, Mesh mesh, const Plan& plan, const Settings& settings) {
-  const PartRule& rule = node.rule;
-  NodeRecipe recipe{node.path, node.id, std::move(mesh)};
-  recipe.whole = node.action != PartAction::fracture;
-  if (!recipe.whole) {
-    recipe.chunks = rule.chunks;
-    if (!rule.chunks) recipe.chunk_size = rule.chunk_size ? rule.chunk_size : settings.chunk_size;
-    recipe.least_chunks = rule.least_chunks.value_or(recipe.least_chunks);
-    recipe.most_chunks = rule.most_chunks.value_or(recipe.most_chunks);
-  }
-  if (recipe.least_chunks > recipe.most_chunks) {
-    throw Error(Fault::usage, "part \"" + node.path + "\": its rules ask for at least " +
-                                  std::to_string(recipe.least_chunks) + " chunks and at most " +
-                                  std::to_string(recipe.most_chunks));
-  }
-  recipe.pattern = pattern_for(node, plan, settings);
-  recipe.impact = rule.impact ? rule.impact : settings.impact;
-  recipe.grain = rule.grain ? rule.grain : settings.grain;
-  recipe.roughness = rule.roughness.value_or(settings.roughness);
-  recipe.sheet_thickness = rule.sheet_thickness ? rule.sheet_thickness : settings.sheet_thickness;
-  return recipe;
 }
 
 NodePhysicsOptions physics_for(const PlannedNode& node, bool has_original, const Settings& settings) {
@@ -135,6 +107,10 @@ Plan make_plan(Scene scene, const Settings& settings, const std::string& model_n
   plan.origin = choose_origin(meshes);
   add_parts(plan, nodes, meshes, original_of, settings);
   measure_from_origin(plan);
+  if (settings.count_suits_size) {
+    plan.recipe.chunks = count_for_size(plan.recipe);
+    plan.recipe.exact_count = false;
+  }
   link_parents(plan.parts, scene);
   return plan;
 }

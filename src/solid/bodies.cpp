@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "geometry/buckets.h"
 #include "geometry/contact.h"
 
 namespace rubble {
@@ -24,7 +25,7 @@ void add_solid(Body& body, Shell& solid, uint32_t number) {
   const bool mixed =
       std::any_of(solid.faces.begin(), solid.faces.end(), [&](const Face& f) { return f.material != material; });
   body.solids.push_back({static_cast<uint32_t>(body.triangles.size()), solid.count(), number,
-                         mixed ? main_material(solid) : material, mixed});
+                         mixed ? main_material(solid) : material, mixed, solid.extent});
   body.bounds.add(bounds_of(solid.points));
   body.volume += solid.extent.volume;
   body.area += solid.extent.area;
@@ -58,6 +59,49 @@ std::vector<Body> gather_bodies(std::vector<Shell> solids, double reach) {
   }
   std::vector<Body> bodies(count);
   for (uint32_t i = 0; i < solids.size(); ++i) add_solid(bodies[body_of[i]], solids[i], i);
+  return bodies;
+}
+
+void BodyBuilder::add(const Solid& like, std::span<const Triangle> triangles, std::span<const Face> faces) {
+  const auto index = static_cast<uint32_t>(body_.solids.size());
+  Solid& solid = body_.solids.emplace_back(like);
+  solid.first = static_cast<uint32_t>(body_.triangles.size());
+  solid.count = static_cast<uint32_t>(triangles.size());
+  for (Triangle triangle : triangles) {
+    for (uint32_t& point : triangle) {
+      if (local_[point] == kNone) {
+        local_[point] = static_cast<uint32_t>(body_.points.size());
+        body_.bounds.add(body_.points.emplace_back(points_[point]));
+      }
+      point = local_[point];
+    }
+    body_.triangles.push_back(triangle);
+  }
+  for (const auto& [a, b, c] : triangles) local_[a] = local_[b] = local_[c] = kNone;
+  for (const Face& face : faces) body_.faces.emplace_back(face).solid = index;
+  solid.extent = extent_of(body_.points, body_.triangles_of(solid));
+  body_.volume += solid.extent.volume;
+  body_.area += solid.extent.area;
+}
+
+std::vector<Body> separate_bodies(Body heap, double reach) {
+  std::vector<TriangleSet> sets;
+  sets.reserve(heap.solids.size());
+  for (const Solid& solid : heap.solids) sets.emplace_back(heap.points, heap.triangles_of(solid));
+  DisjointSets touching(sets.size());
+  join_in_contact(sets, reach, touching);
+  std::vector<uint32_t> body_of;
+  std::vector<Body> bodies(touching.label(body_of));
+  if (bodies.size() == 1) {
+    bodies[0] = std::move(heap);
+    return bodies;
+  }
+  const Buckets<uint32_t> members = members_by_label(body_of, bodies.size());
+  BodyBuilder builder(heap.points);
+  for (size_t i = 0; i < bodies.size(); ++i) {
+    for (const uint32_t solid : members[i]) builder.add(heap, solid);
+    bodies[i] = builder.finish();
+  }
   return bodies;
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "geometry/bounds.h"
+#include "geometry/closure.h"
 #include "geometry/mesh.h"
 
 namespace rubble {
@@ -28,6 +29,7 @@ struct Solid {
   uint32_t number = 0;    ///< Counted within its node.
   uint32_t material = 0;  ///< The one that covers most of it.
   bool mixed = false;     ///< It has other materials too.
+  Extent extent;
 };
 
 /// Closed solids that touch each other. They may cross, and share no point.

@@ -43,6 +43,7 @@ void lay_out_meshes(BundleTables& tables, std::span<const CentredMesh> meshes) {
   std::vector<std::function<void()>> jobs;
   const auto grow_table = [&](auto& table, size_t rows) { jobs.emplace_back([&table, rows] { table.resize(rows); }); };
   grow_table(tables.triangles, triangles);
+  jobs.emplace_back([&] { tables.triangle_neighbours.assign(triangles, RUBBLE_NONE); });
   grow_table(tables.positions, vertices);
   grow_table(tables.normals, vertices);
   if (most.has_tangents) grow_table(tables.tangents, vertices);
@@ -66,6 +67,9 @@ void fill_mesh(BundleTables& tables, const rubble_mesh& row, const CentredMesh& 
   for (uint32_t set = 0; set < row.colour_sets; ++set) gather(tables.colours[set], mesh.colours[set]);
   std::ranges::transform(source.order.triangles, tables.triangles.begin() + row.triangles.first,
                          [](const Triangle& triangle) { return std::bit_cast<rubble_triangle>(triangle); });
+  if (source.neighbour_of_vertex.empty()) return;
+  std::ranges::transform(source.order.triangles, tables.triangle_neighbours.begin() + row.triangles.first,
+                         [&](const Triangle& triangle) { return source.neighbour_of_vertex[order[triangle[0]]]; });
 }
 
 }  // namespace

@@ -14,15 +14,15 @@ namespace rubble {
 namespace {
 
 /// The flags that a part and its chunks share.
-uint32_t node_flags(const Node& node) {
-  return (node.tags.bullet ? RUBBLE_BULLET : 0) | (node.rule.movable.value_or(false) ? RUBBLE_MOVABLE : 0) |
+uint32_t node_flags(const Node& node, bool bullet) {
+  return (bullet ? RUBBLE_BULLET : 0) | (node.rule.movable.value_or(false) ? RUBBLE_MOVABLE : 0) |
          (node.action == PartAction::unbroken ? RUBBLE_UNBREAKABLE : 0);
 }
 
 rubble_chunk chunk_row(const ChunkTraits& chunk, double margin, double toughness) {
   const Node& node = *chunk.node;
   const double size = chunk.bounds.diagonal(), side = cube_root(chunk.mass.volume);
-  rubble_chunk row{chunk.node->part, node_flags(node), node.tags.group.value_or(RUBBLE_NONE)};
+  rubble_chunk row{chunk.node->part, node_flags(node, chunk.bullet), chunk.group.value_or(RUBBLE_NONE)};
   row.flags |= (chunk.anchored ? RUBBLE_ANCHORED : 0) | (chunk.cosmetic ? RUBBLE_COSMETIC : 0) |
                (casts_shadow(size) ? 0 : RUBBLE_NO_SHADOW);
   row.health = toughness * side * side;
@@ -40,7 +40,7 @@ rubble_span chunks_of(const PlannedPart& part, const Fracture& fracture) {
 
 rubble_part part_row(BundleTables& tables, const PlannedPart& part, const MassProperties& mass) {
   const Node& node = part.node;
-  rubble_part row{node.id, tables.add_string(node.name), tables.add_string(node.path), part.parent, node_flags(node)};
+  rubble_part row{node.id, tables.add_string(node.name), tables.add_string(node.path), part.parent, node_flags(node, node.tags.bullet)};
   if (node.action != PartAction::unbroken) row.flags |= RUBBLE_CONTINUOUS;
   row.group = node.tags.group.value_or(RUBBLE_NONE);
   row.tag_mass = node.tags.mass.value_or(kUntaggedMass);
@@ -110,10 +110,13 @@ BundleTables build_tables(Plan& plan, std::vector<DrawOrder> intact_orders, Frac
     rubble_chunk& row = tables.chunks.emplace_back(chunk_row(chunks[i], physics.chunks[i].margin, toughness));
     row.colliders = add_colliders(tables, physics.chunks[i].colliders, chunks[i].mass.centre);
     row.mesh = meshes.size();
-    meshes.push_back({&fracture.chunks[i].mesh, to_vec(row.body.centre)});
+    meshes.push_back({&fracture.chunks[i].mesh, to_vec(row.body.centre), {}, fracture.chunks[i].neighbour_of_vertex});
     surfaces.assign(row, chunks[i].surface);
   }
   add_meshes(tables, meshes);
+  if (std::ranges::any_of(chunks, [](const ChunkTraits& chunk) { return chunk.cluster != kNone; })) {
+    for (const ChunkTraits& chunk : chunks) tables.chunk_clusters.push_back(chunk.cluster);
+  }
   add_contacts(tables, physics);
   return tables;
 }

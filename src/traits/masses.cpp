@@ -22,7 +22,7 @@ void apply_mass_modes(std::span<ChunkTraits> chunks, const Plan& plan, const Set
     const Node& node = *chunks[i].node;
     const MassMode mode = mass_mode_of(node, settings);
     const double by_density = chunks[i].mass.volume * plan.catalogue.surfaces[chunks[i].surface].values.density;
-    chunks[i].mass.mass = node.tags.mass.value_or(mode == MassMode::density ? by_density : kUntaggedMass);
+    chunks[i].mass.mass = chunks[i].tag_mass.value_or(mode == MassMode::density ? by_density : kUntaggedMass);
     if (mode != MassMode::volume) continue;
     pools[chunks[i].node->part].mass += chunks[i].mass.mass;
     pools[chunks[i].node->part].volume += chunks[i].mass.volume;
@@ -34,10 +34,10 @@ void apply_mass_modes(std::span<ChunkTraits> chunks, const Plan& plan, const Set
   }
 }
 
-void scale_to_total_mass(std::span<ChunkTraits> chunks, const Plan& plan, const Settings& settings, double total) {
+void scale_to_total_mass(std::span<ChunkTraits> chunks, const Settings& settings, double total) {
   // Equal masses that nobody asked for would make every crumb as heavy as the largest chunk.
-  const bool by_volume = std::ranges::all_of(plan.nodes, [&](const PlannedNode& node) {
-    return !node.tags.mass && mass_mode_of(node, settings) != MassMode::density;
+  const bool by_volume = std::ranges::all_of(chunks, [&](const ChunkTraits& chunk) {
+    return !chunk.tag_mass && mass_mode_of(*chunk.node, settings) != MassMode::density;
   });
   double sum = 0;
   for (ChunkTraits& chunk : chunks) {
@@ -50,7 +50,7 @@ void scale_to_total_mass(std::span<ChunkTraits> chunks, const Plan& plan, const 
 void warn_of_density(const MassProperties& whole, Diagnostics& diagnostics) {
   if (whole.mass <= kDensestMetal * whole.volume) return;
   diagnostics.warn("too-dense", "the model weighs " + number_text(whole.mass) + " kg in " + number_text(whole.volume) +
-                                    " m^3, which is denser than any metal; try --mass-mode density or --total-mass");
+                                    " m^3, which is denser than any metal; try --preset prop, container, wall or building, or else " "--mass-mode density or --total-mass");
 }
 
 void warn_of_mass_ratio(std::span<const ChunkTraits> chunks, Diagnostics& diagnostics) {
@@ -76,7 +76,7 @@ void warn_of_mass_ratio(std::span<const ChunkTraits> chunks, Diagnostics& diagno
 
 void weigh_chunks(std::span<ChunkTraits> chunks, const Plan& plan, const Settings& settings, Diagnostics& diagnostics) {
   apply_mass_modes(chunks, plan, settings);
-  if (settings.total_mass) scale_to_total_mass(chunks, plan, settings, *settings.total_mass);
+  if (settings.total_mass) scale_to_total_mass(chunks, settings, *settings.total_mass);
   for (ChunkTraits& chunk : chunks) chunk.mass.inertia = chunk.mass.inertia * (chunk.mass.mass / chunk.mass.volume);
   warn_of_density(combined_mass(chunks), diagnostics);
   warn_of_mass_ratio(chunks, diagnostics);

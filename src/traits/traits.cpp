@@ -3,6 +3,8 @@
 #include "geometry/parallel.h"
 #include "plan/areas.h"
 #include "traits/anchors.h"
+#include "traits/chunk_tags.h"
+#include "traits/clusters.h"
 #include "traits/masses.h"
 
 namespace rubble {
@@ -13,12 +15,20 @@ std::vector<ChunkTraits> decide_traits(const Plan& plan, const Fracture& fractur
   for_each_index(traits.size(), [&](size_t i) {
     const Chunk& chunk = fracture.chunks[i];
     const PlannedNode& node = plan.nodes[chunk.node];
-    const auto surface_of = [&](const Submesh& submesh) { return node.surface_of(submesh.material); };
-    traits[i] = {&node, chunk.cosmetic, key_with_most_area(chunk.mesh, surface_of), bounds_of(chunk.shape.points),
-                 physics.chunks[i].mass};
+    // The lining has one material for a whole body, which says nothing of this chunk.
+    const auto material_of = [](const Submesh& submesh) { return submesh.role == FaceRole::lining ? kNone : submesh.material; };
+    const auto surface_of = [&](const Submesh& submesh) { return submesh.role == FaceRole::lining ? kNone : node.surface_of(submesh.material); };
+    const bool is_split = chunk.material != kNone;
+    uint32_t material = is_split ? chunk.material : key_with_most_area(chunk.mesh, material_of);
+    if (material == kNone) material = node.main.material;
+    const uint32_t surface = is_split ? kNone : key_with_most_area(chunk.mesh, surface_of);
+    traits[i] = {&node, chunk.cosmetic, chunk.region, material, surface != kNone ? surface : node.surface_of(material),
+                 bounds_of(chunk.shape.points), physics.chunks[i].mass};
   });
+  tag_chunks(traits, physics.bonds, plan);
   weigh_chunks(traits, plan, settings, diagnostics);
   choose_anchors(traits, physics.bonds, settings, diagnostics);
+  choose_clusters(traits, physics.bonds, settings, diagnostics);
   return traits;
 }
 

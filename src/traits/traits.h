@@ -12,10 +12,16 @@ namespace rubble {
 struct ChunkTraits {
   const PlannedNode* node = nullptr;
   bool cosmetic = false;
-  uint32_t surface = 0;  ///< The one with the most area.
+  uint32_t region = 0;
+  uint32_t material = 0;  ///< That of its region, or else the one with the most area.
+  uint32_t surface = 0;   ///< Likewise.
   Bounds bounds;
   MassProperties mass;
   bool anchored = false;
+  bool bullet = false;
+  std::optional<double> tag_mass;
+  std::optional<uint32_t> group;
+  uint32_t cluster = kNone;
 };
 
 /// For each chunk, what the plan's rules make of it now that its shape is known. Runs on the current task arena.

@@ -204,4 +204,15 @@ std::vector<Cell> voronoi_cells(std::span<const Vec3> sites, const Mat3& metric,
   return cells;
 }
 
+Cell convex_cell(const Vec3& inside, std::span<const Plane> planes, const Bounds& body) {
+  // Each plane lies halfway between the point and its mirror image.
+  std::vector<Vec3> sites;
+  sites.reserve(planes.size() + 1);
+  for (const Plane& plane : planes) sites.push_back(inside - plane.normal * (2 * plane.distance(inside)));
+  sites.push_back(inside);
+  Cell cell = CellMaker().make(Diagram(sites, {}, body), planes.size());
+  for (size_t face = 0; face < cell.neighbours.size(); ++face) cell.planes[face] = planes[cell.neighbours[face]];
+  return cell;
+}
+
 }  // namespace rubble

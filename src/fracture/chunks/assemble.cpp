@@ -82,6 +82,18 @@ uint32_t largest_solid(const Cut& cut, std::span<const uint32_t> members) {
   return cut.pieces[*std::max_element(members.begin(), members.end(), is_smaller)].solid;
 }
 
+void note_covered_caps(Breakage& breakage) {
+  const std::vector<uint32_t>& chunk_of = breakage.grouping.chunk_of_piece;
+  for (const Link& link : breakage.links) {
+    if (link.caps[0] == kNone || chunk_of[link.pieces[0]] == chunk_of[link.pieces[1]]) continue;
+    for (int side = 0; side < 2; ++side) {
+      Cap& cap = breakage.cut.pieces[link.pieces[side]].caps[link.caps[side]];
+      // The link has the area of the smaller cap, which hides the larger only if they differ by rounding alone.
+      if (cap.area <= 1.001 * link.area) cap.covered_by = chunk_of[link.pieces[1 - side]];
+    }
+  }
+}
+
 }  // namespace
 
 BodyChunks assemble_chunks(const BodyJob& job, Breakage breakage) {
@@ -94,6 +106,7 @@ BodyChunks assemble_chunks(const BodyJob& job, Breakage breakage) {
       if (chunk == grouping.chunk_of_piece[link.pieces[1]]) put(chunk, link);
     }
   });
+  note_covered_caps(breakage);
   std::optional<Roughener> roughener;
   if (job.node.roughness > 0 && grouping.chunk_count > 1) {
     roughener.emplace(job.body, job.node.roughness, grouping.chunk_count, job.seed);
@@ -105,7 +118,7 @@ BodyChunks assemble_chunks(const BodyJob& job, Breakage breakage) {
     const std::span<const uint32_t> own = members[index];
     chunk.cell = holding_cell(breakage, own);
     chunk.shape.overlaps = breakage.cut.crosses_itself || members_overlap(breakage.cut, own, tolerance);
-    const CapLook look{largest_solid(breakage.cut, own), roughener.has_value()};
+    const CapLook look{largest_solid(breakage.cut, own), roughener.has_value(), job.grain};
     Piece piece = own.size() == 1 ? std::move(breakage.cut.pieces[own[0]])
                                   : fuse_pieces(breakage.cut, own, inner_links[index], tolerance);
     if (roughener) {

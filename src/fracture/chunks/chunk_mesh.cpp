@@ -57,8 +57,9 @@ class VertexMaker {
 
     VertexRecipe vertex{point, face.solid, face.shading, {from, to, from}, {1, 0, 0}};
     if (face.shading == Shading::flat) vertex.normal = to_floats(unit(area_vector(corners_of(corners, body_->points))));
-    if (face.role == FaceRole::cut) {
+    if (face.role == FaceRole::cut || face.role == FaceRole::lining) {
       vertex.sources[0] = kNone;
+      vertex.on_lining = face.role == FaceRole::lining;
     } else if (!on_edge) {
       const bool whole = std::find(face.vertices.begin(), face.vertices.end(), kNone) == face.vertices.end();
       vertex.sources = whole ? face.vertices : source_->triangles[face.source];
@@ -112,7 +113,7 @@ uint32_t cap_material(const Piece& piece, const Body& body, uint32_t solid) {
   std::map<uint32_t, double> areas{{usual, 0}};
   for (size_t t = 0; t < piece.faces.size(); ++t) {
     const Face& face = body.faces[piece.faces[t]];
-    if (face.solid == solid) areas[face.material] += length(area_vector(corners_of(piece.triangles[t], piece.points)));
+    if (face.solid == solid && face.role != FaceRole::lining) areas[face.material] += length(area_vector(corners_of(piece.triangles[t], piece.points)));
   }
   return std::max_element(areas.begin(), areas.end(), [](const auto& a, const auto& b) { return a.second < b.second; })
       ->first;
@@ -164,6 +165,8 @@ void build_chunk_mesh(const Piece& piece, const Body& body, const NodeRecipe& no
     extend_run(mesh, 1, body.faces[face].material, body.faces[face].role);
   }
 
+  chunk.neighbour_of_vertex.reserve(maker.vertices.size() + 3 * (piece.triangles.size() - piece.faces.size()));
+  chunk.neighbour_of_vertex.assign(maker.vertices.size(), kNone);
   for (const Cap& cap : piece.caps) {
     auto first = static_cast<uint32_t>(maker.vertices.size());
     const Float3 normal = to_floats(cap.normal);
@@ -172,11 +175,12 @@ void build_chunk_mesh(const Piece& piece, const Body& body, const NodeRecipe& no
       if (look.rough) first = static_cast<uint32_t>(maker.vertices.size());
       mesh.triangles.push_back({vertex(a), vertex(b), vertex(c)});
     }
+    chunk.neighbour_of_vertex.resize(maker.vertices.size(), cap.covered_by);
   }
   const auto cap_triangles = static_cast<uint32_t>(mesh.triangles.size() - piece.faces.size());
   if (cap_triangles > 0) extend_run(mesh, cap_triangles, cap_material(piece, body, look.solid), FaceRole::cut);
 
-  fill_attributes(maker.vertices, piece.points, node.mesh, {body.bounds.centre(), node.interior_uv_scale}, mesh);
+  fill_attributes(maker.vertices, piece.points, node.mesh, {body.bounds.centre(), node.interior_uv_scale, look.grain}, mesh);
   if (look.rough) flatten_normals(std::span(mesh.triangles).last(cap_triangles), mesh);
   gather_submeshes(mesh);
   chunk.solid_of_vertex.resize(maker.vertices.size());

@@ -9,9 +9,10 @@ namespace rubble {
 struct CapLook {
   uint32_t solid = 0;  ///< Within the body.
   bool rough = false;
+  std::optional<Vec3> grain;
 };
 
-/// Fills the chunk's `mesh` and `solid_of_vertex`.
+/// Fills the chunk's `mesh`, `solid_of_vertex` and `neighbour_of_vertex`.
 void build_chunk_mesh(const Piece& piece, const Body& body, const NodeRecipe& node, const CapLook& look, Chunk& chunk);
 
 }  // namespace rubble

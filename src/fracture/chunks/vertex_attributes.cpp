@@ -42,6 +42,11 @@ Float4 tangent_of(const VertexRecipe& recipe, const Float3& normal, const Mesh& 
   return tangent;
 }
 
+Vec3 u_axis(const Vec3& normal, const std::optional<Vec3>& grain) {
+  const Vec3 along = grain ? *grain - normal * dot(*grain, normal) : Vec3{};
+  return length_squared(along) > 0.01 ? unit(along) : perpendicular(normal);
+}
+
 }  // namespace
 
 void fill_attributes(std::span<const VertexRecipe> recipes, std::span<const Vec3> points, const Mesh& source,
@@ -55,6 +60,7 @@ void fill_attributes(std::span<const VertexRecipe> recipes, std::span<const Vec3
   mesh.colours.assign(source.colours.size(), std::vector<Float4>(source.colours.empty() ? 0 : count, {1, 1, 1, 1}));
 
   Float3 mapped_normal{};
+  bool mapped_lining = false;
   Vec3 right{}, down{};
   for (size_t i = 0; i < count; ++i) {
     const VertexRecipe& recipe = recipes[i];
@@ -67,12 +73,14 @@ void fill_attributes(std::span<const VertexRecipe> recipes, std::span<const Vec3
         mesh.colours[set][i] = blend(source.colours[set], recipe);
       continue;
     }
-    if (recipe.normal != mapped_normal) {
+    // The lining of crossing solids lies in one plane, and would flicker unless all had the very same mapping.
+    if (recipe.normal != mapped_normal || recipe.on_lining != mapped_lining) {
       mapped_normal = recipe.normal;
-      right = perpendicular(to_vec(mapped_normal)) * mapping.repeats_per_metre;
+      mapped_lining = recipe.on_lining;
+      right = u_axis(to_vec(mapped_normal), mapped_lining ? std::nullopt : mapping.grain) * mapping.repeats_per_metre;
       down = cross(right, to_vec(mapped_normal));
     }
-    const Vec3 offset = mesh.positions[i] - mapping.origin;
+    const Vec3 offset = mesh.positions[i] - (recipe.on_lining ? Vec3{} : mapping.origin);
     for (std::vector<Float2>& set : mesh.uvs)
       set[i] = {static_cast<float>(dot(offset, right)), static_cast<float>(dot(offset, down))};
   }

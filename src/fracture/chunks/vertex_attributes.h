@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "solid/body.h"
@@ -14,12 +15,14 @@ struct VertexRecipe {
   Triangle sources;  ///< The source's vertices to blend. The first is kNone on a cut face.
   Float3 weights;
   Float3 normal;  ///< Used if the shading is flat.
+  bool on_lining = false;
 };
 
 /// Cut faces are textured as if projected straight on, with the same density everywhere.
 struct PlanarMapping {
   Vec3 origin;
   double repeats_per_metre;
+  std::optional<Vec3> grain;  ///< u runs along it, on every face but those that cut across it.
 };
 
 /// Gives `mesh` a vertex for each recipe, with all the attributes of `source` and at least one UV set.

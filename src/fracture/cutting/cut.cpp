@@ -60,6 +60,29 @@ std::vector<uint32_t> find_clumps(const std::vector<Piece>& pieces, double reach
   return clumps;
 }
 
+template <class PiecesOf>
+Cut cut_each_cell(const Body& body, std::span<const Cell> cells, double reach, const PiecesOf& pieces_of) {
+  std::vector<std::vector<Piece>> pieces(cells.size());
+  std::vector<std::vector<uint32_t>> clumps(cells.size());
+  for_each_index(cells.size(), [&](size_t i) {
+    if (cells[i].corners.empty()) return;
+    pieces[i] = pieces_of(static_cast<uint32_t>(i));
+    tidy_pieces(pieces[i], plane_tolerance(body.bounds));
+    RUBBLE_ASSERT(std::ranges::all_of(pieces[i], [](const Piece& p) { return is_closed(p.points, p.triangles); }));
+    clumps[i] = find_clumps(pieces[i], reach);
+  });
+
+  Cut cut;
+  cut.pieces.reserve(2 * cells.size());
+  for (size_t i = 0; i < cells.size(); ++i) {
+    cut.cell_starts.push_back(static_cast<uint32_t>(cut.pieces.size()));
+    for (const uint32_t clump : clumps[i]) cut.clumps.push_back(cut.cell_starts.back() + clump);
+    std::move(pieces[i].begin(), pieces[i].end(), std::back_inserter(cut.pieces));
+  }
+  cut.cell_starts.push_back(static_cast<uint32_t>(cut.pieces.size()));
+  return cut;
+}
+
 }  // namespace
 
 Cut cut_body(const Body& body, std::span<const Cell> cells, double reach) {
@@ -73,27 +96,37 @@ Cut cut_body(const Body& body, std::span<const Cell> cells, double reach) {
   add_survey_lines(body, lines);
   const Buckets<Crossing> crossings = cross_lines(body, lines);
 
-  std::vector<std::vector<Piece>> pieces(cells.size());
-  std::vector<std::vector<uint32_t>> clumps(cells.size());
-  for_each_index(cells.size(), [&](size_t i) {
-    if (cells[i].corners.empty()) return;
+  Cut cut = cut_each_cell(body, cells, reach, [&](uint32_t i) {
     thread_local CellCutter cutter;
-    pieces[i] = cutter.cut({body, cells[i], static_cast<uint32_t>(i), triangles[i], probes[i], crossings[i]});
-    tidy_pieces(pieces[i], plane_tolerance(body.bounds));
-    RUBBLE_ASSERT(std::ranges::all_of(pieces[i], [](const Piece& p) { return is_closed(p.points, p.triangles); }));
-    clumps[i] = find_clumps(pieces[i], reach);
+    return cutter.cut({body, cells[i], i, triangles[i], probes[i], crossings[i]});
   });
-
-  Cut cut;
   cut.crosses_itself = any_solid_crosses_itself(body, crossings);
-  cut.pieces.reserve(2 * cells.size());
-  for (size_t i = 0; i < cells.size(); ++i) {
-    cut.cell_starts.push_back(static_cast<uint32_t>(cut.pieces.size()));
-    for (const uint32_t clump : clumps[i]) cut.clumps.push_back(cut.cell_starts.back() + clump);
-    std::move(pieces[i].begin(), pieces[i].end(), std::back_inserter(cut.pieces));
-  }
-  cut.cell_starts.push_back(static_cast<uint32_t>(cut.pieces.size()));
   return cut;
+}
+
+std::vector<Piece> pieces_in_cell(const Body& body, const Cell& cell, uint32_t index) {
+  const double margin = 16 * plane_tolerance(body.bounds);
+  if (!bounds_of(cell.corners).grown(margin).overlaps(body.bounds)) return {};
+  // For each point, a plane that it is well outside. Neighbours tend to share one, so the last is tried first.
+  std::vector<uint32_t> outside(body.points.size(), kNone);
+  const auto is_outside = [&](uint32_t point, uint32_t plane) { return cell.planes[plane].distance(body.points[point]) > margin; };
+  const auto planes = static_cast<uint32_t>(cell.neighbours.size());
+  for (uint32_t point = 0, last = 0; point < outside.size(); ++point) {
+    for (uint32_t step = 0; step < planes && outside[point] == kNone; ++step) {
+      if (is_outside(point, (last + step) % planes)) outside[point] = last = (last + step) % planes;
+    }
+  }
+  std::vector<TriangleInCell> triangles;
+  for (uint32_t t = 0; t < body.triangles.size(); ++t) {
+    const auto [a, b, c] = body.triangles[t];
+    if (outside[a] == kNone || !is_outside(b, outside[a]) || !is_outside(c, outside[a])) triangles.push_back({t, ~PlaneMask{}});
+  }
+  const Probe probe = probe_of(cell);
+  return CellCutter().cut({body, cell, index, triangles, probe, cross_lines(body, {&probe.line, 1})[0]});
+}
+
+Cut cut_body_slowly(const Body& body, std::span<const Cell> cells, double reach) {
+  return cut_each_cell(body, cells, reach, [&](uint32_t i) { return pieces_in_cell(body, cells[i], i); });
 }
 
 Cut leave_uncut(const Body& body) {
