@@ -16,8 +16,17 @@ if(RUBBLE_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()
 
-if(RUBBLE_ASSERTIONS)
+if(RUBBLE_ASSERTIONS OR RUBBLE_SANITIZERS)
   add_compile_definitions(RUBBLE_ASSERTIONS)
+endif()
+if(RUBBLE_SANITIZERS)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_link_options(${sanitizers})
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  # The rest halves the time to compile. ASan still catches a null or stray pointer once it is used.
+  add_compile_options(${sanitizers} -g1 -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr
+                      $<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
+  string(APPEND CMAKE_CXX_COMPILE_OBJECT " -Og")  # Last, so that it wins over each target's own level.
 endif()
 
 # rubble_add_library(NAME [PUBLIC libs] [PRIVATE libs]): this folder's sources as rubble_NAME.
@@ -46,5 +55,8 @@ function(rubble_add_tests name)
   target_compile_definitions(${name}_tests PRIVATE RUBBLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                    RUBBLE_EXECUTABLE="${PROJECT_BINARY_DIR}/rubble")
   target_link_libraries(${name}_tests PRIVATE ${ARGN} GTest::gmock_main)
-  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  get_directory_property(left_out EXCLUDE_FROM_ALL)
+  if(NOT left_out)
+    gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  endif()
 endfunction()

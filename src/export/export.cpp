@@ -22,7 +22,7 @@ std::vector<OutputFile> export_model(const rubble_bundle& bundle, const std::fil
   if (extension != ".obj")
     throw Error(Fault::usage, "the output " + in_quotes(output.string()) + " must end in .glb or .obj");
   if (options.physics == PhysicsFormat::omi || options.physics == PhysicsFormat::khr) {
-    throw Error(Fault::usage, "OBJ cannot hold bodies; write a .glb, or use --physics unreal");
+    throw Error(Fault::usage, "OBJ cannot hold rigid bodies; write a .glb, or use --physics unreal");
   }
   return write_obj(bundle, output, options);
 }

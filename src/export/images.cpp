@@ -1,9 +1,9 @@
 #include "export/images.h"
 
 #include <climits>
-#include <fstream>
 
 #include "export/rows.h"
+#include "platform/reading.h"
 #include "scene/pixels.h"
 
 namespace rubble {
@@ -18,14 +18,13 @@ std::vector<uint8_t> load_image(const rubble_bundle& bundle, const rubble_image&
                                 const std::filesystem::path& bundle_folder) {
   if (image.bytes.count > 0) return embedded_image(bundle, image);
   const std::filesystem::path path = bundle_folder / rubble_text(&bundle, image.path);
-  std::error_code failure;
-  const uintmax_t size = std::filesystem::file_size(path, failure);  // Fails for a pipe or a device too.
-  if (failure || size > INT_MAX) return {};
-  std::vector<uint8_t> file(size);
-  std::ifstream stream(path, std::ios::binary);
-  if (!stream.read(reinterpret_cast<char*>(file.data()), static_cast<std::streamsize>(size))) return {};
-  if (!image_size(file)) return {};
-  return file;
+  if (!identity_of(path)) return {};  // A pipe or a device could block for ever.
+  try {
+    auto file = read_whole_file<std::vector<uint8_t>>(path, INT_MAX);
+    return image_size(file) ? std::move(file) : std::vector<uint8_t>();
+  } catch (const Error&) {
+    return {};
+  }
 }
 
 std::string image_path_from(const std::filesystem::path& output, const rubble_bundle& bundle, const rubble_image& image,

@@ -42,7 +42,7 @@ inline Vec3 origin_of(const rubble_bundle& bundle) {
   return {bundle.model->origin[0], bundle.model->origin[1], bundle.model->origin[2]};
 }
 
-/// A body's centre of mass in the result's space, which a float is too coarse to hold far from the origin.
+/// A centre of mass in the result's space, which a float is too coarse to hold far from the origin.
 inline Vec3 placed_centre(const rubble_bundle& bundle, const rubble_body& body) {
   return origin_of(bundle) + vec3_of(body.centre);
 }

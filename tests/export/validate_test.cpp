@@ -24,7 +24,7 @@ TEST(Validate, NamesEachKindOfFault) {
       {"row 5 of the UVs of set 0", [](Tables t) { t.uvs[0][5].v[1] = INFINITY; }},
       {"has no mass", [](Tables t) { t.chunks[0].body.mass = 0; }},
       {"more volume than its bounds", [](Tables t) { t.chunks[0].body.volume = 2; }},
-      {"an inertia that no body can have", [](Tables t) { t.chunks[0].body.inertia[0] = 9; }},
+      {"an inertia that no solid can have", [](Tables t) { t.chunks[0].body.inertia[0] = 9; }},
       {"normals that are not of unit length", [](Tables t) { t.normals[0].v[0] = 1; }},
       {"a flat box", [](Tables t) { t.colliders[0].half_extents[1] = 0; }},
       {"lies away from its mesh", [](Tables t) { t.colliders[0].centre[0] = 5; }},

@@ -104,7 +104,7 @@ TEST_F(Stl, AFacetsColourIsReadInBothConventions) {
   };
   const auto red = ::testing::Pointwise(::testing::FloatNear(1e-6F), Float4{1, 0, 0, 1});
   EXPECT_THAT(first_colour("", 0xfc00, 0), red);
-  EXPECT_THAT(first_colour("COLOR=abcd", 0x001f, 0x8000), red);
+  EXPECT_THAT(first_colour("COLOR=abcd", 0x801f, 0), red);
 }
 
 TEST_F(Stl, DamageIsRefused) {

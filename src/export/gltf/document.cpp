@@ -35,7 +35,7 @@ uint32_t add_body_node(GltfDocument& document, const std::string& name, const ru
   return index;
 }
 
-GltfBody add_chunk_node(GltfDocument& document, uint32_t index, const std::string& name) {
+GltfRigidBody add_chunk_node(GltfDocument& document, uint32_t index, const std::string& name) {
   const rubble_bundle& bundle = document.bundle;
   const auto& chunk = row<rubble_chunk>(bundle.chunks, index);
   ExportJson extras;
@@ -49,7 +49,7 @@ GltfBody add_chunk_node(GltfDocument& document, uint32_t index, const std::strin
           chunk.colliders};
 }
 
-GltfBody add_part_node(GltfDocument& document, const rubble_part& part, const std::string& name) {
+GltfRigidBody add_part_node(GltfDocument& document, const rubble_part& part, const std::string& name) {
   const rubble_bundle& bundle = document.bundle;
   ExportJson extras;
   extras["intact"] = true;
@@ -84,14 +84,14 @@ std::vector<uint8_t> write_glb(const rubble_bundle& bundle, const std::filesyste
   // Chunks come first, so that a chunk's index is also its node's.
   GltfDocument document{bundle, options, output, root};
   const ObjectNames names = name_objects(bundle);
-  std::vector<GltfBody> bodies;
+  std::vector<GltfRigidBody> bodies;
   for (uint32_t chunk = 0; chunk < bundle.chunks.count; ++chunk) {
     bodies.push_back(add_chunk_node(document, chunk, names.chunks[chunk]));
   }
   for (uint32_t part = 0; options.intact && part < bundle.parts.count; ++part) {
     bodies.push_back(add_part_node(document, row<rubble_part>(bundle.parts, part), names.parts[part]));
   }
-  for (const GltfBody& body : bodies) add_physics(document, body);
+  for (const GltfRigidBody& body : bodies) add_physics(document, body);
 
   for (const std::string& name : document.extensions_used) root["extensionsUsed"].push_back(name);
   return document.buffer.pack(root);

@@ -42,16 +42,16 @@ uint32_t add_visible_mesh(GltfDocument& document, const std::string& name, const
 /// Positions and triangles alone.
 uint32_t add_collider_mesh(GltfDocument& document, const std::string& name, const Shape& shape);
 
-struct GltfBody {
+struct GltfRigidBody {
   uint32_t node;
-  const rubble_body& body;
+  const rubble_body& masses;
   uint32_t surface;
   rubble_span colliders;
-  uint32_t exact_mesh = kNone;  ///< A mesh of the file to collide with, for as long as the body cannot move.
+  uint32_t exact_mesh = kNone;  ///< A mesh of the file to collide with, for as long as it cannot move.
 };
 
-/// Gives a node its body and colliders, in the form that the options name.
-void add_physics(GltfDocument& document, const GltfBody& body);
+/// Gives a node its rigid body and colliders, in the form that the options name.
+void add_physics(GltfDocument& document, const GltfRigidBody& body);
 
 std::vector<uint8_t> write_glb(const rubble_bundle& bundle, const std::filesystem::path& output,
                                const ExportOptions& options);

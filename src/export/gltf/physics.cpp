@@ -49,7 +49,8 @@ struct ColliderNode {
   bool convex = true;
 };
 
-std::vector<ColliderNode> add_collider_nodes(GltfDocument& document, const GltfBody& body, const std::string& name) {
+std::vector<ColliderNode> add_collider_nodes(GltfDocument& document, const GltfRigidBody& body,
+                                             const std::string& name) {
   if (body.exact_mesh != kNone && !document.options.dynamic) {
     return {{add_child(document, body.node, name + "_shape_01"), nullptr, body.exact_mesh, false}};
   }
@@ -66,14 +67,14 @@ std::vector<ColliderNode> add_collider_nodes(GltfDocument& document, const GltfB
   return nodes;
 }
 
-void add_omi_body(GltfDocument& document, const GltfBody& body, const std::string& name) {
+void add_omi_body(GltfDocument& document, const GltfRigidBody& body, const std::string& name) {
   // No inertia: Godot would drop its orientation, and does better by working it out from the shapes.
   ExportJson motion;
   motion["type"] = document.options.dynamic ? "dynamic" : "static";
-  motion["mass"] = short_number(body.body.mass);
+  motion["mass"] = short_number(body.masses.mass);
   node_extension(document, body.node, kOmiBody)["motion"] = std::move(motion);
 
-  // Godot makes one object of each node, and a body wins over a mesh, so a child has to show the mesh.
+  // Godot makes one object of each node, and a rigid body wins over a mesh, so a child has to show the mesh.
   if (const uint32_t mesh = document.root["nodes"][body.node].value("mesh", kNone); mesh != kNone) {
     const uint32_t child = add_child(document, body.node, name + "_mesh");
     document.root["nodes"][child]["mesh"] = mesh;
@@ -105,15 +106,16 @@ uint32_t use_physics_material(GltfDocument& document, uint32_t index) {
              append_to_extension(document, kKhrBody, "physicsMaterials", std::move(material));
 }
 
-void add_khr_body(GltfDocument& document, const GltfBody& body, const std::string& name) {
-  // A node without motion would stand still too, but would lose its mass, and its colliders would not be one body.
+void add_khr_body(GltfDocument& document, const GltfRigidBody& body, const std::string& name) {
+  // A node without motion would stand still too, but would lose its mass, and its colliders would not be one rigid
+  // body.
   ExportJson motion;
   if (!document.options.dynamic) motion["isKinematic"] = true;
-  motion["mass"] = short_number(body.body.mass);
+  motion["mass"] = short_number(body.masses.mass);
   motion["centerOfMass"] = std::vector<double>(3);
-  if (std::all_of(body.body.inertia, body.body.inertia + 3, [](float moment) { return moment > 0; })) {
-    motion["inertiaDiagonal"] = short_numbers(body.body.inertia);
-    motion["inertiaOrientation"] = short_numbers(body.body.inertia_rotation);
+  if (std::all_of(body.masses.inertia, body.masses.inertia + 3, [](float moment) { return moment > 0; })) {
+    motion["inertiaDiagonal"] = short_numbers(body.masses.inertia);
+    motion["inertiaOrientation"] = short_numbers(body.masses.inertia_rotation);
   }
   node_extension(document, body.node, kKhrBody)["motion"] = std::move(motion);
 
@@ -131,7 +133,7 @@ void add_khr_body(GltfDocument& document, const GltfBody& body, const std::strin
   }
 }
 
-void add_unreal_colliders(GltfDocument& document, const GltfBody& body, const std::string& name) {
+void add_unreal_colliders(GltfDocument& document, const GltfRigidBody& body, const std::string& name) {
   const Rows<rubble_collider> colliders(document.bundle.colliders, body.colliders);
   for (uint32_t index = 0; index < colliders.size(); ++index) {
     const std::string collider_name = unreal_collider_name(name, colliders[index], index);
@@ -143,7 +145,7 @@ void add_unreal_colliders(GltfDocument& document, const GltfBody& body, const st
 
 }  // namespace
 
-void add_physics(GltfDocument& document, const GltfBody& body) {
+void add_physics(GltfDocument& document, const GltfRigidBody& body) {
   const auto name = document.root["nodes"][body.node]["name"].get<std::string>();
   switch (document.options.physics) {
     case PhysicsFormat::none:

@@ -15,7 +15,7 @@ constexpr double kBouncedShare = 0.2;
 /// Clear glass still hides this share of what is behind it, or its shards would not show.
 constexpr double kGlassSheen = 0.25;
 /// Glass scatters less light than paint of its colour, and that light has crossed it twice.
-constexpr double kGlassBody = 0.35;
+constexpr double kGlassAlbedo = 0.35;
 constexpr Vec3 kWhite{1, 1, 1};
 
 Vec3 surroundings(const Vec3& direction) { return lerp(kGroundLight, kSkyLight, direction.y / 2 + 0.5); }
@@ -57,8 +57,8 @@ Coat shade(const Finish& finish, const Lighting& lighting, const Vec3& point, co
   const Vec3 reflectance = lerp(kWhite * fresnel, finish.colour, finish.metallic);
   // A rough metal scatters nearly as a matt surface does.
   const Vec3 reflected = tinted(reflectance, lerp(mirrored, diffuse, finish.roughness * finish.metallic));
-  const Vec3 body = finish.glassy ? tinted(finish.colour, finish.colour) * kGlassBody : finish.colour;
-  const Vec3 light = tinted(body, diffuse) * (1 - finish.metallic) + reflected + finish.emission;
+  const Vec3 albedo = finish.glassy ? tinted(finish.colour, finish.colour) * kGlassAlbedo : finish.colour;
+  const Vec3 light = tinted(albedo, diffuse) * (1 - finish.metallic) + reflected + finish.emission;
   const double alpha = finish.glassy ? finish.alpha + (1 - finish.alpha) * (kGlassSheen + edge * 0.5) : finish.alpha;
   return {displayed(light), alpha};
 }

@@ -17,7 +17,7 @@ namespace {
 
 /// For directions and rotations: far above a float's rounding.
 constexpr double kUnitSlack = 1e-3;
-/// The share of a body's size by which rounding may put a point out of place.
+/// The share of a mesh's size by which rounding may put a point out of place.
 constexpr double kPlaceSlack = 1e-3;
 /// Volume and inertia are sampled where shells overlap, so they may pass their exact limits by this factor.
 constexpr double kSamplingSlack = 1.1;
@@ -74,7 +74,7 @@ class FaultFinder {
       expect(tag.letter >= 'A' && tag.letter <= 'Z', "has a tag that is not a capital letter");
     }
     check_mesh(row<rubble_mesh>(bundle_.meshes, part.mesh));
-    check_body(part.body);
+    check_mass_properties(part.body);
     check_collider(row<rubble_collider>(bundle_.colliders, part.collider));
   }
 
@@ -84,7 +84,7 @@ class FaultFinder {
     subject_ = "chunk " + std::to_string(index) + " of part " +
                in_quotes(name_of<rubble_part>(bundle_, bundle_.parts, chunk.part));
     check_mesh(mesh);
-    check_body(chunk.body);
+    check_mass_properties(chunk.body);
     expect(chunk.health >= 0, "has negative health");
 
     const Shape shape = welded_shape(bundle_, mesh);
@@ -115,12 +115,12 @@ class FaultFinder {
     expect(unit_normals, "has normals that are not of unit length");
   }
 
-  void check_body(const rubble_body& body) {
+  void check_mass_properties(const rubble_body& body) {
     expect(body.volume > 0, "has no volume");
     expect(body.mass > 0, "has no mass");
     const auto [least, most] = std::minmax({body.inertia[0], body.inertia[1], body.inertia[2]});
     const double others = static_cast<double>(body.inertia[0]) + body.inertia[1] + body.inertia[2] - most;
-    expect(least > 0 && most <= kSamplingSlack * others, "has an inertia that no body can have");
+    expect(least > 0 && most <= kSamplingSlack * others, "has an inertia that no solid can have");
     expect(has_unit_length(body.inertia_rotation), "has an inertia rotation that is not a unit quaternion");
   }
 

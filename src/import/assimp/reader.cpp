@@ -70,20 +70,20 @@ class SceneWalk {
       shift = transposed(cofactors(world.linear)) * (world.translation - *pivot) / volume;
       world.translation = *pivot;
     }
-    const std::vector<unsigned> pieces(node.mMeshes, node.mMeshes + node.mNumMeshes);
-    const auto [known, is_new] = meshes_.try_emplace({pieces, {shift.x, shift.y, shift.z}}, kNone);
-    if (is_new) known->second = reading_.add_mesh(join(pieces, shift));
+    const std::vector<unsigned> primitives(node.mMeshes, node.mMeshes + node.mNumMeshes);
+    const auto [known, is_new] = meshes_.try_emplace({primitives, {shift.x, shift.y, shift.z}}, kNone);
+    if (is_new) known->second = reading_.add_mesh(join(primitives, shift));
     return known->second == kNone ? parent : reading_.add_part({lineage_, parent, known->second, world});
   }
 
-  Mesh join(const std::vector<unsigned>& pieces, const Vec3& shift) {
+  Mesh join(const std::vector<unsigned>& primitives, const Vec3& shift) {
     Mesh mesh;
-    for (const unsigned index : pieces) {
+    for (const unsigned index : primitives) {
       if (index >= source_.mNumMeshes) refuse("the file is damaged: a node uses a mesh that it does not have");
-      const aiMesh& piece = *source_.mMeshes[index];
-      const bool plain =
-          piece.mMaterialIndex >= source_.mNumMaterials || is_invented(*source_.mMaterials[piece.mMaterialIndex]);
-      append_submesh(mesh, from_assimp(piece, reading_.skipped), plain ? kNone : piece.mMaterialIndex);
+      const aiMesh& primitive = *source_.mMeshes[index];
+      const bool plain = primitive.mMaterialIndex >= source_.mNumMaterials ||
+                         is_invented(*source_.mMaterials[primitive.mMaterialIndex]);
+      append_submesh(mesh, from_assimp(primitive, reading_.skipped), plain ? kNone : primitive.mMaterialIndex);
     }
     for (Vec3& position : mesh.positions) position += shift;
     return mesh;

@@ -6,6 +6,7 @@
 #include <new>
 #include <string_view>
 
+#include "diagnostics/invariant.h"
 #include "import/process/wire.h"
 #include "import/read_model.h"
 #include "import/reading/text.h"
@@ -87,7 +88,7 @@ int work(char** argv) {
 
 std::vector<std::string> worker_arguments(const std::filesystem::path& model, const ImportOptions& options) {
   // A program that ignored the flag would start copies of itself without end.
-  if (!main_starts_workers) throw std::logic_error("main() must call run_import_worker() before any import");
+  if (!main_starts_workers) throw bug("main() must call run_import_worker() before any import");
   const char* up = !options.z_up ? "-" : *options.z_up ? "z" : "y";
   return {"rubble", kWorkerFlag, model.string(), std::to_string(std::bit_cast<uint64_t>(options.scale)), up};
 }

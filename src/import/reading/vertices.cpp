@@ -55,25 +55,25 @@ void append_sets(std::vector<std::vector<Row>>& sets, std::vector<std::vector<Ro
 
 }  // namespace
 
-void append_submesh(Mesh& mesh, Mesh piece, uint32_t material) {
-  if (piece.triangles.empty()) return;
+void append_submesh(Mesh& mesh, Mesh primitive, uint32_t material) {
+  if (primitive.triangles.empty()) return;
   const auto first = static_cast<uint32_t>(mesh.triangles.size());
-  const Submesh submesh{first, static_cast<uint32_t>(piece.triangles.size()), material};
+  const Submesh submesh{first, static_cast<uint32_t>(primitive.triangles.size()), material};
   const auto before = static_cast<uint32_t>(mesh.positions.size());
-  const size_t after = before + piece.positions.size();
-  check_limit(first + piece.triangles.size(), kMostTriangles, "triangles");
+  const size_t after = before + primitive.positions.size();
+  check_limit(first + primitive.triangles.size(), kMostTriangles, "triangles");
   check_limit(after, kMostVertices, "vertices");
   if (first == 0) {
-    mesh = std::move(piece);
+    mesh = std::move(primitive);
     mesh.submeshes = {submesh};
     return;
   }
-  append_rows(mesh.positions, piece.positions, before, after, {});
-  append_rows(mesh.normals, piece.normals, before, after, {});
-  append_rows(mesh.tangents, piece.tangents, before, after, {});
-  append_sets(mesh.uvs, piece.uvs, before, after, {});
-  append_sets(mesh.colours, piece.colours, before, after, kWhite);
-  for (const auto& [a, b, c] : piece.triangles) mesh.triangles.push_back({a + before, b + before, c + before});
+  append_rows(mesh.positions, primitive.positions, before, after, {});
+  append_rows(mesh.normals, primitive.normals, before, after, {});
+  append_rows(mesh.tangents, primitive.tangents, before, after, {});
+  append_sets(mesh.uvs, primitive.uvs, before, after, {});
+  append_sets(mesh.colours, primitive.colours, before, after, kWhite);
+  for (const auto& [a, b, c] : primitive.triangles) mesh.triangles.push_back({a + before, b + before, c + before});
   mesh.submeshes.push_back(submesh);
 }
 

@@ -11,8 +11,8 @@ namespace rubble::import {
 
 inline constexpr Float4 kWhite{1, 1, 1, 1};
 
-/// Adds `piece` to `mesh` as one submesh. An attribute that only one of them has is white or zero in the other.
-void append_submesh(Mesh& mesh, Mesh piece, uint32_t material);
+/// Adds `primitive` to `mesh` as one submesh. An attribute that only one of them has is white or zero in the other.
+void append_submesh(Mesh& mesh, Mesh primitive, uint32_t material);
 
 /// Appends a strip's triangles, less those with a repeated corner, which only join one strip to the next.
 void append_strip(std::span<const uint32_t> corners, std::vector<Triangle>& triangles);

@@ -53,15 +53,15 @@ struct StlSolid {
 };
 
 /// A facet ends in five bits each of blue, green and red, which count if the top bit is set. Materialise's programs
-/// reverse both the order and that bit, and put the other facets' colour in the header.
-Float4 facet_colour(uint16_t bits, std::string_view header) {
-  const size_t key = header.substr(0, 76).find("COLOR=");
+/// reverse the order, and put the other facets' colour in the header.
+Float4 facet_colour(uint16_t bits, std::string_view bytes) {
+  const size_t key = bytes.substr(0, 80).find("COLOR=");
   const bool materialise = key != std::string_view::npos;
-  Float4 colour{0.6F, 0.6F, 0.6F, 1};
-  for (size_t channel = 0; channel < 3; ++channel) {
-    if (materialise) colour[channel] = static_cast<uint8_t>(header[key + 6 + channel]) / 255.0F;
-    if (materialise != (bits >= 0x8000))
-      colour[channel] = (bits >> 5 * (materialise ? channel : 2 - channel) & 31) / 31.0F;
+  Float4 colour{0.6F, 0.6F, 0.6F, 0.6F};
+  for (size_t channel = 0; channel < 4; ++channel) {
+    if (materialise) colour[channel] = static_cast<uint8_t>(bytes[key + 6 + channel]) * (1 / 255.0F);
+    if (bits < 0x8000) continue;
+    colour[channel] = channel == 3 ? 1 : (bits >> 5 * (materialise ? channel : 2 - channel) & 31) * (1 / 31.0F);
   }
   return linear_from_srgb(colour);
 }
@@ -75,7 +75,6 @@ StlSolid binary_solid(std::string_view bytes) {
     for (size_t corner = 1; corner <= 3; ++corner) {
       mesh.positions.push_back(widened(load<Float3>(bytes.data() + stl_bytes(facet) + corner * sizeof(Float3))));
     }
-    // Programs that know nothing of colours write zeros, whatever their header says.
     if (colour_bits(facet) >= 0x8000) mesh.colours.resize(1);
   }
   for (uint64_t facet = 0; facet < facets && !mesh.colours.empty(); ++facet) {

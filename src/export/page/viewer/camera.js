@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT
 const FOCAL_LENGTH = 4; // In halves of the view's shorter side.
 
 /** Right, up and towards the viewer. Angles are in degrees. */

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT
 /** For a browser without WebGL, as on many build machines and remote desktops: flat triangles, from back to front. */
 class FlatView {
   constructor(context, model) {

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT
 const PLAIN_LOOK = {
   colour: [1, 1, 1], emission: [0, 0, 0], maps: [null, null, null, null],
   alpha: 1, cover: 1, metallic: 0, roughness: 0.7, cutoff: 0, normalScale: 0, blended: false, glassy: false,

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT
 function start() {
   const [tables, scene] = ['tables', 'scene'].map((id) => JSON.parse(byId(id).textContent));
   const model = new Model(tables, scene);

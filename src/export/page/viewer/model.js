@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT
 function decode(Type, base64) {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT
 const byId = (id) => document.getElementById(id);
 
 /** Strings become text nodes, so a name is never read as markup. */

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT
 const PICKED_COLOUR = [0.8, 0.04, 0.9]; // Few models have it.
 
 // A chunk has two texels in `chunkTable`: its centre, then its colour.
@@ -102,8 +103,8 @@ void main() {
   float spread = width / (aligned * aligned * (width * width - 1.0) + 1.0) / (2.0 * max(dot(toEye, halfway), 0.3));
   vec3 mirrored = surroundings(reflect(-toEye, normal)) + SUN * sun * spread * spread;
   vec3 reflectance = mix(vec3(0.04 + 0.96 * edge * edge * gloss * gloss), base.rgb, metal);
-  vec3 body = mix(base.rgb, 0.35 * base.rgb * base.rgb, glassy);
-  vec3 light = body * diffuse * (1.0 - metal) + reflectance * mix(mirrored, diffuse, rough * metal) + glow;
+  vec3 albedo = mix(base.rgb, 0.35 * base.rgb * base.rgb, glassy);
+  vec3 light = albedo * diffuse * (1.0 - metal) + reflectance * mix(mirrored, diffuse, rough * metal) + glow;
 
   light = mix(light * brightness, vec3(${PICKED_COLOUR}) * diffuse, 0.9 * chosen);
   float peak = max(light.r, max(light.g, light.b));
