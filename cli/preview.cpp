@@ -1,7 +1,14 @@
+#include "batch/console.h"
 #include "bundle_file.h"
+#include "export/chunk_colours.h"
+#include "settings/value_check.h"
 
 namespace rubble::cli {
 namespace {
+
+ValueType colour_schemes() {
+  return {.kind = ValueKind::choice, .choices = {std::begin(kColourSchemes), std::end(kColourSchemes)}};
+}
 
 int run_preview(const Command& command) {
   PreviewOptions options;
@@ -14,13 +21,18 @@ int run_preview(const Command& command) {
   read("--explode", options.explode, {ValueKind::number, 0, 10});
   read("--yaw", options.yaw, {ValueKind::number, -360, 360});
   read("--pitch", options.pitch, {ValueKind::number, -90, 90});
-  const ValueType colours{.kind = ValueKind::choice, .choices = {"material", "chunk", "mass", "group", "collider"}};
-  if (const std::optional<Json> choice = command.checked("--colour-by", colours))
+  read("--cut-away", options.cut_away, {ValueKind::number, 0, 1});
+  if (const std::optional<Json> choice = command.checked("--colour-by", colour_schemes()))
     options.colour_by = choice->get<std::string>();
   options.bundle_folder = std::filesystem::path(command.text("BUNDLE")).parent_path();
 
   write_from_bundle(command, [&](const rubble_bundle& bundle) {
-    return std::vector<OutputFile>{make_preview(bundle, command.text("--output"), options)};
+    std::vector<OutputFile> files = {make_preview(bundle, command.text("--output"), options)};
+    for (const std::string& path : missing_images(bundle, options)) {
+      if (!command.has("--quiet"))
+        say("warning: the texture " + path + " cannot be read, and is left out [texture-missing]");
+    }
+    return files;
   });
   return 0;
 }
@@ -43,9 +55,10 @@ Command preview_command(CLI::App& app) {
   add_number("--width", "PIXELS", "Of the picture", defaults.width);
   add_number("--height", "PIXELS", "Of the picture", defaults.height);
   add_number("--explode", "F", "0 is assembled; 1 doubles each chunk's distance from the middle", defaults.explode);
+  add_number("--cut-away", "F", "Leave out the chunks in this share of the depth, nearest first", defaults.cut_away);
   add_number("--yaw", "DEGREES", "How far the camera is turned about Y", defaults.yaw);
   add_number("--pitch", "DEGREES", "How far the camera is raised", defaults.pitch);
-  command.add_value("--colour-by,--color-by", "WHAT", "material, chunk, mass, group or collider (default: material)");
+  command.add_value("--colour-by,--color-by", "WHAT", describe_type(colour_schemes()) + " (default: material)");
   command.run = run_preview;
   return command;
 }

@@ -6,9 +6,12 @@
 #include "export/json_text.h"
 #include "export/rows.h"
 #include "export/srgb.h"
+#include "text/text.h"
 
 namespace rubble {
 namespace {
+
+constexpr uint32_t kGrey = 0xb4b4b4;
 
 Vec3 linear_colour(uint32_t srgb) {
   return {from_srgb((srgb >> 16) / 255.0), from_srgb((srgb >> 8 & 255) / 255.0), from_srgb((srgb & 255) / 255.0)};
@@ -39,29 +42,41 @@ std::string kilograms(double mass) {
   return std::string(std::cbegin(digits), end) + " kg";
 }
 
+/// The legend shows the masses of real chunks: those nearest to five even steps along the ramp.
 ChunkColours colour_by_mass(const Rows<rubble_chunk>& chunks) {
   std::vector<double> logs;
   for (const rubble_chunk& chunk : chunks) logs.push_back(std::log(std::max<double>(chunk.body.mass, 1e-30)));
   if (logs.empty()) return {};
-  const double least = *std::min_element(logs.begin(), logs.end());
-  const double spread = *std::max_element(logs.begin(), logs.end()) - least;
+  const double least = std::ranges::min(logs), spread = std::ranges::max(logs) - least;
   ChunkColours colours;
-  for (const double value : logs) colours.chunks.push_back(ramp_colour(spread > 0 ? (value - least) / spread : 0));
-  for (int step = 0; step <= (spread > 0 ? 4 : 0); ++step) {
-    colours.legend.push_back({kilograms(std::exp(least + spread * step / 4)), ramp_colour(step / 4.0)});
+  // Rounding alone must not spread equal masses over the whole ramp.
+  constexpr double kLeastSpread = 1e-3;
+  for (const double value : logs)
+    colours.chunks.push_back(ramp_colour((value - least) / std::max(spread, kLeastSpread)));
+  for (int step = 0; step <= 4; ++step) {
+    const auto miss = [&](double value) { return std::abs(value - least - spread * step / 4); };
+    const auto chunk = static_cast<uint32_t>(std::ranges::min_element(logs, {}, miss) - logs.begin());
+    const std::string label = kilograms(chunks[chunk].body.mass);
+    if (step == 0 || label != colours.legend.back().label) colours.legend.push_back({label, colours.chunks[chunk]});
   }
   return colours;
 }
 
-ChunkColours colour_by_group(const Rows<rubble_chunk>& chunks) {
+/// `number_of` gives a chunk's group or cluster.
+ChunkColours colour_by_number(uint32_t chunk_count, const std::string& noun, const auto& number_of) {
+  constexpr size_t kLongestLegend = 24;
   ChunkColours colours;
-  std::map<uint32_t, Vec3> groups;
-  for (const rubble_chunk& chunk : chunks) {
-    colours.chunks.push_back(chunk.group == RUBBLE_NONE ? linear_colour(0xb4b4b4) : distinct_colour(chunk.group));
-    groups[chunk.group] = colours.chunks.back();
+  std::map<uint32_t, Vec3> used;
+  for (uint32_t chunk = 0; chunk < chunk_count; ++chunk) {
+    const uint32_t number = number_of(chunk);
+    used[number] = colours.chunks.emplace_back(number == RUBBLE_NONE ? linear_colour(kGrey) : distinct_colour(number));
   }
-  for (const auto& [group, colour] : groups) {
-    colours.legend.push_back({group == RUBBLE_NONE ? "No group" : "Group " + std::to_string(group), colour});
+  for (const auto& [number, colour] : used) {
+    if (number == RUBBLE_NONE) {
+      colours.legend.push_back({"No " + lower_case(noun), colour});
+    } else if (used.size() <= kLongestLegend) {
+      colours.legend.push_back({noun + " " + std::to_string(number), colour});
+    }
   }
   return colours;
 }
@@ -93,7 +108,12 @@ ChunkColours colour_chunks(const rubble_bundle& bundle, const std::string& schem
   const Rows<rubble_chunk> chunks(bundle.chunks);
   if (scheme == "material") return {};
   if (scheme == "mass") return colour_by_mass(chunks);
-  if (scheme == "group") return colour_by_group(chunks);
+  if (scheme == "group") {
+    return colour_by_number(chunks.size(), "Group", [&](uint32_t chunk) { return chunks[chunk].group; });
+  }
+  if (scheme == "cluster") {
+    return colour_by_number(chunks.size(), "Cluster", [&](uint32_t chunk) { return cluster_of(bundle, chunk); });
+  }
   if (scheme == "collider") return colour_by_collider(bundle);
   ChunkColours colours;
   for (uint32_t chunk = 0; chunk < chunks.size(); ++chunk) colours.chunks.push_back(distinct_colour(chunk));

@@ -1,7 +1,10 @@
 #include "export/export.h"
 
+#include "bundle/view.h"
 #include "diagnostics/diagnostics.h"
 #include "export/gltf/document.h"
+#include "export/images.h"
+#include "export/material_look.h"
 #include "export/names.h"
 #include "export/obj/obj.h"
 #include "export/page/page.h"
@@ -37,6 +40,18 @@ OutputFile make_preview(const rubble_bundle& bundle, const std::filesystem::path
     return {output, {page.begin(), page.end()}};
   }
   throw Error(Fault::usage, "the output " + in_quotes(output.string()) + " must end in .png or .html");
+}
+
+std::vector<std::string> missing_images(const rubble_bundle& bundle, const PreviewOptions& options) {
+  const std::vector<bool> shown = images_shown(bundle, material_looks(bundle));
+  std::vector<std::string> paths;
+  for (uint32_t index = 0; index < bundle.images.count; ++index) {
+    const auto& image = row<rubble_image>(bundle.images, index);
+    if (shown[index] && image.bytes.count == 0 && load_image(bundle, image, options.bundle_folder).empty()) {
+      paths.push_back((options.bundle_folder / rubble_text(&bundle, image.path)).string());
+    }
+  }
+  return paths;
 }
 
 }  // namespace rubble

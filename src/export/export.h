@@ -27,8 +27,9 @@ struct PreviewOptions {
   double explode = 0.35;  ///< 0 is assembled; 1 doubles each chunk's distance from the middle.
   double yaw = 35;        ///< Degrees.
   double pitch = 25;
-  std::string colour_by = "material";  ///< Or chunk, mass, group, collider.
+  std::string colour_by = "material";  ///< One of kColourSchemes.
   std::filesystem::path bundle_folder;
+  double cut_away = 0;  ///< The share of the depth, from the camera's side, whose chunks are left out.
 };
 
 /// A `.glb`, or an `.obj` with its `.mtl` and images, by the extension of `output`, which comes first in the result.
@@ -38,6 +39,9 @@ std::vector<OutputFile> export_model(const rubble_bundle& bundle, const std::fil
 /// A `.png` or an `.html` page, by the extension of `output`.
 OutputFile make_preview(const rubble_bundle& bundle, const std::filesystem::path& output,
                         const PreviewOptions& options);
+
+/// The paths of the images that a preview would show, but that are not embedded and cannot be read.
+std::vector<std::string> missing_images(const rubble_bundle& bundle, const PreviewOptions& options);
 
 /// JSON text of all the tables, or of the one named.
 std::string inspect_tables(const rubble_bundle& bundle, const std::optional<std::string>& table);

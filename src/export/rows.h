@@ -3,6 +3,7 @@
 #include <rubble/bundle.h>
 
 #include <string_view>
+#include <vector>
 
 #include "bundle/view.h"
 #include "geometry/matrix.h"
@@ -49,6 +50,29 @@ inline Vec3 placed_centre(const rubble_bundle& bundle, const rubble_body& body) 
 
 /// The collider of a whole part, as a chunk would list it.
 inline rubble_span hull_of(const rubble_part& part) { return {part.collider, 1}; }
+
+/// RUBBLE_NONE for a chunk that is in no cluster.
+inline uint32_t cluster_of(const rubble_bundle& bundle, uint32_t chunk) {
+  const rubble_table clusters = rubble_get_section(&bundle, RUBBLE_SECTION_CHUNK_CLUSTERS);
+  return clusters.count > 0 ? row<uint32_t>(clusters, chunk) : RUBBLE_NONE;
+}
+
+inline std::vector<std::vector<uint32_t>> chunks_by_cluster(const rubble_bundle& bundle) {
+  std::vector<std::vector<uint32_t>> clusters;
+  for (uint32_t chunk = 0; chunk < bundle.chunks.count; ++chunk) {
+    const uint32_t cluster = cluster_of(bundle, chunk);
+    if (cluster == RUBBLE_NONE) continue;
+    if (cluster >= clusters.size()) clusters.resize(cluster + 1);
+    clusters[cluster].push_back(chunk);
+  }
+  return clusters;
+}
+
+/// A chunk's shape while it stands, which is its own unless the bundle has one without gaps.
+inline rubble_span standing_colliders_of(const rubble_bundle& bundle, uint32_t chunk) {
+  const rubble_table spans = rubble_get_section(&bundle, RUBBLE_SECTION_STANDING_COLLIDERS);
+  return spans.count > 0 ? row<rubble_span>(spans, chunk) : row<rubble_chunk>(bundle.chunks, chunk).colliders;
+}
 
 /// The name of a row of a table that has names.
 template <class Row>

@@ -102,6 +102,20 @@ inline BundleTables three_cubes(std::string_view wall = "Wall", std::string_view
   return t;
 }
 
+/// The same with every optional section. The wall is cluster 0, each cube hides the sides that touch it, and the pane
+/// stands on the hull.
+inline BundleTables cubes_with_sections() {
+  BundleTables t = three_cubes();
+  t.chunk_clusters = {0, 0, RUBBLE_NONE};
+  t.triangle_neighbours.resize(t.triangles.size(), RUBBLE_NONE);
+  for (uint32_t left = 0; left < 2; ++left) {
+    std::fill_n(&t.triangle_neighbours[12 * left + 4], 2, left + 1);
+    std::fill_n(&t.triangle_neighbours[12 * (left + 1) + 6], 2, left);
+  }
+  t.standing_colliders = {{0, 1}, {1, 1}, {1, 1}};
+  return t;
+}
+
 /// Tables, written and opened again.
 struct Opened {
   explicit Opened(BundleTables tables = three_cubes()) : bytes(write_bundle(std::move(tables))) {}

@@ -25,6 +25,21 @@ TEST(Glb, ExtrasLetAScriptBreakTheModel) {
   EXPECT_FALSE(glb.root["nodes"][0]["extras"].contains("group"));
 }
 
+TEST(Glb, ExtrasNameTheCluster) {
+  const GlbFile glb(Opened(cubes_with_sections()).bundle);
+  EXPECT_EQ(glb.root["nodes"][1]["extras"]["cluster"], 0);
+  EXPECT_FALSE(glb.root["nodes"][2]["extras"].contains("cluster"));
+}
+
+TEST(Glb, OnlyAStaticChunkHasItsStandingColliders) {
+  const auto last_shape = [](bool dynamic) {
+    const GlbFile glb(Opened(cubes_with_sections()).bundle, {PhysicsFormat::omi, dynamic});
+    return glb.root["extensions"]["OMI_physics_shape"]["shapes"].back()["type"];
+  };
+  EXPECT_EQ(last_shape(false), "convex");
+  EXPECT_EQ(last_shape(true), "box");
+}
+
 TEST(Glb, MillimetreChunksStayWholeFarFromTheOrigin) {
   BundleTables tables = three_cubes();
   tables.model.origin[0] = 6'400'000.0625;

@@ -35,7 +35,7 @@ std::string misfits(const std::string& name, const json& value) {
 json inspected(const Opened& opened) { return json::parse(inspect_tables(opened.bundle, std::nullopt)); }
 
 TEST(Inspect, EveryOutputFitsItsSchema) {
-  const Opened cubes;
+  const Opened cubes(cubes_with_sections());
   json tables = inspected(cubes);
   EXPECT_EQ(misfits("inspect", tables), "");
   EXPECT_EQ(misfits("inspect-triangle", json::parse(inspect_triangle(cubes.bundle, "Wall", 0))), "");
@@ -77,6 +77,17 @@ TEST(Inspect, ShowsTheBakedValues) {
     "half_extents": [0.25, 0.375, 0.5], "rotation": [0, 0.6, 0, 0.8]}])"_json);
   EXPECT_EQ(tables["chunks"][1]["colliders"][0]["points"][3], json({-0.5, -0.5, 0.5}));
   EXPECT_EQ(tables["bonds"][1]["chunks"], json({1, 2}));
+}
+
+TEST(Inspect, ShowsTheOptionalSections) {
+  json all = json::parse(inspect_tables(Opened(cubes_with_sections()).bundle, std::nullopt));
+  EXPECT_EQ(all["clusters"], R"([{"volume": 2, "mass": 150, "chunks": [0, 1]}])"_json);
+  EXPECT_EQ(all["chunks"][1]["cluster"], 0);
+  EXPECT_EQ(all["chunks"][2]["cluster"], nullptr);
+  EXPECT_EQ(all["chunks"][1]["covered"], R"([{"by": 0, "triangles": 2}, {"by": 2, "triangles": 2}])"_json);
+  EXPECT_FALSE(all["chunks"][1].contains("standing_colliders"));
+  EXPECT_EQ(all["chunks"][2]["standing_colliders"], all["chunks"][1]["colliders"]);
+  EXPECT_EQ(inspect_tables(Opened().bundle, "clusters"), "[]\n");
 }
 
 TEST(Inspect, PlacesIncludeTheOrigin) {

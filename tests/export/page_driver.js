@@ -58,9 +58,18 @@
     return [...'rgb'].filter((_, channel) => data[4 * (y * width + x) + channel] > 150).join('');
   }
 
-  function drive() {
-    dispatchEvent(new Event('resize')); // A frame asked for before this script ran may still be waiting.
-    seen.webgl = find('notice').hidden;
+  const press = (key, shiftKey) => canvas.dispatchEvent(new KeyboardEvent('keydown', { key, shiftKey }));
+
+  /** For cubes that stand one behind the other. */
+  function driveStack() {
+    seen.hue = hueAt(0.25, 0.25);
+    seen.anchors = changedBy(() => find('anchors').click());
+    seen.picks = [clickAt(-0.2, -0.2).title, clickAt(0.2, 0.2).title];
+    choose('cut', 0.25);
+    seen.picks.push(clickAt(0.2, 0.2).title);
+  }
+
+  function driveRow() {
     seen.name = find('name').textContent;
     seen.elements = document.querySelectorAll('img, b').length;
     seen.quarters = [[-1, -1], [1, -1], [-1, 1], [1, 1]].map(([x, y]) => hueAt(x / 4, y / 4)).join(' ');
@@ -72,21 +81,27 @@
       find(id).click();
     }
     seen.legends = {};
-    for (const scheme of ['chunk', 'mass', 'group', 'collider', 'material']) {
+    for (const scheme of ['chunk', 'cluster', 'mass', 'group', 'collider', 'material']) {
       seen.changed[scheme] = changedBy(() => choose('colour', scheme));
       seen.legends[scheme] = [...find('legend').children].map((item) => item.textContent);
     }
     seen.changed.explode = changedBy(() => choose('explode', 1));
     seen.changed.zoom = changedBy(() => canvas.dispatchEvent(new WheelEvent('wheel', { deltaY: 100 })));
-    seen.changed.key = changedBy(() => canvas.dispatchEvent(new KeyboardEvent('keydown', { key: 'ArrowUp' })));
+    seen.changed.key = changedBy(() => press('ArrowUp', false));
+    seen.changed.pan = changedBy(() => press('ArrowLeft', true));
+    seen.sight = getComputedStyle(find('sight')).display;
     find('reset').click();
     seen.changed.orbit = changedBy(() => drag([10, 10], [235, 10]));
     seen.fromTheSide = clickAt(0, 0);
+    seen.changed.cut = changedBy(() => choose('cut', 0.25));
+    seen.cutOpen = clickAt(0, 0).title;
   }
 
   addEventListener('load', () => {
     try {
-      drive();
+      dispatchEvent(new Event('resize')); // A frame asked for before this script ran may still be waiting.
+      seen.notices = find('notices').textContent;
+      (find('name').textContent === 'Stack' ? driveStack : driveRow)();
     } catch (error) {
       seen.errors.push(error.stack);
     }

@@ -19,9 +19,19 @@ std::string contents(const fs::path& path) {
   return text.str();
 }
 
-std::string marked_up_page() {
-  const Opened opened(three_cubes(kMarkupName, kMarkupName));
+std::string page_of(BundleTables tables) {
+  const Opened opened(std::move(tables));
   return text_of(make_preview(opened.bundle, "a.html", {.explode = 0, .yaw = 0, .pitch = 0}));
+}
+
+std::string marked_up_page() { return page_of(three_cubes(kMarkupName, kMarkupName)); }
+
+/// The cubes one behind the other, with chunk 0 in front. Only the last is anchored.
+BundleTables stacked_cubes() {
+  BundleTables tables = three_cubes("Stack");
+  for (rubble_chunk& chunk : tables.chunks) chunk.body.centre[2] = -1.1F * std::exchange(chunk.body.centre[0], 0);
+  std::swap(tables.chunks[0].flags, tables.chunks[2].flags);
+  return tables;
 }
 
 TEST(Page, HoldsNoMarkupFromTheModelAndNoAddress) {
@@ -29,6 +39,11 @@ TEST(Page, HoldsNoMarkupFromTheModelAndNoAddress) {
   EXPECT_EQ(page.find("<img"), std::string::npos);
   EXPECT_EQ(page.find("<!--"), std::string::npos);
   EXPECT_EQ(page.find("://"), std::string::npos);
+}
+
+TEST(Page, SaysThatItIsCutShortUntilItsScriptHasRun) {
+  const std::string page = marked_up_page();
+  EXPECT_LT(page.find("the file was cut short"), page.find("<script"));
 }
 
 /// The parameter is whether the browser has WebGL.
@@ -73,7 +88,7 @@ class PageInChromium : public testing::TestWithParam<bool> {
 TEST_P(PageInChromium, EveryControlWorksAndNamesStayText) {
   json seen = drive(marked_up_page());
   ASSERT_EQ(seen["errors"], json::array());
-  EXPECT_EQ(seen["webgl"], GetParam());
+  EXPECT_EQ(seen["notices"].get<std::string>().empty(), GetParam()) << seen["notices"];
   EXPECT_EQ(seen["name"], kMarkupName);
   EXPECT_EQ(seen["elements"], 0);
   if (GetParam()) {
@@ -94,14 +109,50 @@ TEST_P(PageInChromium, EveryControlWorksAndNamesStayText) {
 
   EXPECT_EQ(seen["changed"]["nothing"], 0);
   seen["changed"].erase("nothing");
-  EXPECT_EQ(seen["changed"].size(), 12);
+  EXPECT_EQ(seen["changed"].size(), 15);
   for (const auto& control : seen["changed"].items()) EXPECT_GT(control.value(), 50) << control.key();
   EXPECT_EQ(seen["legends"]["group"], json::array({"Group 0", "No group"}));
-  EXPECT_EQ(seen["legends"]["mass"].back(), "100 kg");
+  EXPECT_EQ(seen["legends"]["mass"], json::array({"0.1 kg", "50 kg", "100 kg"}));
+  EXPECT_EQ(seen["sight"], "block");
+  EXPECT_EQ(seen["cutOpen"], "Chunk 1");
   EXPECT_EQ(seen["fromTheSide"]["title"], "Chunk 0");
   EXPECT_EQ(seen["fromTheSide"]["Material"], "Brick_Interior (interior)");
 }
 
+class PageWithWebGl : public PageInChromium {};
+
+TEST_P(PageWithWebGl, AClickPassesThroughACutOutAndAWallHidesAnAnchor) {
+  BundleTables tables = stacked_cubes();
+  json seen = drive(page_of(tables));
+  EXPECT_EQ(seen["anchors"], 0);
+  EXPECT_EQ(seen["picks"], json::array({"Chunk 0", "Chunk 0", "Chunk 1"}));
+
+  std::vector<uint8_t> texels(16, 255);
+  texels[3] = 0;
+  tables.image_bytes = encode_png({2, 2, texels});
+  tables.images[0].bytes.count = tables.image_bytes.size();
+  tables.materials[kBrick].gltf =
+      tables.add_string(R"({"alphaMode": "MASK", "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}})");
+  seen = drive(page_of(tables));
+  EXPECT_GT(seen["anchors"], 50);
+  EXPECT_EQ(seen["picks"], json::array({"Chunk 2", "Chunk 0", "Chunk 1"}));
+}
+
+TEST_P(PageWithWebGl, TheNearPaneIsDrawnOverTheFarOneAndALostTextureIsNamed) {
+  BundleTables tables = stacked_cubes();
+  for (const auto& [material, glow] : {std::pair{kBrick, "[1, 0, 0]"}, {kGlass, "[0, 0, 1]"}}) {
+    tables.materials[material].gltf = tables.add_string(std::string(R"({"alphaMode": "BLEND", "emissiveFactor": )") +
+                                                        glow + R"(, "pbrMetallicRoughness":
+      {"baseColorFactor": [0, 0, 0, 0.9], "baseColorTexture": {"index": 0}}})");
+  }
+  tables.images[0].bytes = {};
+  tables.images[0].path = tables.add_string("gone.png");
+  json seen = drive(page_of(tables));
+  EXPECT_EQ(seen["hue"], "r");
+  EXPECT_THAT(seen["notices"].get<std::string>(), HasSubstr("gone.png"));
+}
+
+INSTANTIATE_TEST_SUITE_P(Only, PageWithWebGl, testing::Values(true));
 INSTANTIATE_TEST_SUITE_P(WithAndWithoutWebGl, PageInChromium, testing::Bool());
 
 }  // namespace

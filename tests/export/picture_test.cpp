@@ -1,6 +1,8 @@
 #include <tbb/task_arena.h>
 
 #include "export/cubes.h"
+#include "generator/models.h"
+#include "pipeline/bake.h"
 
 namespace rubble {
 namespace {
@@ -72,7 +74,7 @@ TEST(Picture, ExplodingOpensGaps) {
 
 TEST(Picture, EachSchemeTellsTheRightChunksApart) {
   const auto alike = [](const char* scheme) {
-    const Pixels picture = drawn(three_cubes(), front_view(scheme));
+    const Pixels picture = drawn(cubes_with_sections(), front_view(scheme));
     const auto same = [&](size_t a, size_t b) {
       return length(colour_at(picture, a, 100) - colour_at(picture, b, 100)) < 12;
     };
@@ -81,7 +83,39 @@ TEST(Picture, EachSchemeTellsTheRightChunksApart) {
   EXPECT_EQ(alike("chunk"), "");
   EXPECT_EQ(alike("mass"), "");
   EXPECT_EQ(alike("group"), "01");
+  EXPECT_EQ(alike("cluster"), "01");
   EXPECT_EQ(alike("collider"), "02");
+}
+
+TEST(Picture, CuttingAwayTakesTheNearestChunksAndShowsTheFacesBehind) {
+  PreviewOptions from_the_pane = front_view("collider");
+  from_the_pane.yaw = 90;
+  const auto middle = [&](double cut_away) {
+    from_the_pane.cut_away = cut_away;
+    const Vec3 colour = colour_at(drawn(cubes_with_sections(), from_the_pane), 150, 100);
+    return colour.x > colour.z + 30 ? "box" : colour.z > colour.x + 30 ? "hull" : "nothing";
+  };
+  EXPECT_STREQ(middle(0), "box");
+  EXPECT_STREQ(middle(0.25), "hull");
+  EXPECT_STREQ(middle(1), "box");
+}
+
+TEST(Picture, AssembledGlassLooksLikeTheUncutModel) {
+  const auto picture_of = [](uint32_t chunks, double explode) {
+    Diagnostics diagnostics;
+    StageTimer timer;
+    const Baked baked = bake(test_models::pane(), {.chunks = chunks}, {"pane"}, diagnostics, timer);
+    const OutputFile png = make_preview(open_bundle(baked.bundle), "a.png", {120, 90, explode});
+    return decode_image(png.bytes).value_or(Pixels{}).rgba;
+  };
+  const std::vector<uint8_t> uncut = picture_of(1, 0);
+  const auto differing = [&](const std::vector<uint8_t>& other) {
+    int count = 0;
+    for (size_t i = 0; i < uncut.size(); ++i) count += std::abs(uncut[i] - other.at(i)) > 4 ? 1 : 0;
+    return count;
+  };
+  EXPECT_EQ(differing(picture_of(40, 0)), 0);
+  EXPECT_GT(differing(picture_of(40, 1e-6)), 100) << "the cracks of a model that has come apart do show";
 }
 
 TEST(Picture, EdgesAreSmoothed) {
@@ -110,6 +144,8 @@ TEST(Picture, DrawsWithoutAnImageThatIsGone) {
   tables.images[0].bytes = {};
   tables.images[0].path = tables.add_string("gone.png");
   EXPECT_EQ(quarters(drawn(tables, front_view())), "rgb rgb rgb rgb");
+  EXPECT_THAT(missing_images(Opened(tables).bundle, {}), testing::ElementsAre("gone.png"));
+  EXPECT_THAT(missing_images(Opened().bundle, {}), testing::IsEmpty());
 }
 
 TEST(Preview, RefusesWhatItCannotDraw) {

@@ -6,7 +6,10 @@ namespace {
 
 void turn_over(rubble_triangle& triangle) { std::swap(triangle.corners[0], triangle.corners[1]); }
 
-TEST(Validate, PassesASoundBundle) { EXPECT_THAT(find_faults(Opened().bundle), testing::IsEmpty()); }
+TEST(Validate, PassesASoundBundle) {
+  EXPECT_THAT(find_faults(Opened().bundle), testing::IsEmpty());
+  EXPECT_THAT(find_faults(Opened(cubes_with_sections()).bundle), testing::IsEmpty());
+}
 
 TEST(Validate, PassesAnOpenIntactMeshBecauseItIsTheSourcesOwn) {
   BundleTables tables = three_cubes();
@@ -36,6 +39,14 @@ TEST(Validate, NamesEachKindOfFault) {
          ++t.colliders[1].points.count;
        }},
       {"has the same id as part 0", [](Tables t) { t.parts[1].id = t.parts[0].id; }},
+      {"cluster 1 has no chunks", [](Tables t) { t.chunk_clusters[2] = 2; }},
+      {"hides a face of its own", [](Tables t) { t.triangle_neighbours[4] = 0; }},
+      {"an intact face that a chunk hides", [](Tables t) { t.triangle_neighbours.back() = 0; }},
+      {"a standing collider that lies away",
+       [](Tables t) {
+         t.colliders.push_back({RUBBLE_COLLIDER_BOX, {5, 0, 0}, {1, 1, 1}, {0, 0, 0, 1}});
+         t.standing_colliders[0] = {2, 1};
+       }},
       {"bond 1 has no area", [](Tables t) { t.bonds[1].area = 0; }},
       {"the same chunks as an earlier one", [](Tables t) { t.bonds[1] = t.bonds[0]; }},
       {"\"Glass\" is not a glTF material", [](Tables t) { t.materials[kGlass].gltf = t.add_string("{"); }},
@@ -43,7 +54,7 @@ TEST(Validate, NamesEachKindOfFault) {
       {"is not a PNG or JPEG", [](Tables t) { std::fill(t.image_bytes.begin(), t.image_bytes.end(), 'x'); }},
   };
   for (const auto& [message, spoil] : cases) {
-    BundleTables tables = three_cubes();
+    BundleTables tables = cubes_with_sections();
     spoil(tables);
     EXPECT_THAT(find_faults(Opened(tables).bundle), testing::Contains(HasSubstr(message)));
   }

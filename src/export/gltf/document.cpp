@@ -41,12 +41,14 @@ GltfRigidBody add_chunk_node(GltfDocument& document, uint32_t index, const std::
   ExportJson extras;
   extras["chunk"] = index;
   add_body_extras(extras, bundle, chunk, row<rubble_part>(bundle.parts, chunk.part));
+  if (const uint32_t cluster = cluster_of(bundle, index); cluster != RUBBLE_NONE) extras["cluster"] = cluster;
   extras["anchored"] = (chunk.flags & RUBBLE_ANCHORED) != 0;
   extras["cosmetic"] = (chunk.flags & RUBBLE_COSMETIC) != 0;
   extras["neighbours"] = neighbours_json(bundle, index);
   const uint32_t mesh = add_visible_mesh(document, name, row<rubble_mesh>(bundle.meshes, chunk.mesh));
+  const bool is_static = !document.options.dynamic && document.options.physics != PhysicsFormat::unreal;
   return {add_body_node(document, name, chunk.body, mesh, std::move(extras)), chunk.body, chunk.surface,
-          chunk.colliders};
+          is_static ? standing_colliders_of(bundle, index) : chunk.colliders};
 }
 
 GltfRigidBody add_part_node(GltfDocument& document, const rubble_part& part, const std::string& name) {

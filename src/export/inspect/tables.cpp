@@ -1,3 +1,5 @@
+#include <functional>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "export/export.h"
@@ -40,6 +42,15 @@ ExportJson colliders_json(const rubble_bundle& bundle, rubble_span span) {
   return list;
 }
 
+ExportJson covered_json(const rubble_table& neighbours, const rubble_mesh& mesh) {
+  std::map<uint32_t, uint32_t> counts;
+  for (const uint32_t chunk : Rows<uint32_t>(neighbours, mesh.triangles)) ++counts[chunk];
+  counts.erase(RUBBLE_NONE);
+  ExportJson list = ExportJson::array();
+  for (const auto& [chunk, count] : counts) list.push_back({{"by", chunk}, {"triangles", count}});
+  return list;
+}
+
 /// What parts and chunks have in common. The long members are left to the end of the row.
 template <class Row>
 void describe_body(ExportJson& json, const rubble_bundle& bundle, const Row& source) {
@@ -79,6 +90,7 @@ void describe_chunk(ExportJson& json, const rubble_bundle& bundle, uint32_t inde
   json["part"] = chunk.part;
   json["bullet"] = (chunk.flags & RUBBLE_BULLET) != 0;
   json["group"] = index_or_null(chunk.group);
+  json["cluster"] = index_or_null(cluster_of(bundle, index));
   json["anchored"] = (chunk.flags & RUBBLE_ANCHORED) != 0;
   json["cosmetic"] = (chunk.flags & RUBBLE_COSMETIC) != 0;
   json["health"] = short_number(chunk.health);
@@ -93,6 +105,12 @@ void describe_chunk(ExportJson& json, const rubble_bundle& bundle, uint32_t inde
   json["neighbours"] = neighbours_json(bundle, index);
   json["ranges"] = ranges_json(bundle, chunk.mesh);
   json["colliders"] = colliders_json(bundle, chunk.colliders);
+  const rubble_span standing = standing_colliders_of(bundle, index);
+  if (standing.first != chunk.colliders.first || standing.count != chunk.colliders.count) {
+    json["standing_colliders"] = colliders_json(bundle, standing);
+  }
+  const rubble_table neighbours = rubble_get_section(&bundle, RUBBLE_SECTION_TRIANGLE_NEIGHBOURS);
+  if (neighbours.count > 0) json["covered"] = covered_json(neighbours, row<rubble_mesh>(bundle.meshes, chunk.mesh));
 }
 
 void describe_material(ExportJson& json, const rubble_bundle& bundle, uint32_t index) {
@@ -160,30 +178,47 @@ void describe_overlap(ExportJson& json, const rubble_bundle& bundle, uint32_t in
   json["chunks"] = row<rubble_overlap>(bundle.overlaps, index).chunks;
 }
 
+void describe_cluster(ExportJson& json, const rubble_bundle& bundle, const std::vector<uint32_t>& chunks) {
+  double volume = 0, mass = 0;
+  for (const uint32_t chunk : chunks) {
+    volume += row<rubble_chunk>(bundle.chunks, chunk).body.volume;
+    mass += row<rubble_chunk>(bundle.chunks, chunk).body.mass;
+  }
+  json["volume"] = short_number(static_cast<float>(volume));
+  json["mass"] = short_number(static_cast<float>(mass));
+  json["chunks"] = chunks;
+}
+
 struct InspectedTable {
   const char* name;
-  rubble_table rubble_bundle::*rows;
-  void (*describe)(ExportJson& json, const rubble_bundle& bundle, uint32_t index);
+  size_t count;
+  std::function<void(ExportJson& json, const rubble_bundle& bundle, uint32_t index)> describe;
 };
 
-constexpr InspectedTable kInspectedTables[] = {
-    {"parts", &rubble_bundle::parts, describe_part},
-    {"chunks", &rubble_bundle::chunks, describe_chunk},
-    {"materials", &rubble_bundle::materials, describe_material},
-    {"textures", &rubble_bundle::textures, describe_texture},
-    {"images", &rubble_bundle::images, describe_image},
-    {"surfaces", &rubble_bundle::surfaces, describe_surface},
-    {"sounds", &rubble_bundle::sounds, describe_sound},
-    {"bonds", &rubble_bundle::bonds, describe_bond},
-    {"overlaps", &rubble_bundle::overlaps, describe_overlap},
-};
+std::vector<InspectedTable> inspected_tables(const rubble_bundle& bundle) {
+  const std::vector<std::vector<uint32_t>> clusters = chunks_by_cluster(bundle);
+  return {
+      {"parts", bundle.parts.count, describe_part},
+      {"chunks", bundle.chunks.count, describe_chunk},
+      {"materials", bundle.materials.count, describe_material},
+      {"textures", bundle.textures.count, describe_texture},
+      {"images", bundle.images.count, describe_image},
+      {"surfaces", bundle.surfaces.count, describe_surface},
+      {"sounds", bundle.sounds.count, describe_sound},
+      {"bonds", bundle.bonds.count, describe_bond},
+      {"overlaps", bundle.overlaps.count, describe_overlap},
+      {"clusters", clusters.size(),
+       [clusters](ExportJson& json, const rubble_bundle& whole, uint32_t index) {
+         describe_cluster(json, whole, clusters[index]);
+       }},
+  };
+}
 
 /// One row a line, which suits grep and diff.
 std::string table_text(const rubble_bundle& bundle, const InspectedTable& table, const std::string& indent) {
-  const uint32_t count = (bundle.*table.rows).count;
-  if (count == 0) return "[]";
+  if (table.count == 0) return "[]";
   std::string text = "[";
-  for (uint32_t index = 0; index < count; ++index) {
+  for (uint32_t index = 0; index < table.count; ++index) {
     ExportJson json;
     table.describe(json, bundle, index);
     text += (index == 0 ? "\n  " : ",\n  ") + indent + compact_text(json);
@@ -209,7 +244,7 @@ ExportJson model_json(const rubble_bundle& bundle) {
 std::string inspect_tables(const rubble_bundle& bundle, const std::optional<std::string>& table) {
   if (table) {
     std::string known;
-    for (const InspectedTable& candidate : kInspectedTables) {
+    for (const InspectedTable& candidate : inspected_tables(bundle)) {
       if (*table == candidate.name) return table_text(bundle, candidate, "") + "\n";
       known += (known.empty() ? "" : ", ") + std::string(candidate.name);
     }
@@ -217,7 +252,7 @@ std::string inspect_tables(const rubble_bundle& bundle, const std::optional<std:
   }
   std::string text = "{\n  \"format_version\": " + std::to_string(bundle.format_version);
   text += ",\n  \"model\": " + compact_text(model_json(bundle));
-  for (const InspectedTable& each : kInspectedTables) {
+  for (const InspectedTable& each : inspected_tables(bundle)) {
     text += ",\n  " + in_quotes(each.name) + ": " + table_text(bundle, each, "  ");
   }
   return text + "\n}\n";

@@ -5,6 +5,7 @@
 
 #include "export/chunk_colours.h"
 #include "export/collider_shape.h"
+#include "export/cover.h"
 #include "export/images.h"
 #include "export/json_text.h"
 #include "export/material_look.h"
@@ -74,7 +75,8 @@ void outline(const Shape& shape, std::vector<float>& ends) {
 
 ExportJson geometry_json(const rubble_bundle& bundle) {
   std::vector<float> centres, collider_ends;
-  std::vector<uint32_t> corners, vertex_counts, collider_counts;
+  std::vector<uint32_t> corners, covers, vertex_counts, collider_counts;
+  const std::vector<uint32_t> cover = covering_chunks(bundle);
   uint32_t first_vertex = 0;
   for (const rubble_chunk& chunk : Rows<rubble_chunk>(bundle.chunks)) {
     const rubble_mesh& mesh = mesh_of(bundle, chunk);
@@ -82,6 +84,7 @@ ExportJson geometry_json(const rubble_bundle& bundle) {
     for (const rubble_triangle& triangle : Rows<rubble_triangle>(bundle.triangles, mesh.triangles)) {
       for (const uint32_t corner : triangle.corners) corners.push_back(first_vertex + corner);
     }
+    std::copy_n(cover.begin() + mesh.triangles.first, mesh.triangles.count, std::back_inserter(covers));
     first_vertex += vertex_counts.emplace_back(mesh.vertices.count);
     const size_t before = collider_ends.size();
     for (const rubble_collider& collider : Rows<rubble_collider>(bundle.colliders, chunk.colliders)) {
@@ -96,6 +99,7 @@ ExportJson geometry_json(const rubble_bundle& bundle) {
   json["colliderCounts"] = base64(collider_counts);
   json["colliderEnds"] = base64(collider_ends);
   json["corners"] = base64(corners);
+  json["covers"] = base64(covers);
   json["positions"] = vertex_column(bundle, bundle.positions, 3, 0, always);
   json["normals"] = vertex_column(bundle, bundle.normals, 3, 0, always);
   if (bundle.colours[0].count > 0) {
@@ -138,14 +142,16 @@ ExportJson look_json(const rubble_bundle& bundle, const MaterialLook& look, Expo
   return json;
 }
 
-/// A data URL for each image that is shown and can be found.
+/// For each image a data URL, which is empty if its file cannot be read, or null if the image is not shown.
 ExportJson images_json(const rubble_bundle& bundle, const std::vector<bool>& shown, const PreviewOptions& options) {
   ExportJson urls = ExportJson::array();
   for (const rubble_image& image : Rows<rubble_image>(bundle.images)) {
-    const auto file = shown[urls.size()] ? load_image(bundle, image, options.bundle_folder) : std::vector<uint8_t>();
+    ExportJson& url = urls.emplace_back();
+    if (!shown[urls.size() - 1]) continue;
+    const std::vector<uint8_t> file = load_image(bundle, image, options.bundle_folder);
     const bool jpeg = std::string_view(rubble_text(&bundle, image.mime_type)) == "image/jpeg";
     const char* start = jpeg ? "data:image/jpeg;base64," : "data:image/png;base64,";
-    urls.push_back(file.empty() ? ExportJson() : ExportJson(start + base64(file)));
+    url = file.empty() ? "" : start + base64(file);
   }
   return urls;
 }
@@ -168,6 +174,7 @@ ExportJson scene_json(const rubble_bundle& bundle, const PreviewOptions& options
   const std::vector<MaterialLook> looks = material_looks(bundle);
   ExportJson json, uv_sets = ExportJson::object();
   json["start"]["explode"] = options.explode;
+  json["start"]["cutAway"] = options.cut_away;
   json["start"]["yaw"] = options.yaw;
   json["start"]["pitch"] = options.pitch;
   json["start"]["scheme"] = options.colour_by;

@@ -173,7 +173,7 @@ Pixels draw_picture(const rubble_bundle& bundle, const PreviewOptions& options) 
   if (std::min(options.width, options.height) == 0 || std::max(options.width, options.height) > kLongestSide) {
     throw Error(Fault::usage, "a picture's sides must be from 1 to " + std::to_string(kLongestSide) + " pixels");
   }
-  const Stage stage = set_stage(bundle, options.explode);
+  const Stage stage = set_stage(bundle, options);
   const Paint paint(bundle, stage, options);
   const Lighting lighting(stage, paint.shadow_casters(), options.yaw, options.pitch);
   const Camera camera(stage.points, view_axes(options.yaw, options.pitch), options.width * kSamplesAcross,

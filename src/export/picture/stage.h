@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "export/export.h"
 #include "geometry/mesh.h"
 
 namespace rubble {
@@ -15,7 +16,7 @@ struct StageFace {
   uint32_t material;
 };
 
-/// The exploded chunks, moved and scaled to fill the unit sphere.
+/// What can be seen of the exploded chunks, moved and scaled to fill the unit sphere.
 struct Stage {
   std::vector<Vec3> points;
   std::vector<StageFace> faces;
@@ -26,6 +27,6 @@ struct Stage {
   }
 };
 
-Stage set_stage(const rubble_bundle& bundle, double explode);
+Stage set_stage(const rubble_bundle& bundle, const PreviewOptions& options);
 
 }  // namespace rubble

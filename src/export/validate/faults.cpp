@@ -56,6 +56,11 @@ class FaultFinder {
     for (uint32_t bond = 0; bond < bundle_.bonds.count; ++bond) check_bond(bond);
     for (uint32_t material = 0; material < bundle_.materials.count; ++material) check_material(material);
     for (uint32_t image = 0; image < bundle_.images.count; ++image) check_image(image);
+    const std::vector<std::vector<uint32_t>> clusters = chunks_by_cluster(bundle_);
+    for (size_t cluster = 0; cluster < clusters.size(); ++cluster) {
+      subject_ = "cluster " + std::to_string(cluster);
+      expect(!clusters[cluster].empty(), "has no chunks");
+    }
     return std::move(faults_);
   }
 
@@ -74,6 +79,9 @@ class FaultFinder {
       expect(tag.letter >= 'A' && tag.letter <= 'Z', "has a tag that is not a capital letter");
     }
     check_mesh(row<rubble_mesh>(bundle_.meshes, part.mesh));
+    expect(
+        !covers_a_face_of(row<rubble_mesh>(bundle_.meshes, part.mesh), [](uint32_t by) { return by != RUBBLE_NONE; }),
+        "has an intact face that a chunk hides");
     check_mass_properties(part.body);
     check_collider(row<rubble_collider>(bundle_.colliders, part.collider));
   }
@@ -101,6 +109,22 @@ class FaultFinder {
       expect(collider.type != RUBBLE_COLLIDER_BOX || chunk.colliders.count == 1, "has a box among several colliders");
       expect(check_collider(collider).overlaps(reach), "has a collider that lies away from its mesh");
     }
+    const rubble_span standing = standing_colliders_of(bundle_, index);
+    if (standing.first != chunk.colliders.first || standing.count != chunk.colliders.count) {
+      for (const rubble_collider& collider : Rows<rubble_collider>(bundle_.colliders, standing)) {
+        expect(check_collider(collider).overlaps(reach), "has a standing collider that lies away from its mesh");
+      }
+    }
+    expect(!covers_a_face_of(mesh, [&](uint32_t by) { return by == index; }), "hides a face of its own");
+  }
+
+  bool covers_a_face_of(const rubble_mesh& mesh, const auto& is_wanted) const {
+    const rubble_table neighbours = rubble_get_section(&bundle_, RUBBLE_SECTION_TRIANGLE_NEIGHBOURS);
+    if (neighbours.count == 0) return false;
+    for (const uint32_t chunk : Rows<uint32_t>(neighbours, mesh.triangles)) {
+      if (is_wanted(chunk)) return true;
+    }
+    return false;
   }
 
   void check_mesh(const rubble_mesh& mesh) {

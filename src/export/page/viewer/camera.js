@@ -64,8 +64,12 @@ function steer(canvas, camera, moved, picked) {
   const pointers = new Map();
   let travelled = 0;
 
+  const showKeys = (shown) => canvas.parentElement.classList.toggle('by-keys', shown);
+  canvas.addEventListener('focus', () => showKeys(canvas.matches(':focus-visible')));
+  canvas.addEventListener('blur', () => showKeys(false));
   canvas.addEventListener('contextmenu', (event) => event.preventDefault());
   canvas.addEventListener('pointerdown', (event) => {
+    showKeys(false);
     travelled = pointers.size > 0 ? Infinity : 0;
     pointers.set(event.pointerId, event);
   });
@@ -97,10 +101,10 @@ function steer(canvas, camera, moved, picked) {
   }, { passive: false });
 
   const keys = {
-    ArrowLeft: () => camera.orbit(-20, 0),
-    ArrowRight: () => camera.orbit(20, 0),
-    ArrowUp: () => camera.orbit(0, -20),
-    ArrowDown: () => camera.orbit(0, 20),
+    ArrowLeft: (drag) => drag(-20, 0),
+    ArrowRight: (drag) => drag(20, 0),
+    ArrowUp: (drag) => drag(0, -20),
+    ArrowDown: (drag) => drag(0, 20),
     '+': () => camera.magnify(1.2),
     '=': () => camera.magnify(1.2),
     '-': () => camera.magnify(1 / 1.2),
@@ -109,7 +113,8 @@ function steer(canvas, camera, moved, picked) {
   canvas.addEventListener('keydown', (event) => {
     if (!keys[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
-    keys[event.key]();
+    showKeys(true);
+    keys[event.key]((right, down) => (event.shiftKey ? camera.pan(right, down) : camera.orbit(right, down)));
     moved();
   });
 }

@@ -4,7 +4,7 @@ const PLAIN_LOOK = {
   alpha: 1, cover: 1, metallic: 0, roughness: 0.7, cutoff: 0, normalScale: 0, blended: false, glassy: false,
 };
 
-/** Draws with WebGL 2: one call for each material, with the chunks placed by the vertex shader. */
+/** Draws with WebGL 2: one call for each opaque material, with the chunks placed by the vertex shader. */
 class GlView {
   constructor(gl, model) {
     Object.assign(this, { gl, model, textures: new Map() });
@@ -17,7 +17,8 @@ class GlView {
     this.vertices = [model.positions, model.chunkOfVertex, model.normals, model.colours].map(buffer);
     this.uvSets = new Map([...model.uvSets].map(([set, uvs]) => [set, buffer(uvs)]));
     this.overlays = model.overlays.map((each) => ({ ...each, buffers: [each.points, each.chunks].map(buffer) }));
-    this.batches = this.makeBatches();
+    this.indices = { opaque: gl.createBuffer(), clear: gl.createBuffer() };
+    this.longestSide = gl.getParameter(gl.MAX_TEXTURE_SIZE);
   }
 
   link(sources) {
@@ -44,28 +45,41 @@ class GlView {
     return buffer;
   }
 
-  /** The triangles of each material, with glass last. */
-  makeBatches() {
-    const { corners, chunks, scene, tables } = this.model;
-    const batches = scene.looks.map((look, i) => ({ look, interior: tables.materials[i].interior, runs: [] }));
-    for (const { row, first } of chunks)
-      for (const range of row.ranges) {
-        const start = 3 * (first + range.first);
-        batches[range.material].runs.push(corners.subarray(start, start + 3 * range.count));
-      }
-    const sorted = new Uint32Array(corners.length);
+  /** Fills an index buffer with the submeshes in order, and gives a batch for each run of one material. */
+  makeBatches(buffer, submeshes) {
+    const { gl } = this;
+    const { corners, scene, tables } = this.model;
+    const indices = new Uint32Array(submeshes.reduce((sum, { triangles }) => sum + 3 * triangles.length, 0));
+    const batches = [];
     let next = 0;
-    for (const batch of batches) {
-      batch.first = next;
-      for (const run of batch.runs) {
-        sorted.set(run, next);
-        next += run.length;
+    for (const { material, triangles } of submeshes) {
+      if (batches.at(-1)?.material !== material) {
+        const { interior } = tables.materials[material];
+        batches.push({ buffer, material, look: scene.looks[material], interior, first: next, count: 0 });
       }
-      batch.count = next - batch.first;
+      for (const triangle of triangles) for (let k = 0; k < 3; k++) indices[next++] = corners[3 * triangle + k];
+      batches.at(-1).count += 3 * triangles.length;
     }
-    this.makeBuffer(this.gl.ELEMENT_ARRAY_BUFFER, sorted);
-    const order = ({ look }) => look.blended + 2 * look.glassy;
-    return batches.filter((batch) => batch.count > 0).sort((a, b) => order(a) - order(b));
+    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, buffer);
+    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, indices, gl.DYNAMIC_DRAW);
+    return batches;
+  }
+
+  /** What is opaque, then from back to front what may be seen through. */
+  batchesFor(camera, display) {
+    const { model } = this;
+    const { looks } = model.scene;
+    const isClear = ({ material }) => !display.flat && (looks[material].blended || looks[material].glassy);
+    const layout = [display.layout, display.flat].join();
+    if (this.layout !== layout) {
+      const opaque = display.submeshes.filter((submesh) => !isClear(submesh));
+      this.opaque = this.makeBatches(this.indices.opaque, opaque.sort((a, b) => a.material - b.material));
+      this.clear = display.submeshes.filter(isClear);
+      this.layout = layout;
+    }
+    const depthOf = ({ chunk, middle }) => camera.project(add(model.centre(chunk, display.explode), middle))[2];
+    const sorted = this.clear.map((each) => ({ ...each, depth: depthOf(each) })).sort((a, b) => b.depth - a.depth);
+    return [...this.opaque, ...this.makeBatches(this.indices.clear, sorted)];
   }
 
   makeTexture(image, sampler) {
@@ -88,16 +102,21 @@ class GlView {
     });
   }
 
-  fillChunkTable(scheme) {
+  fillChunkTable(display) {
     const { gl, model } = this;
-    const height = Math.ceil((2 * model.chunks.length) / CHUNK_TABLE_WIDTH);
-    const table = new Float32Array(3 * CHUNK_TABLE_WIDTH * height);
-    const colours = model.schemes.get(scheme);
-    model.chunks.forEach((_, i) => table.set([...triple(model.centres, i), ...triple(colours, i)], 6 * i));
-    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGB32F, CHUNK_TABLE_WIDTH, height, 0, gl.RGB, gl.FLOAT, table);
+    const contents = [display.layout, display.scheme, display.hit?.chunk, display.anchors].join();
+    if (this.tableContents === contents) return;
+    this.tableContents = contents;
+    const height = Math.ceil((3 * model.chunks.length) / CHUNK_TABLE_WIDTH);
+    const table = new Float32Array(4 * CHUNK_TABLE_WIDTH * height);
+    const colours = model.schemes.get(display.scheme);
+    model.chunks.forEach((_, i) => {
+      table.set([...triple(model.centres, i), display.present[i], ...triple(colours, i)], 12 * i);
+      table.set(display.markOf(i), 12 * i + 8);
+    });
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, CHUNK_TABLE_WIDTH, height, 0, gl.RGBA, gl.FLOAT, table);
     for (const filter of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER])
       gl.texParameteri(gl.TEXTURE_2D, filter, gl.NEAREST);
-    this.scheme = scheme;
   }
 
   /** Without a buffer, every vertex gets ones. */
@@ -110,7 +129,7 @@ class GlView {
     gl.vertexAttribPointer(location, width, gl.FLOAT, false, 0, 0);
   }
 
-  use({ program, at }, camera, state) {
+  use({ program, at }, camera, display) {
     const { gl } = this;
     const { near, far, focus, width, height } = camera;
     gl.useProgram(program);
@@ -119,7 +138,7 @@ class GlView {
     gl.uniform3fv(at('eye'), camera.eye);
     const depth = [(far + near) / (near - far), (2 * far * near) / (near - far)];
     gl.uniform4f(at('lens'), (2 * focus) / width, (2 * focus) / height, ...depth);
-    gl.uniform1f(at('explode'), state.explode);
+    gl.uniform1f(at('explode'), display.explode);
     return at;
   }
 
@@ -136,11 +155,13 @@ class GlView {
     gl.uniformMatrix3x2fv(at('uvTransforms'), false, look.maps.flatMap((map) => map?.transform ?? [0, 0, 0, 0, 0, 0]));
     gl.uniform4f(at('colour'), ...look.colour, look.alpha);
     gl.uniform3fv(at('emission'), look.emission);
-    for (const name of ['metallic', 'roughness', 'cutoff', 'cover', 'blended', 'glassy'])
+    for (const name of ['metallic', 'roughness', 'cover', 'blended', 'glassy'])
       gl.uniform1f(at(name), look[name]);
+    gl.uniform1f(at('cutoff'), leastAlpha(look));
     gl.uniform1f(at('normalScale'), textures[2] ? look.normalScale : 0);
     gl.uniform1f(at('flatShade'), flat && (batch.interior ? this.model.scene.interiorShade : 1));
     gl.depthMask(!look.glassy);
+    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, batch.buffer);
     gl.drawElements(gl.TRIANGLES, batch.count, gl.UNSIGNED_INT, 4 * batch.first);
   }
 
@@ -148,16 +169,15 @@ class GlView {
   drawOverlay(at, overlay) {
     const { gl } = this;
     [3, 1, 0, 0, 0, 0, 0, 0].forEach((width, location) => this.feed(location, overlay.buffers[location], width));
-    gl.uniform1f(at('dotSize'), overlay.dots ? 13 * devicePixelRatio : 1);
     gl.uniform3fv(at('colour'), overlay.colour);
     for (const [test, hiddenAlpha] of [[gl.GREATER, overlay.hiddenAlpha], [gl.LEQUAL, 0]]) {
       gl.depthFunc(test);
       gl.uniform1f(at('hiddenAlpha'), hiddenAlpha);
-      gl.drawArrays(overlay.dots ? gl.POINTS : gl.LINES, 0, overlay.chunks.length);
+      gl.drawArrays(gl.LINES, 0, overlay.chunks.length);
     }
   }
 
-  draw(camera, state) {
+  draw(camera, display) {
     const { gl } = this;
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
     gl.depthMask(true);
@@ -168,17 +188,17 @@ class GlView {
     gl.polygonOffset(1, 1); // A hull's edges lie on its chunk's faces.
     gl.activeTexture(gl.TEXTURE4);
     gl.bindTexture(gl.TEXTURE_2D, this.chunkTable);
-    if (this.scheme !== state.scheme) this.fillChunkTable(state.scheme);
+    this.fillChunkTable(display);
 
-    const at = this.use(this.chunkProgram, camera, state);
+    const at = this.use(this.chunkProgram, camera, display);
     [3, 1, 3, 4].forEach((width, location) => this.feed(location, this.vertices[location], width));
     gl.uniform3fv(at('sunDirection'), camera.sun);
-    gl.uniform1f(at('selected'), state.hit?.chunk ?? -1);
-    gl.uniform1f(at('brightness'), state.brightness);
-    for (const batch of this.batches) this.drawBatch(at, batch, state.scheme !== 'material');
+    gl.uniform1f(at('brightness'), display.brightness);
+    for (const batch of this.batchesFor(camera, display)) this.drawBatch(at, batch, display.flat);
 
     gl.depthMask(false);
-    const overlayAt = this.use(this.overlayProgram, camera, state);
-    for (const overlay of this.overlays) if (state.shown.includes(overlay.name)) this.drawOverlay(overlayAt, overlay);
+    const overlayAt = this.use(this.overlayProgram, camera, display);
+    for (const overlay of this.overlays)
+      if (display.overlays.includes(overlay.name)) this.drawOverlay(overlayAt, overlay);
   }
 }

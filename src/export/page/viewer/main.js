@@ -4,13 +4,14 @@ function start() {
   const model = new Model(tables, scene);
   const camera = new Camera(scene.start);
   const canvas = byId('view');
-  const state = { hit: null };
+  const display = new Display(model);
+  let cutAxis;
   let view;
   let frame;
 
   function aim() {
     // The view widens only past the first setting, so that the slider moves the chunks and not the camera.
-    camera.aim(model.reach(Math.max(state.explode, scene.start.explode)), canvas.clientWidth, canvas.clientHeight);
+    camera.aim(model.reach(Math.max(display.explode, scene.start.explode)), canvas.clientWidth, canvas.clientHeight);
   }
 
   function draw() {
@@ -18,7 +19,7 @@ function start() {
     const height = Math.round(canvas.clientHeight * devicePixelRatio);
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     aim();
-    view.draw(camera, state);
+    view.draw(camera, display);
   }
 
   function redraw() {
@@ -27,42 +28,59 @@ function start() {
   }
 
   function readControls() {
-    state.explode = byId('explode').valueAsNumber;
-    state.scheme = byId('colour').value;
-    state.shown = model.overlays.map((overlay) => overlay.name).filter((name) => byId(name).checked);
-    const linesShown = byId('colliders').checked || byId('bonds').checked;
-    state.brightness = linesShown ? 0.25 : 1;
-    canvas.parentElement.classList.toggle('dim', linesShown);
-    showLegend(scene.schemes[state.scheme].legend);
+    const cutAway = byId('cut').valueAsNumber;
+    // The cut faces the camera as it was when the slider left 0, so that one can then turn it round.
+    if (!cutAxis || !display.cutAway) cutAxis = viewAxes(camera.yaw, camera.pitch)[2];
+    display.arrange(byId('explode').valueAsNumber, cutAway, cutAxis);
+    display.scheme = byId('colour').value;
+    display.anchors = byId('anchors').checked;
+    display.overlays = model.overlays.map((overlay) => overlay.name).filter((name) => byId(name).checked);
+    canvas.parentElement.classList.toggle('dim', display.overlays.length > 0);
+    showLegend(scene.schemes[display.scheme].legend);
     redraw();
   }
 
   function pick(x, y) {
     aim();
-    state.hit = model.pick(camera.eye, camera.ray(x, y), state.explode);
-    showHit(tables, state.hit);
+    display.hit = display.pick(camera.eye, camera.ray(x, y), view instanceof GlView);
+    showHit(tables, display.hit);
+    // On a phone the answer lies below the controls.
+    if (display.hit && innerWidth <= 700) byId('details').scrollIntoView();
     redraw();
+  }
+
+  function loadImage(url, index) {
+    const { name, path } = tables.images[index];
+    const tell = (what) => showNotice(`The texture “${path ?? name}” ${what}.`);
+    if (!url) return tell('was not found when this page was made');
+    const image = new Image();
+    image.onerror = () => tell('cannot be decoded by this browser');
+    image.onload = () => {
+      display.textures.images.set(index, image);
+      if (view instanceof GlView) {
+        const sides = [image.width, image.height].map((side) => Math.min(side, view.longestSide));
+        const fits = Math.max(image.width, image.height) <= view.longestSide;
+        if (!fits) tell(`is too large for this browser, and is shown at ${sides.join(' × ')}`);
+        view.addImage(index, fits ? image : canvasOf(image, ...sides));
+      }
+      redraw();
+    };
+    image.src = url;
   }
 
   function openView() {
     // The drawing buffer is kept, so that the browser's "save image" gets what is on show.
     const gl = canvas.getContext('webgl2', { preserveDrawingBuffer: true });
     view = gl ? new GlView(gl, model) : new FlatView(canvas.getContext('2d'), model);
-    byId('notice').hidden = Boolean(gl);
-    scene.images.forEach((url, index) => {
-      if (!url) return;
-      const image = new Image();
-      image.onload = () => {
-        view.addImage(index, image);
-        redraw();
-      };
-      image.src = url;
-    });
+    byId('notices').replaceChildren();
+    if (!gl) showNotice('WebGL 2 is off in this browser, so each triangle has one colour.');
+    scene.images.forEach((url, index) => url !== null && loadImage(url, index));
     redraw();
   }
 
   byId('explode').max = Math.max(2, scene.start.explode);
   byId('explode').value = scene.start.explode;
+  byId('cut').value = scene.start.cutAway;
   byId('colour').value = scene.start.scheme;
   for (const control of document.querySelectorAll('input, select'))
     for (const type of ['input', 'change']) control.addEventListener(type, readControls);

@@ -24,6 +24,7 @@ class Model {
     this.normals = decode(Float32Array, geometry.normals);
     this.colours = geometry.colours && decode(Float32Array, geometry.colours);
     this.corners = decode(Uint32Array, geometry.corners);
+    this.covers = decode(Uint32Array, geometry.covers); // For each triangle, the chunk that lies against it.
     this.chunkOfVertex = owners(decode(Uint32Array, geometry.vertexCounts));
     this.uvSets = new Map(Object.entries(scene.uvSets).map(([set, uvs]) => [set, decode(Float32Array, uvs)]));
     this.schemes = new Map(Object.entries(scene.schemes).map(([name, s]) => [name, decode(Float32Array, s.colours)]));
@@ -38,10 +39,9 @@ class Model {
     this.normalise();
   }
 
-  /** Lines or dots. Each point follows one chunk. */
+  /** Lines. Each end follows one chunk. */
   makeOverlays(geometry) {
     const atCentres = (chunks) => ({ points: new Float32Array(3 * chunks.length), chunks: Float32Array.from(chunks) });
-    const anchored = this.chunks.flatMap(({ row }, index) => (row.anchored ? [index] : []));
     const bonded = this.tables.bonds.flatMap((bond) => bond.chunks);
     const colliders = {
       points: decode(Float32Array, geometry.colliderEnds),
@@ -50,7 +50,6 @@ class Model {
     return [
       { name: 'colliders', colour: [0.1, 0.8, 1], hiddenAlpha: 0.25, ...colliders },
       { name: 'bonds', colour: [1, 0.7, 0.05], hiddenAlpha: 0.8, ...atCentres(bonded) },
-      { name: 'anchors', colour: [1, 0.1, 0.1], hiddenAlpha: 1, dots: true, ...atCentres(anchored) },
     ];
   }
 
@@ -85,23 +84,5 @@ class Model {
 
   cornersOf(triangle) {
     return triple(this.corners, triangle).map((vertex) => triple(this.positions, vertex));
-  }
-
-  /** The first front face along a ray, as `{ chunk, triangle }`, or null. */
-  pick(start, direction, explode) {
-    let hit = null;
-    let nearest = Infinity;
-    this.chunks.forEach(({ first, count, radius }, chunk) => {
-      const from = sub(start, this.centre(chunk, explode));
-      if (size(cross(from, direction)) > radius) return;
-      for (let triangle = 0; triangle < count; triangle++) {
-        const [a, b, c] = this.cornersOf(first + triangle).map((corner) => sub(corner, from));
-        if ([cross(a, b), cross(b, c), cross(c, a)].some((side) => dot(side, direction) > 0)) continue;
-        const normal = cross(sub(b, a), sub(c, a));
-        const distance = dot(normal, a) / dot(normal, direction);
-        if (distance > 0 && distance < nearest) [hit, nearest] = [{ chunk, triangle }, distance];
-      }
-    });
-    return hit;
   }
 }

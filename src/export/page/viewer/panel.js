@@ -27,6 +27,8 @@ function showSummary({ tables, corners }) {
   ].map((figure) => figure.replace(' ', '\u00a0')).join(' · ');
 }
 
+const showNotice = (text) => byId('notices').append(element('p', text));
+
 function showLegend(legend) {
   byId('legend').replaceChildren(...legend.map(([label, colour]) => {
     const swatch = element('span');
@@ -61,6 +63,7 @@ function chunkFacts(tables, row) {
     ['Health', `${amount(row.health)} J`],
     ['Surface', tables.surfaces[row.surface].name],
     ['Chunk sound', tables.sounds[row.sound].name],
+    ['Cluster', row.cluster ?? 'none'],
     ['Group', row.group ?? 'none'],
     ['Flags', flags.join(', ') || 'none'],
     ['Custom tags', Object.entries(part.tags.custom).map((tag) => tag.join('')).join(', ') || 'none'],
@@ -71,7 +74,7 @@ function chunkFacts(tables, row) {
 
 function showHit(tables, hit) {
   if (!hit) {
-    const hint = element('p', 'Click a chunk to see its row and its sound.');
+    const hint = element('p', 'Pick a chunk to see its row and its sound.');
     return byId('details').replaceChildren(Object.assign(hint, { className: 'hint' }));
   }
   const row = tables.chunks[hit.chunk];

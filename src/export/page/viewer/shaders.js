@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: MIT
-const PICKED_COLOUR = [0.8, 0.04, 0.9]; // Few models have it.
-
-// A chunk has two texels in `chunkTable`: its centre, then its colour.
+// A chunk has three texels in `chunkTable`: its centre and whether it is present, its colour, and its mark.
 const CHUNK_TABLE_WIDTH = 1024;
 
 const PLACE_VERTEX = `#version 300 es
@@ -13,35 +11,33 @@ uniform vec3 eye;
 uniform vec4 lens;
 uniform float explode;
 
-vec3 chunkField(int field) {
-  int at = 2 * int(chunk) + field;
-  return texelFetch(chunkTable, ivec2(at % ${CHUNK_TABLE_WIDTH}, at / ${CHUNK_TABLE_WIDTH}), 0).xyz;
+vec4 chunkField(int field) {
+  int at = 3 * int(chunk) + field;
+  return texelFetch(chunkTable, ivec2(at % ${CHUNK_TABLE_WIDTH}, at / ${CHUNK_TABLE_WIDTH}), 0);
 }
 
 vec3 place() {
-  vec3 point = chunkField(0) * (1.0 + explode) + position;
+  vec3 point = chunkField(0).xyz * (1.0 + explode) + position;
   vec3 seen = (point - eye) * axes;
   gl_Position = vec4(seen.xy * lens.xy, seen.z * lens.z + lens.w, -seen.z);
   return point;
 }`;
 
 const OVERLAY_SHADERS = [`${PLACE_VERTEX}
-uniform float dotSize, hiddenAlpha;
-out float alpha;
+uniform float hiddenAlpha;
+out float alpha, absence;
 void main() {
   float nearness = dot(place(), axes[2]) / (1.0 + explode);
   alpha = hiddenAlpha > 0.0 ? hiddenAlpha * clamp(0.75 + 1.5 * nearness, 0.25, 1.0) : 1.0;
-  gl_PointSize = dotSize;
+  absence = 1.0 - chunkField(0).w;
 }`, `#version 300 es
 precision highp float;
-in float alpha;
+in float alpha, absence;
 uniform vec3 colour;
-uniform float dotSize;
 out vec4 result;
 void main() {
-  float radius = dotSize > 1.0 ? length(gl_PointCoord - 0.5) : 0.0;
-  if (radius > 0.5) discard;
-  result = vec4(radius > 0.36 ? vec3(1.0) : pow(colour, vec3(1.0 / 2.2)), 1.0) * alpha;
+  if (absence > 0.0) discard;
+  result = vec4(pow(colour, vec3(1.0 / 2.2)), 1.0) * alpha;
 }`];
 
 // The maps are, in order: colour, metal and roughness, normal, emission.
@@ -50,23 +46,23 @@ layout(location = 2) in vec3 vertexNormal;
 layout(location = 3) in vec4 vertexColour;
 ${[0, 1, 2, 3].map((map) => `layout(location = ${4 + map}) in vec2 vertexUv${map};`).join('\n')}
 uniform mat3x2 uvTransforms[4];
-uniform float selected, flatShade;
+uniform float flatShade;
 out vec3 point, smoothNormal;
 out vec4 tint;
 out vec2 uv0, uv1, uv2, uv3;
-out float chosen;
+out vec4 mark;
 void main() {
   point = place();
   smoothNormal = vertexNormal;
-  tint = flatShade > 0.0 ? vec4(chunkField(1) * flatShade, 1.0) : vertexColour;
-  chosen = float(chunk == selected);
+  tint = flatShade > 0.0 ? vec4(chunkField(1).rgb * flatShade, 1.0) : vertexColour;
+  mark = chunkField(2);
   ${[0, 1, 2, 3].map((map) => `uv${map} = uvTransforms[${map}] * vec3(vertexUv${map}, 1.0);`).join('\n')}
 }`, `#version 300 es
 precision highp float;
 in vec3 point, smoothNormal;
 in vec4 tint;
 in vec2 uv0, uv1, uv2, uv3;
-in float chosen;
+in vec4 mark;
 uniform sampler2D map0, map1, map2, map3;
 uniform vec3 eye, sunDirection, emission;
 uniform vec4 colour;
@@ -92,7 +88,7 @@ void main() {
   vec4 base = colour * tint * vec4(pow(texel.rgb, vec3(2.2)), texel.a);
   vec3 metalRough = texture(map1, uv1).rgb, glow = emission * pow(texture(map3, uv3).rgb, vec3(2.2));
   vec3 normal = bumped(direction(smoothNormal)), toEye = normalize(eye - point);
-  if (base.a < max(cutoff, 0.02 * blended * (1.0 - glassy))) discard;
+  if (base.a < cutoff) discard;
 
   float metal = metallic * metalRough.b, rough = roughness * metalRough.g, gloss = 1.0 - rough;
   float facing = clamp(dot(normal, toEye), 0.0, 1.0), edge = (1.0 - facing) * (1.0 - facing);
@@ -106,10 +102,10 @@ void main() {
   vec3 albedo = mix(base.rgb, 0.35 * base.rgb * base.rgb, glassy);
   vec3 light = albedo * diffuse * (1.0 - metal) + reflectance * mix(mirrored, diffuse, rough * metal) + glow;
 
-  light = mix(light * brightness, vec3(${PICKED_COLOUR}) * diffuse, 0.9 * chosen);
+  light = mix(light * brightness, mark.rgb * diffuse, mark.a);
   float peak = max(light.r, max(light.g, light.b));
   if (peak > 0.75) light *= (1.0 - 0.0625 / (peak - 0.5)) / peak;
   float alpha = mix(1.0, base.a, blended) * cover;
-  alpha = max(mix(alpha, 1.0, glassy * (0.25 + 0.5 * edge)), 0.9 * chosen);
+  alpha = max(mix(alpha, 1.0, glassy * (0.25 + 0.5 * edge)), mark.a);
   result = vec4(pow(max(light, 0.0), vec3(1.0 / 2.2)), 1.0) * alpha;
 }`];
