@@ -1,25 +1,40 @@
 // SPDX-License-Identifier: MIT
 #include "destructible.h"
 
+#include <algorithm>
 #include <stdexcept>
+#include <utility>
 
-Destructible::Destructible(btDynamicsWorld& world, const rubble_bundle& opened, const rubble_settings& settings)
+Destructible::Destructible(btDynamicsWorld& world, const rubble_bundle& opened, const rubble_settings& settings,
+                           const rubble_options& options)
     : bundle(opened),
       bodies(bundle.chunks.count),
       world_(world),
-      memory_(rubble_instance_size(&bundle, &settings) / sizeof(uint64_t)),
-      intact_parts_(bundle.parts.count),
-      standing_chunks_(bundle.chunks.count) {
+      memory_(rubble_instance_size_with(&bundle, &settings, &options) / sizeof(uint64_t)),
+      scale_(options.scale),
+      intact_parts_(bundle.parts.count) {
   const rubble_result result =
-      rubble_create(&instance, &bundle, &settings, memory_.data(), memory_.size() * sizeof(uint64_t));
+      rubble_create_with(&instance, &bundle, &settings, &options, memory_.data(), memory_.size() * sizeof(uint64_t));
   if (result != RUBBLE_OK) throw std::runtime_error(rubble_result_text(result));
 }
+
+namespace {
+
+void set_motion(Actor& actor, const rubble_motion& motion) {
+  actor.setLinearVelocity(to_bullet(motion.velocity.v));
+  actor.setAngularVelocity(to_bullet(motion.spin.v));
+  actor.place(motion.pose);
+  actor.activate();
+}
+
+}  // namespace
 
 void Destructible::apply_events(const btCollisionObject* passing) {
   for (rubble_event event; rubble_next_event(instance, &event);) {
     apply(event, passing);
     if (on_event) on_event(event);
   }
+  if (std::exchange(standing_has_shrunk_, false) && standing_ && on_leaving) on_leaving(*standing_);
 }
 
 void Destructible::apply(const rubble_event& event, const btCollisionObject* passing) {
@@ -28,7 +43,7 @@ void Destructible::apply(const rubble_event& event, const btCollisionObject* pas
       return clear();
     case RUBBLE_EVENT_STAND: {
       const rubble_part& part = *RUBBLE_ROW(rubble_part, bundle.parts, event.part);
-      Actor& actor = *(intact_parts_[event.part] = std::make_unique<Actor>(bundle, part.body));
+      Actor& actor = *(intact_parts_[event.part] = std::make_unique<Actor>(bundle, part.body, scale_));
       actor.add_intact_mesh(event.part);
       return add_to_world(actor, part.surface, event.motion.pose);
     }
@@ -54,35 +69,51 @@ void Destructible::apply(const rubble_event& event, const btCollisionObject* pas
       [[fallthrough]];
     case RUBBLE_EVENT_FREEZE:
       return set_mass(*bodies[event.body], event);
-    default:
+    case RUBBLE_EVENT_MOVE:
+      return set_motion(*bodies[event.body], event.motion);
+    default:  // The level asks rubble_skips_contact, which covers ESCAPE and ESCAPED.
       return;
   }
 }
 
 void Destructible::add_standing_chunks(uint32_t part) {
+  const rubble_table gap_free = rubble_get_section(&bundle, RUBBLE_SECTION_STANDING_COLLIDERS);
   const rubble_span chunks = RUBBLE_ROW(rubble_part, bundle.parts, part)->chunks;
   for (uint32_t chunk = chunks.first; chunk < chunks.first + chunks.count; ++chunk) {
     rubble_chunk_state state;
     rubble_get_chunk(instance, chunk, &state);
     if (state.body != RUBBLE_STANDING) continue;
     const rubble_chunk& row = *RUBBLE_ROW(rubble_chunk, bundle.chunks, chunk);
-    Actor& actor = *(standing_chunks_[chunk] = std::make_unique<Actor>(bundle, row.body));
-    actor.add_chunk(chunk);
-    add_to_world(actor, row.surface, state.pose);
+    if (!standing_) {
+      rubble_body frame{.inertia_rotation = {0, 0, 0, 1}};
+      std::copy_n(row.body.centre, 3, frame.centre);
+      standing_ = std::make_unique<Actor>(bundle, frame, scale_);
+      add_to_world(*standing_, row.surface, state.pose);
+    }
+    standing_->add_chunk(chunk, gap_free.count > 0 ? *RUBBLE_ROW(rubble_span, gap_free, chunk) : row.colliders);
+    is_in_standing_[chunk] = true;
   }
+  if (standing_) world_.updateSingleAabb(standing_.get());
+}
+
+void Destructible::remove_standing_chunk(uint32_t chunk) {
+  if (!is_in_standing_[chunk]) return;
+  is_in_standing_[chunk] = false;
+  standing_->remove_chunk(chunk);
+  standing_has_shrunk_ = true;
 }
 
 void Destructible::add_body(const rubble_event& event) {
-  Actor& actor = *(bodies[event.body] = std::make_unique<Actor>(bundle, event.mass));
+  Actor& actor = *(bodies[event.body] = std::make_unique<Actor>(bundle, event.mass, scale_));
   actor.body = event.body;
   rubble_chunk_state state;
   for (uint32_t chunk = event.body; rubble_get_chunk(instance, chunk, &state) == RUBBLE_OK; chunk = state.next) {
-    remove(standing_chunks_[chunk]);
-    const uint32_t part = RUBBLE_ROW(rubble_chunk, bundle.chunks, chunk)->part;
+    remove_standing_chunk(chunk);
+    const rubble_chunk& row = *RUBBLE_ROW(rubble_chunk, bundle.chunks, chunk);
     if (event.type != RUBBLE_EVENT_SPAWN)
-      actor.add_chunk(chunk);
-    else if (chunk == RUBBLE_ROW(rubble_part, bundle.parts, part)->chunks.first)
-      actor.add_part_hull(part);
+      actor.add_chunk(chunk, row.colliders);
+    else if (chunk == RUBBLE_ROW(rubble_part, bundle.parts, row.part)->chunks.first)
+      actor.add_part_hull(row.part);
   }
   const rubble_chunk& first = *RUBBLE_ROW(rubble_chunk, bundle.chunks, event.chunk);
   actor.setDamping(first.hints.linear_drag, first.hints.angular_drag);
@@ -109,9 +140,7 @@ void Destructible::add_to_world(Actor& actor, uint32_t surface, const rubble_pos
 void Destructible::set_mass(Actor& actor, const rubble_event& event) {
   world_.removeRigidBody(&actor);
   actor.setMassProps(event.mass.mass, to_bullet(event.mass.inertia));
-  actor.setLinearVelocity(to_bullet(event.motion.velocity.v));
-  actor.setAngularVelocity(to_bullet(event.motion.spin.v));
-  actor.place(event.motion.pose);
+  set_motion(actor, event.motion);
   world_.addRigidBody(&actor);
   actor.activate();
 }
@@ -121,9 +150,6 @@ void Destructible::report_motion(float seconds) {
     if (!actor) continue;
     const rubble_motion motion = actor->motion();
     rubble_move(instance, actor->body, &motion);
-    const float lifetime = RUBBLE_ROW(rubble_chunk, bundle.chunks, actor->body)->hints.lifetime;
-    actor->age += seconds;
-    if (actor->is_one_chunk() && lifetime > 0 && actor->age > lifetime) rubble_discard(instance, actor->body);
   }
   rubble_advance(instance, seconds);
 }
@@ -136,6 +162,8 @@ void Destructible::remove(std::unique_ptr<Actor>& actor) {
 }
 
 void Destructible::clear() {
-  for (auto* actors : {&intact_parts_, &standing_chunks_, &bodies})
+  for (auto* actors : {&intact_parts_, &bodies})
     for (std::unique_ptr<Actor>& actor : *actors) remove(actor);
+  remove(standing_);
+  is_in_standing_.assign(bundle.chunks.count, false);
 }

@@ -8,11 +8,12 @@
 
 class Destructible {
  public:
-  Destructible(btDynamicsWorld& world, const rubble_bundle& opened, const rubble_settings& settings);
+  Destructible(btDynamicsWorld& world, const rubble_bundle& opened, const rubble_settings& settings,
+               const rubble_options& options);
   Destructible(const Destructible&) = delete;
   ~Destructible() { clear(); }
 
-  /// Tells the runtime where Bullet has moved each body, and discards old debris.
+  /// Tells the runtime where Bullet has moved each body.
   void report_motion(float seconds);
   /// `passing` has just smashed through, and is not to be stopped by the shards.
   void apply_events(const btCollisionObject* passing = nullptr);
@@ -22,11 +23,12 @@ class Destructible {
   std::vector<std::unique_ptr<Actor>> bodies;  ///< By the runtime's name for them.
 
   std::function<void(const rubble_event&)> on_event;  ///< For the renderer and the sound engine.
-  std::function<void(const Actor&)> on_leaving;       ///< An actor is going, or is static no longer.
+  std::function<void(const Actor&)> on_leaving;       ///< An actor or a chunk of it is going, or is static no longer.
 
  private:
   void apply(const rubble_event& event, const btCollisionObject* passing);
   void add_standing_chunks(uint32_t part);
+  void remove_standing_chunk(uint32_t chunk);
   void add_body(const rubble_event& event);
   void add_to_world(Actor& actor, uint32_t surface, const rubble_pose& pose);
   void set_mass(Actor& actor, const rubble_event& event);
@@ -35,5 +37,9 @@ class Destructible {
 
   btDynamicsWorld& world_;
   std::vector<uint64_t> memory_;
-  std::vector<std::unique_ptr<Actor>> intact_parts_, standing_chunks_;
+  float scale_;
+  std::vector<std::unique_ptr<Actor>> intact_parts_;
+  std::unique_ptr<Actor> standing_;  ///< The standing chunks of the parts that have broken.
+  std::vector<bool> is_in_standing_;
+  bool standing_has_shrunk_ = false;
 };

@@ -1,21 +1,20 @@
 // SPDX-License-Identifier: MIT
 #include "level.h"
 
-#include <map>
-
 namespace {
 
 constexpr float kLeastHitSpeed = 0.5f;  // m/s: slower contacts are resting or sliding.
-constexpr float kCrushRadius = 0.1f;    // m: how much of a falling island breaks where it lands.
 
 Destructible* owner_of(const btCollisionObject& object) { return static_cast<Destructible*>(object.getUserPointer()); }
 const Actor& as_actor(const btCollisionObject& object) { return static_cast<const Actor&>(object); }
-bool is_debris(const btCollisionObject& object) { return owner_of(object) && !as_actor(object).chunks.empty(); }
+bool is_debris(const btCollisionObject& object) {
+  return owner_of(object) && !as_actor(object).chunks.empty() && as_actor(object).body != RUBBLE_STANDING;
+}
 
 /// The chunk of an actor at a point: known from the child shape once broken, and looked up while intact.
 uint32_t chunk_at(const btCollisionObject& object, int child, const btVector3& point) {
   const Actor& actor = as_actor(object);
-  if (actor.is_one_chunk()) return actor.chunks[0];
+  if (actor.chunks.size() == 1) return actor.chunks[0];
   if (static_cast<size_t>(child) < actor.chunks.size()) return actor.chunks[child];
   rubble_spot spot{RUBBLE_NONE};
   rubble_find_chunk(owner_of(actor)->instance, actor.part, to_rubble(point), &spot);
@@ -56,10 +55,10 @@ struct Side {
 
 void drop_ignored_contacts(btPersistentManifold& manifold) {
   const Destructible* owner = owner_of(*manifold.getBody0());
-  if (!owner || owner->bundle.overlaps.count == 0) return;
+  if (!owner || owner != owner_of(*manifold.getBody1())) return;
   for (int i = manifold.getNumContacts(); i-- > 0;) {
     const Side side(manifold, i, 0);
-    if (rubble_ignores_contact(owner->instance, side.chunk(), side.other_chunk())) manifold.removeContactPoint(i);
+    if (rubble_skips_contact(owner->instance, side.chunk(), side.other_chunk())) manifold.removeContactPoint(i);
   }
 }
 
@@ -74,8 +73,23 @@ Level::~Level() {
   for (Destructible& destructible : destructibles_) destructible.on_leaving = nullptr;
 }
 
-Destructible& Level::add(const rubble_bundle& bundle, const rubble_settings& settings) {
-  Destructible& destructible = destructibles_.emplace_back(world_, bundle, settings);
+rubble_options Level::default_options() {
+  rubble_options options{.size = sizeof options};
+  rubble_default_options(&options);
+  return options;
+}
+
+Destructible& Level::add(const rubble_bundle& bundle, const rubble_settings& settings, rubble_options options) {
+  Structure& structure = structures_[bundle.model];
+  if (!structure.made) {
+    structure.memory.resize(rubble_structure_size(&bundle) / sizeof(uint64_t));
+    rubble_create_structure(&structure.made, &bundle, structure.memory.data(),
+                            structure.memory.size() * sizeof(uint64_t));
+  }
+  options.structure = structure.made;
+  options.gravity = world_.getGravity().length();
+  Destructible& destructible = destructibles_.emplace_back(world_, bundle, settings, options);
+  instances_.push_back(destructible.instance);
   destructible.on_leaving = [this](const Actor& actor) { wake_what_rests_on(actor); };
   destructible.apply_events();
   return destructible;
@@ -108,7 +122,7 @@ void Level::shoot(const btVector3& from, const btVector3& to, float joules, floa
 }
 
 void Level::explode(const rubble_blast& blast) {
-  for (Destructible& destructible : destructibles_) rubble_explode(destructible.instance, &blast);
+  rubble_detonate(instances_.data(), static_cast<uint32_t>(instances_.size()), &blast);
   apply_events();
 }
 
@@ -117,13 +131,15 @@ void Level::step() {
   for (Destructible& destructible : destructibles_) destructible.report_motion(kStep);
   for (const Hit& hit : hits_) {
     rubble_outcome outcome{};
-    rubble_collide(hit.target->instance, &hit.impact, &outcome);
+    rubble_strike(hit.target->instance, &hit.impact, &outcome);
     if (!outcome.passes_through || !hit.other) continue;
     hit.other->setLinearVelocity(to_bullet(outcome.velocity.v));
     hit.other->setAngularVelocity(to_bullet(outcome.spin.v));
     hit.target->apply_events(hit.other);
   }
   hits_.clear();
+  apply_events();
+  rubble_limit_debris(instances_.data(), static_cast<uint32_t>(instances_.size()), most_debris);
   apply_events();
 }
 
@@ -157,11 +173,11 @@ void Level::note_hit(const btPersistentManifold& manifold, int which) {
     const Side side(manifold, i, which);
     const float speed = side.closing_speed();
     if (!owner_of(side.self) || speed < kLeastHitSpeed || side.gap > speed * kStep) continue;
+    // The runtime sees for itself how hard debris lands, so that is reported only for its sound.
     rubble_impact impact{.chunk = side.chunk(),
-                         .cause = RUBBLE_CAUSE_THROWN,
+                         .cause = is_debris(side.self) ? RUBBLE_CAUSE_HARMLESS : RUBBLE_CAUSE_THROWN,
                          .point = to_rubble(side.point),
                          .impulse = to_rubble(side.normal * speed * side.effective_mass()),
-                         .radius = is_debris(side.self) ? kCrushRadius : 0,
                          .velocity = to_rubble(side.other.getLinearVelocity()),
                          .spin = to_rubble(side.other.getAngularVelocity())};
     if (!side.other.isStaticObject()) {

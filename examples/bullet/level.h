@@ -3,6 +3,7 @@
 #pragma once
 
 #include <list>
+#include <map>
 
 #include "destructible.h"
 
@@ -11,12 +12,15 @@ class Level : private btDefaultCollisionConfiguration, private btCollisionDispat
  public:
   static constexpr float kStep = 1.0f / 60;
 
+  static rubble_options default_options();
+
   Level();
   Level(const Level&) = delete;
   ~Level() override;
 
   btDiscreteDynamicsWorld& world() { return world_; }
-  Destructible& add(const rubble_bundle& bundle, const rubble_settings& settings = rubble_default_settings());
+  Destructible& add(const rubble_bundle& bundle, const rubble_settings& settings = rubble_default_settings(),
+                    rubble_options options = default_options());
   btRigidBody& add_body(std::unique_ptr<btCollisionShape> shape, float mass, const btVector3& position);
   void add_ground(float height);
 
@@ -24,11 +28,17 @@ class Level : private btDefaultCollisionConfiguration, private btCollisionDispat
   void explode(const rubble_blast& blast);
   void step();
 
+  uint32_t most_debris = 1000;
+
  private:
   struct Hit {
     Destructible* target;
     btRigidBody* other;  ///< Null for an actor, which may be gone by the time that the hit is reported.
     rubble_impact impact;
+  };
+  struct Structure {
+    std::vector<uint64_t> memory;
+    rubble_structure* made = nullptr;
   };
   struct Body {
     std::unique_ptr<btCollisionShape> shape;
@@ -44,6 +54,8 @@ class Level : private btDefaultCollisionConfiguration, private btCollisionDispat
   btSequentialImpulseConstraintSolver solver_;
   std::vector<Body> bodies_;  // Outlives the world, which reads them as it goes.
   btDiscreteDynamicsWorld world_;
+  std::map<const rubble_model*, Structure> structures_;
   std::list<Destructible> destructibles_;
+  std::vector<rubble_instance*> instances_;
   std::vector<Hit> hits_;
 };

@@ -3,15 +3,6 @@
  * body's name. */
 #include "state.h"
 
-void rbl_sound(rubble_instance* in, uint32_t chunk, vec3 model_position, float volume, int is_bullet) {
-  chunk_hit* hit = &in->hits[chunk];
-  if (in->sounding.contains[chunk] && hit->sound_volume > volume) return;
-  hit->sound_point = model_position;
-  hit->sound_volume = volume;
-  hit->sound_is_bullet = (uint8_t)is_bullet;
-  set_add(&in->sounding, chunk);
-}
-
 static int about_part(const rubble_instance* in, rubble_event* event, rubble_event_type type, uint32_t part) {
   const rubble_part* row = part_row(in, part);
   const body_state* body = row->chunks.count > 0 ? carrier(in, row->chunks.first) : &in->standing;
@@ -55,6 +46,7 @@ static int next_standing_part(rubble_instance* in, rubble_event* event) {
 }
 
 static int next_new_body(rubble_instance* in, rubble_event* event) {
+  if (in->has_new_breaks) rbl_choose_break_sounds(in);
   while (in->added.count > 0) {
     const uint32_t id = set_pop(&in->added);
     body_state* body = &in->bodies[id];
@@ -63,10 +55,10 @@ static int next_new_body(rubble_instance* in, rubble_event* event) {
     about_body(in, event, body->flags & BODY_WHOLE ? RUBBLE_EVENT_SPAWN : RUBBLE_EVENT_FALL, id);
     event->mass = rbl_mass_properties(in, id);
     hand_over_impulses(body, event);
-    if (body->flags & BODY_BROKEN_OFF) {
-      event->type = RUBBLE_EVENT_BREAK;
-      event->clip = rubble_text(&in->bundle, name_sound(in, event, in->hits[id].break_volume)->breaking);
-    }
+    if (!(body->flags & BODY_BROKEN_OFF)) return 1;
+    event->type = RUBBLE_EVENT_BREAK;
+    const rubble_sound* sound = name_sound(in, event, body->flags & BODY_SILENT ? 0 : in->hits[id].break_volume);
+    if (!(body->flags & BODY_SILENT)) event->clip = rubble_text(&in->bundle, sound->breaking);
     return 1;
   }
   return 0;
@@ -89,6 +81,26 @@ static int next_freeze_or_wake(rubble_instance* in, rubble_event* event) {
   return 0;
 }
 
+static int next_escape(rubble_instance* in, rubble_event* event) {
+  while (in->escape_toggled.count > 0) {
+    const uint32_t id = set_pop(&in->escape_toggled);
+    body_state* body = &in->bodies[id];
+    if (!(body->flags & BODY_ESCAPING) == !(body->flags & BODY_ANNOUNCED_ESCAPING)) continue;
+    body->flags ^= BODY_ANNOUNCED_ESCAPING;
+    return about_body(in, event, body->flags & BODY_ESCAPING ? RUBBLE_EVENT_ESCAPE : RUBBLE_EVENT_ESCAPED, id);
+  }
+  return 0;
+}
+
+static int next_move(rubble_instance* in, rubble_event* event) {
+  while (in->moved.count > 0) {
+    const uint32_t id = set_pop(&in->moved);
+    if ((in->bodies[id].flags & (BODY_ALIVE | BODY_FROZEN)) == BODY_ALIVE)
+      return about_body(in, event, RUBBLE_EVENT_MOVE, id);
+  }
+  return 0;
+}
+
 static int next_push(rubble_instance* in, rubble_event* event) {
   while (in->pushed.count > 0) {
     const uint32_t id = set_pop(&in->pushed);
@@ -101,12 +113,30 @@ static int next_push(rubble_instance* in, rubble_event* event) {
   return 0;
 }
 
+static void about_chunk(const rubble_instance* in, rubble_event* event, rubble_event_type type, uint32_t chunk) {
+  event->type = type;
+  event->chunk = chunk;
+  event->part = chunk_row(in, chunk)->part;
+  event->body = in->links[chunk].body;
+}
+
+static int next_damage(rubble_instance* in, rubble_event* event) {
+  while (in->damaged.count > 0) {
+    const uint32_t chunk = set_pop(&in->damaged);
+    if (!is_present(in, chunk) || health_left(in, chunk) == 0) continue;
+    const body_state* body = carrier(in, chunk);
+    about_chunk(in, event, RUBBLE_EVENT_DAMAGE, chunk);
+    event->motion.pose =
+        (rubble_pose){world_point(body, vec_of(chunk_row(in, chunk)->body.centre)), body->motion.pose.rotation};
+    event->volume = 1 - health_left(in, chunk);
+    return 1;
+  }
+  return 0;
+}
+
 static int next_sound(rubble_instance* in, rubble_event* event) {
   if (in->sounding.count == 0) return 0;
-  event->type = RUBBLE_EVENT_SOUND;
-  event->chunk = set_pop(&in->sounding);
-  event->part = chunk_row(in, event->chunk)->part;
-  event->body = in->links[event->chunk].body;
+  about_chunk(in, event, RUBBLE_EVENT_SOUND, set_pop(&in->sounding));
   const chunk_hit* hit = &in->hits[event->chunk];
   event->motion.pose.position = world_point(carrier(in, event->chunk), hit->sound_point);
   const rubble_sound* sound = name_sound(in, event, hit->sound_volume);
@@ -132,5 +162,6 @@ int rubble_next_event(rubble_instance* in, rubble_event* event) {
   if (in->removed.count > 0) return about_body(in, event, RUBBLE_EVENT_REMOVE, set_pop(&in->removed));
   if (next_new_body(in, event)) return 1;
   if (in->cracked.count > 0) return about_part(in, event, RUBBLE_EVENT_CRACK, set_pop(&in->cracked));
-  return next_freeze_or_wake(in, event) || next_push(in, event) || next_sound(in, event);
+  return next_escape(in, event) || next_freeze_or_wake(in, event) || next_move(in, event) || next_push(in, event) ||
+         next_damage(in, event) || next_sound(in, event);
 }

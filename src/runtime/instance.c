@@ -4,41 +4,45 @@
 
 #include "state.h"
 
-/* With a null `base` it only measures. */
-typedef struct arena {
-  uint8_t* base;
-  uint64_t used;
-} arena;
+#define SETS_OF_WHAT_IS_SHOWN(in)                                                                                  \
+  &(in)->frozen, &(in)->escaping, &(in)->waiting, &(in)->discarding, &(in)->placing, &(in)->removed, &(in)->added, \
+      &(in)->toggled, &(in)->escape_toggled, &(in)->moved, &(in)->pushed, &(in)->sounding, &(in)->damaged,         \
+      &(in)->unsent_placements
+#define ALL_FEATURES (RUBBLE_HOLES | RUBBLE_LOADS | RUBBLE_LANDINGS)
+#define LARGEST_SCALE 1e4f /* its fifth power, which inertia goes by, stays well within a float */
 
-static void* take(arena* memory, uint64_t count, size_t row_size) {
-  void* rows = memory->base ? memory->base + memory->used : NULL;
-  memory->used += (count * row_size + 7) / 8 * 8;
-  return rows;
-}
+/* What rubble_create gives. */
+static const rubble_options no_options = {.size = sizeof(rubble_options), .scale = 1, .sturdiness = 1};
 
 static void take_set(arena* memory, index_set* set, uint32_t count) {
   set->items = take(memory, count, sizeof *set->items);
   set->contains = take(memory, count, sizeof *set->contains);
 }
 
-static uint64_t lay_out(rubble_instance* in, uint8_t* base, const rubble_bundle* bundle, uint32_t peer_count) {
-  const uint32_t chunks = bundle->chunks.count, parts = bundle->parts.count;
-  arena memory = {base, 0};
-  take(&memory, 1, sizeof *in);
-  in->lost = take(&memory, (uint64_t)chunks * peer_count, sizeof *in->lost);
-  in->links = take(&memory, chunks, sizeof *in->links);
-  in->hits = take(&memory, chunks, sizeof *in->hits);
-  in->bodies = take(&memory, chunks, sizeof *in->bodies);
-  in->scratch = take(&memory, chunks, sizeof *in->scratch);
-  in->parts = take(&memory, parts, sizeof *in->parts);
-  in->overlap_steps = take(&memory, bundle->overlaps.count, sizeof *in->overlap_steps);
-  in->peers = take(&memory, peer_count, sizeof *in->peers);
-  take_set(&memory, &in->cracked, parts);
-  take_set(&memory, &in->swapped, parts);
-  index_set* const sets[] = {&in->frozen,  &in->waiting, &in->breaking, &in->removed, &in->added,
-                             &in->toggled, &in->pushed,  &in->sounding, &in->unsent,  NULL};
-  for (index_set* const* set = sets; *set; ++set) take_set(&memory, *set, chunks);
-  return memory.used;
+static void lay_out(rubble_instance* in, arena* memory, const rubble_bundle* bundle, uint32_t peer_count,
+                    int has_structure) {
+  const uint32_t chunks = bundle->chunks.count, parts = bundle->parts.count, bonds = bundle->bonds.count;
+  take(memory, 1, sizeof *in);
+  in->lost = take(memory, (uint64_t)chunks * peer_count, sizeof *in->lost);
+  in->links = take(memory, chunks, sizeof *in->links);
+  in->hits = take(memory, chunks, sizeof *in->hits);
+  in->bodies = take(memory, chunks, sizeof *in->bodies);
+  in->placements = take(memory, chunks, sizeof *in->placements);
+  in->scratch = take(memory, chunks, sizeof *in->scratch);
+  in->ranked.rows = take(memory, chunks, sizeof *in->ranked.rows);
+  in->parts = take(memory, parts, sizeof *in->parts);
+  in->bond_flags = take(memory, bonds, sizeof *in->bond_flags);
+  in->overlap_steps = take(memory, bundle->overlaps.count, sizeof *in->overlap_steps);
+  in->peers = take(memory, peer_count, sizeof *in->peers);
+  take_set(memory, &in->cracked, parts);
+  take_set(memory, &in->swapped, parts);
+  index_set* const sets[] = {SETS_OF_WHAT_IS_SHOWN(in), &in->breaking, &in->loosened, &in->walked, &in->unsent,
+                             &in->unsent_discards,      NULL};
+  for (index_set* const* set = sets; *set; ++set) take_set(memory, *set, chunks);
+  if (!has_structure) return;
+  take_set(memory, &in->unsent_bonds, bonds);
+  in->loads = take(memory, chunks, sizeof *in->loads);
+  rbl_lay_out_statics(&in->statics, memory, bundle);
 }
 
 static int are_usable(const rubble_settings* s) {
@@ -60,56 +64,115 @@ rubble_settings rubble_default_settings(void) {
                            .arrival_distance = 0.1f};
 }
 
-size_t rubble_instance_size(const rubble_bundle* bundle, const rubble_settings* settings) {
-  if (!bundle || !bundle->model || !are_usable(settings)) return 0;
+static int options_suit(const rubble_options* o, const rubble_bundle* bundle, const rubble_settings* settings) {
+  return HAS_SIZE(o) && !(o->features & ~ALL_FEATURES) &&
+         (o->structure ? o->structure->model == bundle->model : !(o->features & (RUBBLE_LOADS | RUBBLE_LANDINGS))) &&
+         o->scale >= 1 / LARGEST_SCALE && o->scale <= LARGEST_SCALE && is_amount(o->sturdiness) && o->sturdiness > 0 &&
+         is_amount(o->gravity) && is_amount(o->lifetime_scale) && o->owner < settings->peer_count &&
+         o->cover_volume >= 0;
+}
+
+rubble_result rubble_default_options(rubble_options* options) {
+  if (!HAS_SIZE(options)) return RUBBLE_ERROR_ARGUMENT;
+  *options = (rubble_options){.size = options->size,
+                              .features = ALL_FEATURES,
+                              .scale = 1,
+                              .sturdiness = 1,
+                              .gravity = STANDARD_GRAVITY,
+                              .lifetime_scale = 1,
+                              .break_sounds = 4,
+                              .cover_volume = 0.1f};
+  return RUBBLE_OK;
+}
+
+size_t rubble_instance_size_with(const rubble_bundle* bundle, const rubble_settings* settings,
+                                 const rubble_options* options) {
+  if (!bundle || !bundle->model || !are_usable(settings) || !options_suit(options, bundle, settings)) return 0;
   rubble_instance measured;
-  const uint64_t size = lay_out(&measured, NULL, bundle, settings->peer_count);
-  return size == (size_t)size ? (size_t)size : 0;
+  arena memory = {NULL, 0};
+  lay_out(&measured, &memory, bundle, settings->peer_count, options->structure != NULL);
+  return arena_size(memory);
+}
+
+size_t rubble_instance_size(const rubble_bundle* bundle, const rubble_settings* settings) {
+  return rubble_instance_size_with(bundle, settings, &no_options);
+}
+
+rubble_result rubble_create_with(rubble_instance** instance, const rubble_bundle* bundle,
+                                 const rubble_settings* settings, const rubble_options* options, void* memory,
+                                 size_t size) {
+  const size_t needed = rubble_instance_size_with(bundle, settings, options);
+  const rubble_result result = instance ? check_memory(memory, size, needed) : RUBBLE_ERROR_ARGUMENT;
+  if (result != RUBBLE_OK) return result;
+
+  rubble_instance* in = memset(memory, 0, needed);
+  lay_out(in, &(arena){memory, 0}, bundle, settings->peer_count, options->structure != NULL);
+  in->bundle = *bundle;
+  in->settings = *settings;
+  in->settings.up = unit(settings->up, vec(0, 1, 0));
+  in->options = *options;
+  in->has_options = options != &no_options;
+  in->standing.motion.pose = (rubble_pose){settings->pose.position, normalised(settings->pose.rotation)};
+  in->standing.scale = options->scale;
+  in->moved_at = RUBBLE_NONE;
+  rbl_respawn(in);
+  *instance = in;
+  return RUBBLE_OK;
 }
 
 rubble_result rubble_create(rubble_instance** instance, const rubble_bundle* bundle, const rubble_settings* settings,
                             void* memory, size_t size) {
-  const size_t needed = rubble_instance_size(bundle, settings);
-  if (!instance || !memory || needed == 0) return RUBBLE_ERROR_ARGUMENT;
-  if ((uintptr_t)memory % 8 != 0) return RUBBLE_ERROR_ALIGNMENT;
-  if (size < needed) return RUBBLE_ERROR_TOO_SMALL;
+  return rubble_create_with(instance, bundle, settings, &no_options, memory, size);
+}
 
-  rubble_instance* in = memset(memory, 0, needed);
-  lay_out(in, memory, bundle, settings->peer_count);
-  in->bundle = *bundle;
-  in->settings = *settings;
-  in->settings.up = unit(settings->up, vec(0, 1, 0));
-  in->standing.motion.pose = (rubble_pose){settings->pose.position, normalised(settings->pose.rotation)};
-  rbl_respawn(in);
-  *instance = in;
+rubble_result rubble_set_options(rubble_instance* in, const rubble_options* options) {
+  if (!in || !in->has_options || !options_suit(options, &in->bundle, &in->settings) ||
+      options->structure != in->options.structure || options->scale != in->options.scale)
+    return RUBBLE_ERROR_ARGUMENT;
+  in->loads_changed |= options->sturdiness != in->options.sturdiness || options->owner != in->options.owner;
+  in->options = *options;
+  if (in->debris_count > 0) in->next_expiry = 0;
+  /* A new owner knows nothing of what the last one's cover rests on. */
+  for (uint32_t i = 0; is_owner(in) && i < in->frozen.count; ++i)
+    if (in->bodies[in->frozen.items[i]].flags & BODY_PINNED) rbl_wake(in, in->frozen.items[i]);
+  rbl_wake_unsupported(in);
   return RUBBLE_OK;
 }
 
 void rbl_clear_ledger(rubble_instance* in) {
   memset(in->lost, 0, sizeof *in->lost * in->bundle.chunks.count * in->settings.peer_count);
   for (uint32_t chunk = 0; chunk < in->bundle.chunks.count; ++chunk) in->links[chunk].flags = 0;
+  memset(in->bond_flags, 0, in->bundle.bonds.count);
   set_clear(&in->unsent);
-  in->push_count = in->batch_messages = 0;
+  set_clear(&in->unsent_bonds);
+  set_clear(&in->unsent_discards);
+  in->push_count = in->batch_messages = in->unsent_state.first = in->unsent_state.end = 0;
 }
 
 void rbl_respawn(rubble_instance* in) {
-  index_set* const sets[] = {&in->frozen, &in->waiting, &in->cracked, &in->swapped,  &in->removed,
-                             &in->added,  &in->toggled, &in->pushed,  &in->sounding, NULL};
+  index_set* const sets[] = {SETS_OF_WHAT_IS_SHOWN(in), &in->cracked, &in->swapped, NULL};
   for (index_set* const* set = sets; *set; ++set) set_clear(*set);
+  for (uint32_t bond = 0; bond < in->bundle.bonds.count; ++bond) in->bond_flags[bond] &= BOND_DOOMED;
+  memset(in->placements, 0, sizeof *in->placements * in->bundle.chunks.count);
   memset(in->bodies, 0, sizeof *in->bodies * in->bundle.chunks.count);
   memset(in->parts, 0, sizeof *in->parts * in->bundle.parts.count);
   memset(in->overlap_steps, 0, sizeof *in->overlap_steps * in->bundle.overlaps.count);
   for (uint32_t chunk = 0; chunk < in->bundle.chunks.count; ++chunk) {
-    const uint32_t ledger = in->links[chunk].flags & (CHUNK_DOOMED | CHUNK_CRACKED);
+    const uint32_t ledger =
+        in->links[chunk].flags & (CHUNK_DOOMED | CHUNK_CRACKED | (in->has_options ? CHUNK_DISCARDED : 0));
     in->links[chunk] = (chunk_links){UNPLACED, RUBBLE_NONE, RUBBLE_NONE, ledger};
+    if (ledger & CHUNK_DISCARDED) set_add(&in->discarding, chunk);
     in->hits[chunk].wait = WAIT_NONE;
+    in->hits[chunk].escape_seconds = 0;
     if (in->unsent.contains[chunk]) continue;
     in->hits[chunk].kick = vec(0, 0, 0);
     in->hits[chunk].break_volume = 0;
   }
   in->must_clear = 1;
-  in->next_to_stand = 0;
+  in->next_to_stand = in->body_count = in->debris_count = 0;
+  in->next_expiry = INFINITY;
   rbl_place_whole(in);
+  rbl_reset_loads(in);
 }
 
 rubble_result rubble_reset(rubble_instance* in) {
@@ -127,5 +190,20 @@ rubble_result rubble_advance(rubble_instance* in, float seconds) {
   ++in->step;
   rbl_end_due_waits(in);
   rbl_break(in);
+  rbl_end_escapes(in);
+  rbl_notice_partings(in);
+  rbl_settle_loads(in);
+  rbl_show_placements(in);
+  rbl_show_discards(in);
+  rbl_end_lifetimes(in);
+  return RUBBLE_OK;
+}
+
+rubble_result rubble_get_status(const rubble_instance* in, rubble_status* status) {
+  if (!in || !HAS_SIZE(status)) return RUBBLE_ERROR_ARGUMENT;
+  const int has_timers = in->waiting.count > 0 || in->escaping.count > 0 || in->discarding.count > 0 ||
+                         in->next_expiry < INFINITY || in->time < in->quiet_until;
+  const int is_idle = !rbl_is_settling(in) && !has_timers && in->frozen.count == in->debris_count;
+  *status = (rubble_status){status->size, in->standing_count, in->body_count, rbl_is_settling(in), is_idle};
   return RUBBLE_OK;
 }

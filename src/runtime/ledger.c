@@ -2,18 +2,33 @@
  * Adds up each peer's damage, and holds back remote breaks until the collision behind them is seen here. */
 #include "state.h"
 
-uint32_t rbl_total_lost(const rubble_instance* in, uint32_t chunk) {
-  uint32_t total = 0;
-  for (uint32_t peer = 0; peer < in->settings.peer_count; ++peer) total += *lost_by(in, chunk, peer);
-  return total;
+void rbl_doom(rubble_instance* in, uint32_t chunk) {
+  if (in->links[chunk].flags & CHUNK_DOOMED) return;
+  in->links[chunk].flags |= CHUNK_DOOMED;
+  in->hits[chunk].doomed_at = in->time;
 }
 
-int rbl_record(rubble_instance* in, uint32_t chunk, uint32_t peer, uint32_t lost) {
+void rbl_record(rubble_instance* in, uint32_t chunk, uint32_t peer, uint32_t lost) {
   if (lost > FULL_HEALTH) lost = FULL_HEALTH;
-  if (lost <= *lost_by(in, chunk, peer) || chunk_row(in, chunk)->flags & RUBBLE_UNBREAKABLE) return 0;
+  if (lost <= *lost_by(in, chunk, peer) || chunk_row(in, chunk)->flags & RUBBLE_UNBREAKABLE) return;
   *lost_by(in, chunk, peer) = (uint16_t)lost;
-  if (rbl_total_lost(in, chunk) >= FULL_HEALTH) in->links[chunk].flags |= CHUNK_DOOMED;
-  return 1;
+  uint32_t total = 0;
+  for (uint32_t each = 0; each < in->settings.peer_count; ++each) total += *lost_by(in, chunk, each);
+  if (total >= FULL_HEALTH)
+    rbl_doom(in, chunk);
+  else if (in->has_options)
+    set_add(&in->damaged, chunk);
+}
+
+void rbl_fail_bond(rubble_instance* in, uint32_t bond) {
+  if (in->bond_flags[bond] & BOND_FAILED) return;
+  in->bond_flags[bond] = BOND_DOOMED | BOND_FAILED;
+  for (int end = 0; end < 2; ++end) set_add(&in->loosened, bond_row(in, bond)->chunks[end]);
+}
+
+void rbl_record_discard(rubble_instance* in, uint32_t chunk) {
+  in->links[chunk].flags |= CHUNK_DISCARDED;
+  if (in->links[chunk].body != RUBBLE_NONE) set_add(&in->discarding, chunk);
 }
 
 static int crack_is_unshown(const rubble_instance* in, uint32_t chunk) {

@@ -46,7 +46,7 @@ static int turn_about(tensor* t, double rotation[4], int axis) {
   return 1;
 }
 
-rubble_body rbl_mass_properties(const rubble_instance* in, uint32_t id) {
+static rubble_body unscaled_mass(const rubble_instance* in, uint32_t id) {
   if (in->links[id].next == RUBBLE_NONE) return chunk_row(in, id)->body;
   const body_state* body = &in->bodies[id];
   tensor inertia = {{{0}}};
@@ -60,11 +60,20 @@ rubble_body rbl_mass_properties(const rubble_instance* in, uint32_t id) {
     turns = 0;
     for (int axis = 0; axis < 3; ++axis) turns += turn_about(&inertia, rotation, axis);
   }
-  rubble_body combined = {.volume = (float)volume, .mass = body->mass};
+  rubble_body combined = {.volume = (float)volume, .mass = body->mass / cubed(body->scale)};
   for (int axis = 0; axis < 3; ++axis) {
     combined.centre[axis] = body->centre.v[axis];
     combined.inertia[axis] = (float)inertia.m[axis][axis];
   }
   for (int i = 0; i < 4; ++i) combined.inertia_rotation[i] = (float)rotation[i];
   return combined;
+}
+
+rubble_body rbl_mass_properties(const rubble_instance* in, uint32_t id) {
+  const float by = in->options.scale;
+  rubble_body mass = unscaled_mass(in, id);
+  mass.volume *= cubed(by);
+  mass.mass *= cubed(by);
+  for (int axis = 0; axis < 3; ++axis) mass.inertia[axis] *= cubed(by) * squared(by);
+  return mass;
 }

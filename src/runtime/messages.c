@@ -2,10 +2,19 @@
  * Damage messages. Each gives the sender's whole damage to a chunk so far, so a repeat or a late one does no harm. */
 #include "wire.h"
 
-enum { RECORD_DAMAGE, RECORD_CRACK, RECORD_WAIT, RECORD_PUSH, RECORD_TYPES };
+enum {
+  RECORD_DAMAGE,
+  RECORD_CRACK,
+  RECORD_WAIT,
+  RECORD_PUSH,
+  RECORD_FAILURE,
+  RECORD_DISCARD,
+  RECORD_PLACEMENT,
+  RECORD_TYPES
+};
 
 #define LONGEST_RECORDS 32u /* bytes: a wait and a damage, or a push */
-#define KICK_STEPS 100.0f   /* in 1 m/s */
+#define LONGEST_PLACEMENT 44u
 #define SEEN_WINDOW 64u
 
 /* Returns whether the message is new. One too old to tell counts as a repeat. */
@@ -29,8 +38,6 @@ typedef struct wait_record {
   vec3 position;
 } wait_record;
 
-static void put_volume(writer* out, float volume) { rbl_put_fixed(out, (uint64_t)ceilf(clamp(volume, 0, 1) * 255), 1); }
-
 static void put_damage(writer* out, const rubble_instance* in, uint32_t chunk, wait_record* wait) {
   const chunk_hit* hit = &in->hits[chunk];
   const int has_position = hit->unsent_wait == WAIT_ARRIVAL;
@@ -43,8 +50,7 @@ static void put_damage(writer* out, const rubble_instance* in, uint32_t chunk, w
   rbl_put_varint(out, in->links[chunk].flags & CHUNK_CRACKED ? RECORD_CRACK : RECORD_DAMAGE);
   rbl_put_varint(out, chunk);
   rbl_put_fixed(out, *lost_by(in, chunk, in->settings.peer), 2);
-  for (int axis = 0; axis < 3; ++axis) rbl_put_rounded(out, hit->kick.v[axis], KICK_STEPS);
-  put_volume(out, hit->break_volume);
+  rbl_put_kick(out, hit);
 }
 
 static void put_oldest_push(writer* out, rubble_instance* in) {
@@ -54,53 +60,81 @@ static void put_oldest_push(writer* out, rubble_instance* in) {
   rbl_put_varint(out, push->chunk);
   rbl_put_vector(out, push->point);
   rbl_put_vector(out, push->impulse);
-  put_volume(out, push->volume);
+  rbl_put_volume(out, push->volume);
 }
 
-static int has_room(const writer* out) { return out->size + LONGEST_RECORDS + CHECKSUM_BYTES <= out->capacity; }
+static int has_room(const writer* out, size_t bytes) { return out->size + bytes + CHECKSUM_BYTES <= out->capacity; }
+
+static void put_indices(writer* out, index_set* unsent, uint32_t record) {
+  while (unsent->count > 0 && has_room(out, LONGEST_RECORDS)) {
+    rbl_put_varint(out, record);
+    rbl_put_varint(out, set_pop(unsent));
+  }
+}
+
+static void put_placements(writer* out, rubble_instance* in) {
+  while (in->unsent_placements.count > 0 && has_room(out, LONGEST_PLACEMENT)) {
+    const uint32_t id = set_pop(&in->unsent_placements);
+    if (in->links[id].body != id) continue;
+    rbl_put_varint(out, RECORD_PLACEMENT);
+    rbl_put_varint(out, id);
+    rbl_put_placement(out, in, id);
+  }
+}
+
+static rubble_result write_batch(rubble_instance* in, int version, writer out, size_t* size) {
+  peer_state* self = &in->peers[in->settings.peer];
+  mark_seen(self, self->latest + 1);
+  rbl_begin_message(&out, in, RUBBLE_MESSAGE_DAMAGE, version);
+  rbl_put_varint(&out, self->latest);
+  rbl_put_varint(&out, in->batch_messages);
+  wait_record wait = {WAIT_NONE, {{0, 0, 0}}};
+  while (in->unsent.count > 0 && has_room(&out, LONGEST_RECORDS)) put_damage(&out, in, set_pop(&in->unsent), &wait);
+  put_indices(&out, &in->unsent_bonds, RECORD_FAILURE);
+  while (in->push_count > 0 && has_room(&out, LONGEST_RECORDS)) put_oldest_push(&out, in);
+  put_indices(&out, &in->unsent_discards, RECORD_DISCARD);
+  put_placements(&out, in);
+  in->batch_messages = in->unsent.count > 0 ? in->batch_messages + 1 : 0;
+  in->reset_is_unsent = 0;
+  return rbl_end_message(&out, size);
+}
 
 rubble_result rubble_write_damage(rubble_instance* in, void* bytes, size_t capacity, size_t* size) {
   if (!in || !bytes || !size) return RUBBLE_ERROR_ARGUMENT;
   *size = 0;
   if (capacity < RUBBLE_LEAST_CAPACITY) return RUBBLE_ERROR_TOO_SMALL;
-  if (in->unsent.count == 0 && in->push_count == 0 && !in->reset_is_unsent) return RUBBLE_OK;
-
-  peer_state* self = &in->peers[in->settings.peer];
-  mark_seen(self, self->latest + 1);
-  writer out = {bytes, capacity, 0};
-  rbl_begin_message(&out, in, RUBBLE_MESSAGE_DAMAGE);
-  rbl_put_varint(&out, self->latest);
-  rbl_put_varint(&out, in->batch_messages);
-  wait_record wait = {WAIT_NONE, {{0, 0, 0}}};
-  while (in->unsent.count > 0 && has_room(&out)) put_damage(&out, in, set_pop(&in->unsent), &wait);
-  while (in->push_count > 0 && has_room(&out)) put_oldest_push(&out, in);
-  in->batch_messages = in->unsent.count > 0 ? in->batch_messages + 1 : 0;
-  in->reset_is_unsent = 0;
-  return rbl_end_message(&out, size);
+  const writer out = {bytes, capacity, 0};
+  if (in->unsent_bonds.count > 0 || in->unsent_discards.count > 0 || in->unsent_placements.count > 0)
+    return write_batch(in, 2, out, size);
+  if (in->unsent.count > 0 || in->push_count > 0 || in->reset_is_unsent) return write_batch(in, 1, out, size);
+  /* With very many peers a small packet may not hold even one chunk, which is then left to the next correction. */
+  for (; in->unsent_state.first < in->unsent_state.end; ++in->unsent_state.first)
+    if (rbl_write_packet(in, &in->unsent_state, STATE_IS_ANSWER, out, size) == RUBBLE_OK) return RUBBLE_OK;
+  *size = 0;
+  return RUBBLE_OK;
 }
 
 /* Reading */
 
 typedef struct delivery {
   rubble_instance* instance;
+  const envelope* message;
   reader from;
   pass mode;
-  uint32_t sender;
+  uint32_t sender, number;
   uint64_t batch;
   int is_new;
   float delay;
   wait_record wait;
 } delivery;
 
-static float get_volume(reader* from) { return (float)rbl_get_fixed(from, 1) / 255; }
-
 static void read_damage_record(delivery* d, int cracks) {
   rubble_instance* in = d->instance;
   const uint32_t chunk = rbl_get_index(&d->from, in->bundle.chunks.count);
   const uint32_t lost = (uint32_t)rbl_get_fixed(&d->from, 2);
-  vec3 kick;
-  for (int axis = 0; axis < 3; ++axis) kick.v[axis] = rbl_get_rounded(&d->from, KICK_STEPS);
-  const float volume = get_volume(&d->from);
+  chunk_hit sent;
+  rbl_get_kick(&d->from, &sent);
+  if (!d->from.failed) rbl_claim_damage(in, d->message, chunk, d->sender, lost);
   if (d->mode == PASS_CHECK || chunk_row(in, chunk)->flags & RUBBLE_UNBREAKABLE) return;
 
   /* A new message counts even if a correction brought its figures first: only it says what to wait for. */
@@ -112,8 +146,8 @@ static void read_damage_record(delivery* d, int cracks) {
   rbl_record(in, chunk, d->sender, lost);
   if (cracks) in->links[chunk].flags |= CHUNK_CRACKED;
   if (!rbl_is_unshown(in, chunk) || in->breaking.contains[chunk]) return;
-  in->hits[chunk].kick = kick;
-  in->hits[chunk].break_volume = volume;
+  in->hits[chunk].kick = sent.kick;
+  in->hits[chunk].break_volume = sent.break_volume;
   in->hits[chunk].awaited_position = d->wait.position;
   rbl_wait(in, chunk, d->wait.type, d->wait.type == WAIT_DELAY ? d->delay : LONGEST_WAIT);
 }
@@ -123,29 +157,60 @@ static void read_push_record(delivery* d) {
   const uint32_t chunk = rbl_get_index(&d->from, in->bundle.chunks.count);
   const vec3 point = rbl_get_vector(&d->from);
   const vec3 impulse = rbl_get_vector(&d->from);
-  const float volume = get_volume(&d->from);
+  const float volume = rbl_get_volume(&d->from);
   if (d->mode == PASS_CHECK || !d->is_new || in->links[chunk].body == RUBBLE_NONE) return;
   rbl_break(in); /* so that it pushes the chunk and not what it broke from */
   rbl_push(in, chunk, point, impulse);
   if (volume > 0) rbl_sound(in, chunk, point, volume, 1);
 }
 
+static void read_wait_record(delivery* d) {
+  d->wait.type = (wait_type)rbl_get_index(&d->from, WAIT_CORRECTION);
+  if (d->wait.type == WAIT_ARRIVAL) d->wait.position = rbl_get_vector(&d->from);
+}
+
+static void read_failure_record(delivery* d) {
+  const uint32_t bond = rbl_get_index(&d->from, d->instance->bundle.bonds.count);
+  if (d->from.failed) return;
+  rbl_claim_bond(d->instance, d->message, bond);
+  if (d->mode == PASS_APPLY) rbl_fail_bond(d->instance, bond);
+}
+
+static void read_discard_record(delivery* d) {
+  const uint32_t chunk = rbl_get_index(&d->from, d->instance->bundle.chunks.count);
+  if (d->from.failed) return;
+  rbl_claim_discard(d->instance, d->message, chunk);
+  if (d->mode == PASS_APPLY) rbl_record_discard(d->instance, chunk);
+}
+
+static void read_placement_record(delivery* d) {
+  const uint32_t id = rbl_get_index(&d->from, d->instance->bundle.chunks.count);
+  const placement place = rbl_get_placement(&d->from, d->message->version);
+  if (d->is_new) rbl_record_placement(d->instance, id, place, d->sender, 2 * d->number);
+}
+
 rubble_result rbl_read_damage(rubble_instance* in, const envelope* message, float delay, pass mode) {
-  delivery d = {
-      .instance = in, .from = message->payload, .mode = mode, .sender = message->header.sender, .delay = delay};
-  const uint32_t number = rbl_get_index(&d.from, ANY_INDEX);
-  d.batch = (uint64_t)(d.sender + 1) << 32 | (uint32_t)(number - rbl_get_index(&d.from, ANY_INDEX));
-  d.is_new = mode == PASS_APPLY && mark_seen(&in->peers[d.sender], number);
+  delivery d = {.instance = in,
+                .message = message,
+                .from = message->payload,
+                .mode = mode,
+                .sender = message->header.sender,
+                .delay = delay};
+  d.number = rbl_get_index(&d.from, ANY_INDEX);
+  d.batch = (uint64_t)(d.sender + 1) << 32 | (uint32_t)(d.number - rbl_get_index(&d.from, ANY_INDEX));
+  d.is_new = mode == PASS_APPLY && mark_seen(&in->peers[d.sender], d.number);
   while (d.from.left > 0) {
-    const uint32_t record = rbl_get_index(&d.from, RECORD_TYPES);
-    if (record == RECORD_PUSH) {
-      read_push_record(&d);
-    } else if (record == RECORD_WAIT) {
-      d.wait.type = (wait_type)rbl_get_index(&d.from, WAIT_CORRECTION);
-      if (d.wait.type == WAIT_ARRIVAL) d.wait.position = rbl_get_vector(&d.from);
-    } else {
-      read_damage_record(&d, record == RECORD_CRACK);
+    const uint32_t record = rbl_get_index(&d.from, message->version > 1 ? RECORD_TYPES : RECORD_FAILURE);
+    /* clang-format off */
+    switch (record) {
+      case RECORD_WAIT: read_wait_record(&d); break;
+      case RECORD_PUSH: read_push_record(&d); break;
+      case RECORD_FAILURE: read_failure_record(&d); break;
+      case RECORD_DISCARD: read_discard_record(&d); break;
+      case RECORD_PLACEMENT: read_placement_record(&d); break;
+      default: read_damage_record(&d, record == RECORD_CRACK);
     }
+    /* clang-format on */
   }
   if (mode == PASS_APPLY) {
     rbl_break(in);

@@ -9,6 +9,7 @@
 typedef struct nearest {
   vec3 point, normal;
   float distance;
+  uint32_t triangle; /* on a mesh */
 } nearest;
 
 float rbl_squared_gap(const rubble_instance* in, uint32_t chunk, vec3 point) {
@@ -53,7 +54,9 @@ static nearest nearest_on_mesh(const rubble_instance* in, uint32_t chunk, vec3 p
     const uint32_t* indices = RUBBLE_ROW(rubble_triangle, in->bundle.triangles, mesh->triangles.first + i)->corners;
     vec3 corners[3];
     for (int k = 0; k < 3; ++k) corners[k] = *RUBBLE_ROW(vec3, in->bundle.positions, mesh->vertices.first + indices[k]);
+    const float before = best.distance;
     try_triangle(&best, point, corners);
+    if (best.distance < before) best.triangle = i;
   }
   return best;
 }
@@ -74,18 +77,18 @@ static nearest nearest_on_hull(const rubble_instance* in, const rubble_collider*
   return (nearest){add(best.point, scale(best.normal, margin)), best.normal, best.distance - margin};
 }
 
-static nearest nearest_on_box(const rubble_collider* box, vec3 point) {
-  const quat rotation = quat_of(box->rotation);
-  const vec3 centre = vec_of(box->centre), at = rotate(inverse(rotation), sub(point, centre));
+static nearest nearest_on_box(const rubble_collider* collider, vec3 point) {
+  const quat rotation = quat_of(collider->rotation);
+  const vec3 centre = vec_of(collider->centre), at = rotate(inverse(rotation), sub(point, centre));
   vec3 surface = at, face = vec(0, 0, 0);
   int axis = 0; /* of the nearest face */
   for (int i = 0; i < 3; ++i) {
-    surface.v[i] = clamp(at.v[i], -box->half_extents[i], box->half_extents[i]);
-    if (fabsf(at.v[i]) - box->half_extents[i] > fabsf(at.v[axis]) - box->half_extents[axis]) axis = i;
+    surface.v[i] = clamp(at.v[i], -collider->half_extents[i], collider->half_extents[i]);
+    if (fabsf(at.v[i]) - collider->half_extents[i] > fabsf(at.v[axis]) - collider->half_extents[axis]) axis = i;
   }
   face.v[axis] = at.v[axis] < 0 ? -1.0f : 1.0f;
-  surface.v[axis] = face.v[axis] * box->half_extents[axis];
-  const vec3 normal = fabsf(at.v[axis]) > box->half_extents[axis] ? unit(sub(at, surface), face) : face;
+  surface.v[axis] = face.v[axis] * collider->half_extents[axis];
+  const vec3 normal = fabsf(at.v[axis]) > collider->half_extents[axis] ? unit(sub(at, surface), face) : face;
   return (nearest){add(centre, rotate(rotation, surface)), rotate(rotation, normal), dot(sub(at, surface), normal)};
 }
 
@@ -94,7 +97,8 @@ static vec3 centre_of(const rubble_instance* in, uint32_t chunk) { return vec_of
 static rubble_spot spot_of(const rubble_instance* in, uint32_t chunk, nearest found) {
   const body_state* body = carrier(in, chunk);
   return (rubble_spot){chunk, world_point(body, add(centre_of(in, chunk), found.point)),
-                       world_direction(body, found.normal), found.point, found.distance};
+                       world_direction(body, found.normal), scale(found.point, body->scale),
+                       found.distance * body->scale};
 }
 
 rubble_result rubble_closest_point(const rubble_instance* in, uint32_t chunk, vec3 point, rubble_spot* spot) {
@@ -112,6 +116,13 @@ rubble_result rubble_closest_point(const rubble_instance* in, uint32_t chunk, ve
   }
   *spot = spot_of(in, chunk, best);
   return RUBBLE_OK;
+}
+
+rubble_result rubble_point_hit(const rubble_instance* in, uint32_t chunk, vec3 point, rubble_hit* hit) {
+  if (!in || !hit || !is_vector(point)) return RUBBLE_ERROR_ARGUMENT;
+  if (!is_present(in, chunk)) return RUBBLE_ERROR_OUT_OF_RANGE;
+  const vec3 local = sub(model_point(carrier(in, chunk), point), centre_of(in, chunk));
+  return rubble_chunk_hit(&in->bundle, chunk, nearest_on_mesh(in, chunk, local).triangle, hit);
 }
 
 /* A point in the model space of each chunk in turn. Neighbouring rows mostly share a body. */
@@ -169,11 +180,10 @@ rubble_result rubble_get_chunk(const rubble_instance* in, uint32_t chunk, rubble
   if (chunk >= in->bundle.chunks.count) return RUBBLE_ERROR_OUT_OF_RANGE;
   const chunk_links* links = &in->links[chunk];
   const body_state* body = carrier(in, chunk);
-  const uint32_t left = links->flags & (CHUNK_DOOMED | CHUNK_BROKEN) ? 0 : FULL_HEALTH - rbl_total_lost(in, chunk);
   *state = (rubble_chunk_state){links->body,
                                 is_loose(in, links->body) ? links->next : RUBBLE_NONE,
                                 (links->flags & CHUNK_BROKEN) != 0,
-                                chunk_row(in, chunk)->health * ((float)left / FULL_HEALTH),
+                                full_health(in, chunk) * health_left(in, chunk),
                                 {world_point(body, centre_of(in, chunk)), body->motion.pose.rotation}};
   return RUBBLE_OK;
 }

@@ -10,6 +10,7 @@
 #define BALANCE_SHARE 0.15f     /* of a body's size: how far its centre may be outside its contacts */
 #define RISING_SHARE 0.1f       /* of the slide speed: a body that rises faster is leaving */
 #define WEDGED_SECONDS 0.5      /* of keeping still, after which a body is held however it lies */
+#define JITTER_SECONDS 1.0      /* of lingering, after which the speed that an engine reports is only jitter */
 #define EVERY_SIDE 0xffu
 
 static int is_static(const rubble_instance* in, uint32_t chunk) {
@@ -65,7 +66,8 @@ static underside underside_of(const rubble_instance* in, uint32_t id, float belo
       const rubble_collider* collider = RUBBLE_ROW(rubble_collider, in->bundle.colliders, row->colliders.first + i);
       const uint32_t corners = collider->type == RUBBLE_COLLIDER_HULL ? collider->points.count : 8;
       for (uint32_t corner = 0; corner < corners; ++corner) {
-        const vec3 arm = add(sub(vec_of(row->body.centre), body->centre), corner_of(in, collider, corner));
+        const vec3 arm =
+            scale(add(sub(vec_of(row->body.centre), body->centre), corner_of(in, collider, corner)), body->scale);
         found.lowest = least(dot(arm, up), found.lowest);
         if (dot(arm, up) < below) found.sides_held |= sides_held(body, up, arm);
       }
@@ -95,7 +97,7 @@ static int is_balanced(const rubble_instance* in, uint32_t id, const rubble_cont
   return held == EVERY_SIDE || (on_level_floor && lies_flat(in, id, on_level_floor));
 }
 
-static int is_settling(const rubble_instance* in, const body_state* body) {
+static int is_slow(const rubble_instance* in, const body_state* body) {
   const float rise = dot(body->motion.velocity, in->settings.up);
   const float slide = length(sub(body->motion.velocity, scale(in->settings.up, rise)));
   return rise <= RISING_SHARE * in->settings.slide_speed && slide <= in->settings.slide_speed;
@@ -135,23 +137,24 @@ rubble_result rubble_touch(rubble_instance* in, uint32_t id, const rubble_contac
   }
   body_state* body = rbl_announced_body(in, id);
   if (!body) return RUBBLE_ERROR_OUT_OF_RANGE;
-  if (body->flags & (BODY_WHOLE | BODY_FROZEN) || in->pushed.contains[id] || !is_settling(in, body)) return RUBBLE_OK;
+  if (body->flags & (BODY_WHOLE | BODY_FROZEN | BODY_ESCAPING) || in->pushed.contains[id] || in->moved.contains[id])
+    return RUBBLE_OK;
+  const int jitters = in->has_options && in->time - body->lingering_since >= JITTER_SECONDS;
+  /* An island goes on until the engine has stopped it, which tells how hard it landed. */
+  const int may_rest = !can_break_up(in, body) || body->flags & BODY_BEARS_ITSELF;
+  if (!jitters && !(may_rest && is_slow(in, body))) return RUBBLE_OK;
 
   body->support_count = body->foreign_supports = 0;
   if (is_balanced(in, id, contacts, count)) {
     rest_on_floor(in, body, contacts, count);
-  } else if (in->time - body->still_since >= WEDGED_SECONDS) {
+  } else if (jitters || in->time - body->still_since >= WEDGED_SECONDS) {
     /* A body that lies on loose debris and leans on a wall would be left hanging there, so upright walls do not count.
      */
     for (uint32_t i = 0; i < count; ++i)
       if (touches(in, body, &contacts[i]) && slope_cosine(in, &contacts[i]) > LEAST_WEDGE_COSINE)
         add_support(body, &contacts[i]);
   }
-  if (body->support_count == 0) return RUBBLE_OK;
-  body->flags |= BODY_FROZEN;
-  body->motion.velocity = body->motion.spin = vec(0, 0, 0);
-  set_add(&in->frozen, id);
-  set_add(&in->toggled, id);
+  if (body->support_count > 0) rbl_freeze(in, id);
   return RUBBLE_OK;
 }
 

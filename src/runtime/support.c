@@ -5,10 +5,10 @@
  * ran through it, and not at the whole building. */
 #include "state.h"
 
-static uint32_t neighbour(const rubble_instance* in, uint32_t chunk, uint32_t listed_bond) {
-  const uint32_t bond = *RUBBLE_ROW(uint32_t, in->bundle.chunk_bonds, listed_bond);
-  const uint32_t* ends = RUBBLE_ROW(rubble_bond, in->bundle.bonds, bond)->chunks;
-  return ends[0] ^ ends[1] ^ chunk;
+/* Across one of a chunk's listed bonds. A failed one leads back to the chunk. */
+static uint32_t neighbour(const rubble_instance* in, uint32_t chunk, uint32_t position) {
+  const uint32_t bond = listed_bond(in, position);
+  return in->bond_flags[bond] & BOND_FAILED ? chunk : across(in, bond, chunk);
 }
 
 static int is_unplaced(const rubble_instance* in, uint32_t chunk) {
@@ -77,6 +77,7 @@ static void spawn_parts(rubble_instance* in, uint32_t first_part, uint32_t end_p
 
 void rbl_place_whole(rubble_instance* in) {
   const uint32_t count = in->bundle.chunks.count;
+  in->standing_count = count;
   chain held = {RUBBLE_NONE, RUBBLE_NONE};
   for (uint32_t chunk = 0; chunk < count; ++chunk)
     if (chunk_row(in, chunk)->flags & RUBBLE_ANCHORED) append(in, &held, chunk, RUBBLE_STANDING, RUBBLE_NONE);
@@ -117,7 +118,14 @@ static void unplace(rubble_instance* in, uint32_t chunk, uint32_t* count) {
 static uint32_t unplace_dependants(rubble_instance* in) {
   uint32_t count = 0;
   for (uint32_t i = 0; i < in->breaking.count; ++i) unplace(in, in->breaking.items[i], &count);
-  if (count > 0 && in->has_floating) {
+  int changed = count > 0;
+  for (uint32_t i = 0; i < in->loosened.count; ++i) {
+    const chunk_links* links = &in->links[in->loosened.items[i]];
+    changed |= links->body == RUBBLE_STANDING;
+    if (links->holder != RUBBLE_NONE) unplace(in, in->loosened.items[i], &count);
+  }
+  in->standing_changed |= changed;
+  if (changed && in->has_floating) {
     in->has_floating = 0;
     for (uint32_t chunk = 0; chunk < in->bundle.chunks.count; ++chunk)
       if (in->links[chunk].holder == RUBBLE_NONE && !(chunk_row(in, chunk)->flags & RUBBLE_ANCHORED))
@@ -182,18 +190,28 @@ static void break_group_of(rubble_instance* in, uint32_t hit_chunk) {
   }
 }
 
+static void list_bodies_to_split(rubble_instance* in, const index_set* chunks) {
+  for (uint32_t i = chunks->count; i-- > 0;) {
+    const uint32_t body = in->links[chunks->items[i]].body;
+    if (is_loose(in, body) && !(in->bodies[body].flags & BODY_BROKEN_OFF)) set_add(&in->walked, body);
+  }
+}
+
 void rbl_break(rubble_instance* in) {
-  if (in->breaking.count == 0) return;
+  if (in->breaking.count + in->loosened.count == 0) return;
   for (uint32_t i = 0; i < in->breaking.count; ++i) {
     const uint32_t chunk = in->breaking.items[i];
     if (!(in->links[chunk].flags & CHUNK_BROKEN) && chunk_row(in, chunk)->group != RUBBLE_NONE)
       break_group_of(in, chunk);
     in->links[chunk].flags |= CHUNK_BROKEN;
   }
+  for (uint32_t i = 0; i < in->breaking.count; ++i) rbl_plan_escape(in, in->breaking.items[i]);
+  list_bodies_to_split(in, &in->breaking);
+  list_bodies_to_split(in, &in->loosened);
   break_standing(in);
-  while (in->breaking.count > 0) {
-    const uint32_t body = in->links[set_pop(&in->breaking)].body;
-    if (is_loose(in, body) && !(in->bodies[body].flags & BODY_BROKEN_OFF)) split(in, body);
-  }
+  for (uint32_t i = 0; i < in->walked.count; ++i) split(in, in->walked.items[i]);
+  set_clear(&in->walked);
+  set_clear(&in->breaking);
+  set_clear(&in->loosened);
   rbl_wake_unsupported(in);
 }

@@ -9,6 +9,10 @@
 typedef rubble_float3 vec3;
 typedef rubble_float4 quat;
 
+typedef struct box {
+  vec3 centre, half;
+} box;
+
 /* Beyond any real position, speed or force, yet small enough that its square is a float. */
 #define LARGEST_INPUT 1e15f
 
@@ -16,6 +20,8 @@ typedef rubble_float4 quat;
 static inline float least(float a, float b) { return a < b ? a : b; }
 static inline float most(float a, float b) { return a > b ? a : b; }
 static inline float clamp(float a, float low, float high) { return least(most(a, low), high); }
+static inline float squared(float a) { return a * a; }
+static inline float cubed(float a) { return a * a * a; }
 
 static inline vec3 vec(float x, float y, float z) { return (vec3){{x, y, z}}; }
 static inline vec3 vec_of(const float* v) { return vec(v[0], v[1], v[2]); }
@@ -24,6 +30,7 @@ static inline vec3 sub(vec3 a, vec3 b) { return vec(a.v[0] - b.v[0], a.v[1] - b.
 static inline vec3 scale(vec3 a, float by) { return vec(a.v[0] * by, a.v[1] * by, a.v[2] * by); }
 static inline float dot(vec3 a, vec3 b) { return a.v[0] * b.v[0] + a.v[1] * b.v[1] + a.v[2] * b.v[2]; }
 static inline float length(vec3 a) { return sqrtf(dot(a, a)); }
+static inline vec3 between(vec3 a, vec3 b, float share) { return add(a, scale(sub(b, a), share)); }
 
 static inline vec3 cross(vec3 a, vec3 b) {
   return vec(a.v[1] * b.v[2] - a.v[2] * b.v[1], a.v[2] * b.v[0] - a.v[0] * b.v[2], a.v[0] * b.v[1] - a.v[1] * b.v[0]);
@@ -48,10 +55,19 @@ static inline quat normalised(quat q) {
   return (quat){{q.v[0] * by, q.v[1] * by, q.v[2] * by, q.v[3] * by}};
 }
 
+/* Turns by `b`, then by `a`. */
+static inline quat product(quat a, quat b) {
+  const vec3 u = vec_of(a.v), v = vec_of(b.v), axis = add(add(scale(v, a.v[3]), scale(u, b.v[3])), cross(u, v));
+  return (quat){{axis.v[0], axis.v[1], axis.v[2], a.v[3] * b.v[3] - dot(u, v)}};
+}
+
 static inline vec3 rotate(quat q, vec3 a) {
   const vec3 axis = vec_of(q.v), twice = scale(cross(axis, a), 2);
   return add(add(a, scale(twice, q.v[3])), cross(axis, twice));
 }
+
+/* From 0 to 1, also where the limit is 0. */
+static inline float share_of(float amount, float limit) { return amount >= limit ? amount > 0 : amount / limit; }
 
 static inline int is_amount(float a) { return a >= 0 && a < LARGEST_INPUT; }
 static inline int is_vector(vec3 a) { return is_amount(fabsf(a.v[0]) + fabsf(a.v[1]) + fabsf(a.v[2])); }

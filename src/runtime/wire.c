@@ -80,9 +80,9 @@ static uint32_t fnv1a(const uint8_t* bytes, size_t size) {
   return hash;
 }
 
-void rbl_begin_message(writer* out, const rubble_instance* in, rubble_message_type type) {
+void rbl_begin_message(writer* out, const rubble_instance* in, rubble_message_type type, int version) {
   rbl_put_fixed(out, MESSAGE_MAGIC, 2);
-  rbl_put_fixed(out, 1, 1);
+  rbl_put_fixed(out, (uint64_t)version, 1);
   rbl_put_fixed(out, type, 1);
   rbl_put_fixed(out, in->bundle.model->layout_hash, 8);
   rbl_put_varint(out, in->settings.id);
@@ -104,13 +104,15 @@ rubble_result rbl_open_message(envelope* message, const void* bytes, size_t size
   reader from = {bytes, checked, 0}, trailer = {(const uint8_t*)bytes + checked, CHECKSUM_BYTES, 0};
   if (rbl_get_fixed(&from, 2) != MESSAGE_MAGIC) return RUBBLE_ERROR_CORRUPT;
   const uint64_t version = rbl_get_fixed(&from, 1);
-  if (version > 1) return RUBBLE_ERROR_NEWER_VERSION;
+  if (version > RUBBLE_MESSAGE_VERSION) return RUBBLE_ERROR_NEWER_VERSION;
   if (rbl_get_fixed(&trailer, CHECKSUM_BYTES) != fnv1a(bytes, checked)) return RUBBLE_ERROR_CHECKSUM;
   message->header.type = (rubble_message_type)rbl_get_index(&from, RUBBLE_MESSAGE_SNAPSHOT + 1);
   message->layout_hash = rbl_get_fixed(&from, 8);
   message->header.instance = get_varint(&from);
   message->header.sender = rbl_get_index(&from, MOST_PEERS);
   message->epoch = rbl_get_index(&from, ANY_INDEX);
+  message->version = (uint32_t)version;
   message->payload = from;
+  message->claim = NULL;
   return from.failed || version == 0 ? RUBBLE_ERROR_CORRUPT : RUBBLE_OK;
 }

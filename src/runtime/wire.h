@@ -24,8 +24,9 @@ typedef struct reader {
 typedef struct envelope {
   rubble_message_header header;
   uint64_t layout_hash;
-  uint32_t epoch;
+  uint32_t version, epoch;
   reader payload;
+  rubble_claim* claim; /* to be filled in as the message is checked, or null */
 } envelope;
 
 /* wire.c */
@@ -42,7 +43,7 @@ float rbl_get_rounded(reader* from, float steps);
 
 #define ANY_INDEX 0x100000000ull
 
-void rbl_begin_message(writer* out, const rubble_instance* in, rubble_message_type type);
+void rbl_begin_message(writer* out, const rubble_instance* in, rubble_message_type type, int version);
 rubble_result rbl_end_message(writer* out, size_t* size);
 rubble_result rbl_open_message(envelope* message, const void* bytes, size_t size);
 
@@ -56,11 +57,60 @@ static inline rubble_result outcome_of(const reader* from) {
 /* Counters wrap, so they are compared by their distance. */
 static inline int is_after(uint32_t a, uint32_t b) { return a != b && a - b < 0x80000000u; }
 
+enum {
+  STATE_IS_PACKET = 1, /* it covers a range of chunks */
+  STATE_IS_ANSWER = 2, /* to a correction, and so is not answered in turn */
+  STATE_FLAGS_END = 4
+};
+
+/* What corrections and snapshots hold. They leave out what no longer matters once a chunk has broken. */
+
+static inline int health_is_sent(const rubble_instance* in, uint32_t chunk, uint32_t peer) {
+  return *lost_by(in, chunk, peer) > 0 && !(in->links[chunk].flags & (CHUNK_DOOMED | CHUNK_BROKEN));
+}
+
+/* A bond goes with the range that has its first chunk. */
+static inline int failure_is_sent(const rubble_instance* in, uint32_t bond, uint32_t first, uint32_t end) {
+  if (!(in->bond_flags[bond] & BOND_DOOMED)) return 0;
+  const uint32_t* ends = bond_row(in, bond)->chunks;
+  return ends[0] >= first && ends[0] < end && !((in->links[ends[0]].flags | in->links[ends[1]].flags) & CHUNK_BROKEN);
+}
+
+/* Widens what rubble_write_damage has yet to send. */
+static inline void send_state(rubble_instance* in, rubble_message_type type, uint32_t first, uint32_t end) {
+  unsent_state* range = &in->unsent_state;
+  if (range->first == range->end) *range = (unsent_state){type, first, end};
+  if (type == RUBBLE_MESSAGE_SNAPSHOT) range->type = type;
+  if (first < range->first) range->first = first;
+  if (end > range->end) range->end = end;
+}
+
+/* records.c */
+void rbl_put_volume(writer* out, float volume);
+float rbl_get_volume(reader* from);
+/* With the break's volume. */
+void rbl_put_kick(writer* out, const chunk_hit* hit);
+void rbl_get_kick(reader* from, chunk_hit* hit);
+void rbl_put_placement(writer* out, const rubble_instance* in, uint32_t body);
+placement rbl_get_placement(reader* from, uint32_t version);
+/* A damage message's stamp is twice its number, and that of a correction written after it is one more. */
+void rbl_record_placement(rubble_instance* in, uint32_t body, placement place, uint32_t sender, uint32_t stamp);
+
+/* claims.c */
+/* `peer` is RUBBLE_NONE if the message does not say. */
+void rbl_claim_damage(rubble_instance* in, const envelope* message, uint32_t chunk, uint32_t peer, uint32_t lost);
+void rbl_claim_bond(const rubble_instance* in, const envelope* message, uint32_t bond);
+void rbl_claim_discard(const rubble_instance* in, const envelope* message, uint32_t chunk);
+
+/* state_writer.c */
+/* Writes the start of a range that is not empty, and takes that from it. */
+rubble_result rbl_write_packet(const rubble_instance* in, unsent_state* range, uint32_t flags, writer out,
+                               size_t* size);
+
+/* state_reader.c */
+rubble_result rbl_read_state(rubble_instance* in, const envelope* message, int is_saved_game, pass mode);
+
 /* messages.c */
 rubble_result rbl_read_damage(rubble_instance* in, const envelope* message, float delay, pass mode);
-
-/* snapshots.c */
-/* Reads a correction or a snapshot. */
-rubble_result rbl_read_state(rubble_instance* in, const envelope* message, int is_saved_game, pass mode);
 
 #endif

@@ -3,16 +3,12 @@
 
 #include <set>
 
-#include "bullet/trials.h"
+#include "bullet/demolitions.h"
 #include "geometry/random.h"
 #include "runtime/blocks.h"
 
 namespace rubble {
 namespace {
-
-void run(Level& level, float seconds) {
-  for (int step = 0; step < std::lround(seconds / Level::kStep); ++step) level.step();
-}
 
 float height_of(const Destructible& model, uint32_t chunk) { return state_of(model, chunk).pose.position.v[1]; }
 

@@ -57,7 +57,7 @@ TEST_F(BadMessages, ThoseForSomethingElseAreRefusedByName) {
   EXPECT_EQ(rubble_load(receiver.instance, other_layout.data(), other_layout.size()), RUBBLE_ERROR_OTHER_LAYOUT);
   EXPECT_EQ(offer(other_instance), RUBBLE_ERROR_OTHER_INSTANCE);
   EXPECT_EQ(offer(Game(model.bundle, peer_settings(4, 5)).correction()), RUBBLE_ERROR_OUT_OF_RANGE);
-  ++messages[0][2];
+  messages[0][2] = RUBBLE_MESSAGE_VERSION + 1;
   EXPECT_EQ(offer(messages[0]), RUBBLE_ERROR_NEWER_VERSION);
 
   rubble_message_header header;
