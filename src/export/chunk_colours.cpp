@@ -4,6 +4,7 @@
 #include <map>
 
 #include "export/json_text.h"
+#include "export/loads.h"
 #include "export/rows.h"
 #include "export/srgb.h"
 #include "text/text.h"
@@ -43,9 +44,10 @@ std::string kilograms(double mass) {
 }
 
 /// The legend shows the masses of real chunks: those nearest to five even steps along the ramp.
-ChunkColours colour_by_mass(const Rows<rubble_chunk>& chunks) {
+ChunkColours colour_by_mass(const std::vector<double>& masses) {
   std::vector<double> logs;
-  for (const rubble_chunk& chunk : chunks) logs.push_back(std::log(std::max<double>(chunk.body.mass, 1e-30)));
+  logs.reserve(masses.size());
+  for (const double mass : masses) logs.push_back(std::log(std::max(mass, 1e-30)));
   if (logs.empty()) return {};
   const double least = std::ranges::min(logs), spread = std::ranges::max(logs) - least;
   ChunkColours colours;
@@ -56,7 +58,7 @@ ChunkColours colour_by_mass(const Rows<rubble_chunk>& chunks) {
   for (int step = 0; step <= 4; ++step) {
     const auto miss = [&](double value) { return std::abs(value - least - spread * step / 4); };
     const auto chunk = static_cast<uint32_t>(std::ranges::min_element(logs, {}, miss) - logs.begin());
-    const std::string label = kilograms(chunks[chunk].body.mass);
+    const std::string label = kilograms(masses[chunk]);
     if (step == 0 || label != colours.legend.back().label) colours.legend.push_back({label, colours.chunks[chunk]});
   }
   return colours;
@@ -64,7 +66,7 @@ ChunkColours colour_by_mass(const Rows<rubble_chunk>& chunks) {
 
 /// `number_of` gives a chunk's group or cluster.
 ChunkColours colour_by_number(uint32_t chunk_count, const std::string& noun, const auto& number_of) {
-  constexpr size_t kLongestLegend = 24;
+  constexpr size_t kLongestLegend = 16;
   ChunkColours colours;
   std::map<uint32_t, Vec3> used;
   for (uint32_t chunk = 0; chunk < chunk_count; ++chunk) {
@@ -107,7 +109,12 @@ ChunkColours colour_chunks(const rubble_bundle& bundle, const std::string& schem
   require_colour_scheme(scheme);
   const Rows<rubble_chunk> chunks(bundle.chunks);
   if (scheme == "material") return {};
-  if (scheme == "mass") return colour_by_mass(chunks);
+  if (scheme == "load") return colour_by_mass(carried_masses(bundle));
+  if (scheme == "mass") {
+    std::vector<double> masses;
+    for (const rubble_chunk& chunk : chunks) masses.push_back(chunk.body.mass);
+    return colour_by_mass(masses);
+  }
   if (scheme == "group") {
     return colour_by_number(chunks.size(), "Group", [&](uint32_t chunk) { return chunks[chunk].group; });
   }

@@ -19,7 +19,7 @@ struct ChunkColours {
   std::vector<Key> legend;
 };
 
-inline constexpr const char* kColourSchemes[] = {"material", "chunk", "mass", "group", "collider", "cluster"};
+inline constexpr const char* kColourSchemes[] = {"material", "chunk", "mass", "group", "collider", "cluster", "load"};
 
 /// Both throw Error unless `scheme` is one of those.
 void require_colour_scheme(const std::string& scheme);

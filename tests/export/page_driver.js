@@ -81,7 +81,7 @@
       find(id).click();
     }
     seen.legends = {};
-    for (const scheme of ['chunk', 'cluster', 'mass', 'group', 'collider', 'material']) {
+    for (const scheme of ['chunk', 'cluster', 'mass', 'load', 'group', 'collider', 'material']) {
       seen.changed[scheme] = changedBy(() => choose('colour', scheme));
       seen.legends[scheme] = [...find('legend').children].map((item) => item.textContent);
     }

@@ -109,7 +109,7 @@ TEST_P(PageInChromium, EveryControlWorksAndNamesStayText) {
 
   EXPECT_EQ(seen["changed"]["nothing"], 0);
   seen["changed"].erase("nothing");
-  EXPECT_EQ(seen["changed"].size(), 15);
+  EXPECT_EQ(seen["changed"].size(), 16);
   for (const auto& control : seen["changed"].items()) EXPECT_GT(control.value(), 50) << control.key();
   EXPECT_EQ(seen["legends"]["group"], json::array({"Group 0", "No group"}));
   EXPECT_EQ(seen["legends"]["mass"], json::array({"0.1 kg", "50 kg", "100 kg"}));

@@ -1,6 +1,7 @@
 #include <tbb/task_arena.h>
 
 #include "export/cubes.h"
+#include "export/loads.h"
 #include "generator/models.h"
 #include "pipeline/bake.h"
 
@@ -85,6 +86,16 @@ TEST(Picture, EachSchemeTellsTheRightChunksApart) {
   EXPECT_EQ(alike("group"), "01");
   EXPECT_EQ(alike("cluster"), "01");
   EXPECT_EQ(alike("collider"), "02");
+}
+
+TEST(Picture, LoadIsTheMassThatAChunkCarries) {
+  BundleTables tower = three_cubes();
+  for (rubble_chunk& chunk : tower.chunks) std::swap(chunk.body.centre[0], chunk.body.centre[1]);
+  for (rubble_bond& bond : tower.bonds) {
+    std::swap(bond.centre[0], bond.centre[1]);
+    std::swap(bond.normal[0], bond.normal[1]);
+  }
+  EXPECT_THAT(carried_masses(Opened(tower).bundle), testing::Pointwise(testing::DoubleNear(0.5), {150.1, 50.1, 0.1}));
 }
 
 TEST(Picture, CuttingAwayTakesTheNearestChunksAndShowsTheFacesBehind) {
