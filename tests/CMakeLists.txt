@@ -19,5 +19,5 @@ endforeach()
 
 if(RUBBLE_SANITIZERS)
   # The oracle is CGAL's code, which takes minutes to compile with sanitizers.
-  target_compile_options(rubble_boolean_oracle PRIVATE -fno-sanitize=all -g0)
+  target_compile_options(rubble_boolean_oracle PRIVATE -fno-sanitize=all -g0 -Wno-maybe-uninitialized)
 endif()
