@@ -35,7 +35,8 @@ std::string summary_line(const Job& job, const Outcome& outcome) {
   const Baked& baked = outcome.baked;
   return std::string(status_name(outcome.status)) + " " + job.input.string() + " -> " + job.output.string() + ": " +
          counted(baked.chunks, "chunk") + " in " + counted(baked.parts.size(), "part") + ", " +
-         counted(baked.triangles, "triangle") + ", " + rounded(baked.mass) + " kg, " + rounded(baked.size[0]) + " x " + rounded(baked.size[1]) + " x " + rounded(baked.size[2]) + " m, " + duration_text(outcome.seconds);
+         counted(baked.triangles, "triangle") + ", " + rounded(baked.mass) + " kg, " + rounded(baked.size[0]) + " x " +
+         rounded(baked.size[1]) + " x " + rounded(baked.size[2]) + " m, " + duration_text(outcome.seconds);
 }
 
 void list_failures(std::span<const Job> jobs, std::span<const Outcome> outcomes) {
