@@ -48,6 +48,12 @@ class ContactSearch {
       const auto [a, b] = pairs[i];
       const std::optional<FaceIndex>&first = surfaces_[a], &second = surfaces_[b];
       if (first && second) found[i] = contact({*first, *second, gap(a, b)});
+      // A timber frame or a row of bricks is mostly air, which the outline of a crossing spans too.
+      if (std::optional<Bond>& bond = found[i]; bond && are_split_apart(chunks_[a], chunks_[b])) {
+        const double shadow =
+            std::min(shadow_area(*chunks_[a].shape, bond->normal), shadow_area(*chunks_[b].shape, bond->normal));
+        bond->area = std::min(bond->area, std::max(shadow, gap(a, b) * gap(a, b)));
+      }
     });
     for (size_t i = 0; i < pairs.size(); ++i) {
       if (const std::optional<Bond>& bond = found[i])

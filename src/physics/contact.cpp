@@ -1,6 +1,7 @@
 #include "physics/contact.h"
 
 #include "geometry/oriented_box.h"
+#include "physics/face_pairs.h"
 #include "physics/separation.h"
 
 namespace rubble {
@@ -8,8 +9,6 @@ namespace {
 
 /// The cosine of 25 degrees, the widest angle between faces that lie against each other.
 constexpr double kFacingCosine = 0.9;
-/// Above every cosine.
-constexpr double kAnyCosine = 2;
 /// Of the gap. Less than this is the rounding of a source's coordinates.
 constexpr double kRoundingShare = 0.01;
 
@@ -75,29 +74,6 @@ void add_piercings(const Corners& a, const Vec3& heights, const IndexedFace& b, 
   }
 }
 
-/// Calls `visit(a, b)` for each face of the first shape and each of the second whose boxes lie within the gap, and
-/// the cosine between whose normals is below `most_cosine`.
-template <class Visit>
-void for_each_face_pair(const Neighbours& pair, double most_cosine, const Visit& visit) {
-  constexpr size_t kMostListed = 256;  // Up to this many, a list is quicker than the tree.
-  std::array<const IndexedFace*, kMostListed> listed;
-  size_t count = 0;
-  const bool too_many = pair.second.any_face_in(pair.first.bounds().grown(pair.gap), [&](const IndexedFace& face) {
-    listed[count++] = &face;
-    return count == kMostListed;
-  });
-  pair.first.any_face_in(pair.second.bounds().grown(pair.gap), [&](const IndexedFace& a) {
-    const Bounds box = a.box.grown(pair.gap);
-    const auto offer = [&](const IndexedFace& b) {
-      if (dot(a.plane.normal, b.plane.normal) < most_cosine && boxes_meet(box, b.box)) visit(a, b);
-      return false;
-    };
-    if (too_many) return pair.second.any_face_in(box, offer);
-    for (size_t i = 0; i < count; ++i) offer(*listed[i]);
-    return false;
-  });
-}
-
 Vec3 first_to_second(const Neighbours& pair) {
   return unit(pair.second.bounds().centre() - pair.first.bounds().centre());
 }
@@ -123,7 +99,8 @@ Bond bond_spanning(std::span<const Vec3> points, const Neighbours& pair) {
 std::optional<Bond> facing_contact(const Neighbours& pair) {
   const Vec3 origin = pair.first.bounds().centre();
   Bond sum;
-  for_each_face_pair(pair, -kFacingCosine, [&](const IndexedFace& a, const IndexedFace& b) {
+  for_each_face_pair(pair.first, pair.second, pair.gap, [&](const IndexedFace& a, const IndexedFace& b) {
+    if (dot(a.plane.normal, b.plane.normal) >= -kFacingCosine) return;
     if (!straddles(heights_above(a.plane, b.corners), -pair.gap)) return;
     ContactPolygon shared(b.corners);
     shared.keep_over(a, pair.gap);
@@ -148,7 +125,7 @@ bool is_buried(const FaceIndex& inner, const FaceIndex& outer) {
 std::optional<Bond> crossing_contact(const Neighbours& pair) {
   const double rounding = kRoundingShare * pair.gap;
   std::vector<Vec3> crossings;
-  for_each_face_pair(pair, kAnyCosine, [&](const IndexedFace& a, const IndexedFace& b) {
+  for_each_face_pair(pair.first, pair.second, rounding, [&](const IndexedFace& a, const IndexedFace& b) {
     const Vec3 of_b = heights_above(a.plane, b.corners);
     if (straddles(of_b, rounding)) {
       const Vec3 of_a = heights_above(b.plane, a.corners);
@@ -189,9 +166,16 @@ std::optional<Bond> firm_contact(const Neighbours& pair) {
   return facing && (!crossing || facing->area > crossing->area / 2) ? facing : crossing;
 }
 
+double shadow_area(const Shape& shape, const Vec3& direction) {
+  double sum = 0;
+  for (const auto& [a, b, c] : shape.triangles)
+    sum += std::abs(dot(area_vector(shape.points[a], shape.points[b], shape.points[c]), direction));
+  return sum / 2;
+}
+
 std::optional<Bond> slight_contact(const Neighbours& pair) {
   std::optional<Bond> bond;
-  for_each_face_pair(pair, kAnyCosine, [&](const IndexedFace& a, const IndexedFace& b) {
+  for_each_face_pair(pair.first, pair.second, pair.gap, [&](const IndexedFace& a, const IndexedFace& b) {
     if (bond || !straddles(heights_above(a.plane, b.corners), -pair.gap)) return;
     if (separating_direction(a.corners, b.corners, pair.gap, -b.plane.normal)) return;
     const Vec3 centre = (max(a.box.low, b.box.low) + min(a.box.high, b.box.high)) * 0.5;

@@ -46,10 +46,10 @@ double shrinking_for(double diagonal) {
   return 1 - (diagonal * kMostShare <= kMostMetres ? kMostShare : std::max(kLeastShare, kMostMetres / diagonal));
 }
 
-std::vector<Vec3> unshrunken_points(const Hull& hull) {
+Collider full_size(const Hull& hull) {
   std::vector<Vec3> points = hull.points;
   for (Vec3& point : points) point = lerp(hull.centre, point, 1 / hull.scale);
-  return points;
+  return {.points = std::move(points), .triangles = hull.triangles};
 }
 
 std::vector<Convex> hull_colliders(std::vector<Hull> hulls, const MassProperties& mass) {

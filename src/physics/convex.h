@@ -33,8 +33,8 @@ struct Convex {
 /// How much a hull of something with this diagonal is scaled down, to leave room for its margin.
 double shrinking_for(double diagonal);
 
-/// The hull's points before it was scaled.
-std::vector<Vec3> unshrunken_points(const Hull& hull);
+/// The hull as it was before it was scaled.
+Collider full_size(const Hull& hull);
 
 /// A chunk's shrunken hulls as colliders, enlarged if they have too few vertices to reach kLeastHullShare.
 std::vector<Convex> hull_colliders(std::vector<Hull> hulls, const MassProperties& mass);

@@ -13,9 +13,12 @@ struct FittedChunk {
   const NodePhysicsOptions* options = nullptr;
   const Bounds* node_bounds = nullptr;
   double diagonal = 0;
+  double own_share = 1;  ///< Of its volume. Other regions have the rest.
   MassProperties mass;
   std::vector<Convex> colliders;
-  std::vector<Vec3> outline;  ///< The corners of its untrimmed hull. Empty for a box.
+  std::vector<Collider> standing;
+  std::vector<Plane>
+      walls;  ///< That its box lies behind: its cell, and whatever keeps it from openings and neighbours.
 };
 
 /// Finds the mass properties and the colliders of a chunk whose members above `mass` are set, as if it stood alone in

@@ -6,6 +6,9 @@
 // 2. Trim (trim.h). Cells are convex and do not overlap, so most colliders are already apart. The rest, such as those
 //    of parts that are pushed into each other, are cut back to a dividing plane.
 //
+// Shrinking, boxes and trimming all leave gaps, so each chunk also keeps its hulls as they were before any of that, for
+// as long as it stands.
+//
 // Invariants: no collider is flat, a chunk's colliders keep kLeastHullShare or kLeastBoxShare of its volume, and two
 // chunks whose colliders overlap, margins included, are listed. Volume wins where it conflicts with staying apart.
 #include "physics/physics.h"
@@ -14,6 +17,7 @@
 #include "geometry/parallel.h"
 #include "physics/bonds.h"
 #include "physics/fitted_chunk.h"
+#include "physics/shared_space.h"
 #include "physics/trim.h"
 
 namespace rubble {
@@ -25,8 +29,7 @@ Collider hull_of_node(std::span<const FittedChunk> chunks) {
   double volume = 0;
   Vec3 moment{};
   for (const FittedChunk& chunk : chunks) {
-    const std::vector<Vec3>& own = chunk.outline.empty() ? chunk.geometry->shape->points : chunk.outline;
-    points.insert(points.end(), own.begin(), own.end());
+    for (const Collider& hull : chunk.standing) points.insert(points.end(), hull.points.begin(), hull.points.end());
     volume += chunk.mass.volume;
     moment += chunk.mass.centre * chunk.mass.volume;
   }
@@ -49,7 +52,7 @@ std::vector<Collider> hulls_of_nodes(std::span<const FittedChunk> chunks, size_t
 }
 
 ChunkPhysics finished(FittedChunk& chunk) {
-  ChunkPhysics result{chunk.mass, {}, chunk.colliders[0].margin};
+  ChunkPhysics result{chunk.mass, {}, std::move(chunk.standing), chunk.colliders[0].margin};
   result.colliders.reserve(chunk.colliders.size());
   for (Convex& convex : chunk.colliders) {
     RUBBLE_ASSERT(convex.volume > 0 && convex.margin > 0);
@@ -72,9 +75,10 @@ Physics build_physics(std::span<const ChunkGeometry> chunks, std::span<const Nod
     model.add(bounds[i]);
   }
 
+  const std::vector<double> shares = own_shares(chunks, bounds, cut_bonds);
   std::vector<FittedChunk> fitted(chunks.size());
   for_each_index(chunks.size(), [&](size_t i) {
-    fitted[i] = {&chunks[i], &nodes[chunks[i].node], &node_bounds[chunks[i].node], bounds[i].diagonal()};
+    fitted[i] = {&chunks[i], &nodes[chunks[i].node], &node_bounds[chunks[i].node], bounds[i].diagonal(), shares[i]};
     fit_chunk(fitted[i], model.diagonal(), chunks.size());
   });
 

@@ -34,7 +34,12 @@ struct ChunkGeometry {
   const Mesh* mesh = nullptr;    ///< Gives the mass.
   const Shape* shape = nullptr;  ///< Gives the colliders.
   std::span<const Plane> cell;   ///< Holds the shape, and crosses no other cell that cut bonds lead to. May be empty.
+  uint32_t region = 0;           ///< Regions of one node are cut on their own, so their chunks may overlap.
 };
+
+inline bool are_split_apart(const ChunkGeometry& a, const ChunkGeometry& b) {
+  return a.node == b.node && a.region != b.region;
+}
 
 struct NodePhysicsOptions {
   ColliderChoice collider = ColliderChoice::by_volume;
@@ -47,6 +52,7 @@ struct NodePhysicsOptions {
 struct ChunkPhysics {
   MassProperties mass;
   std::vector<Collider> colliders;  ///< One box, or one or more hulls.
+  std::vector<Collider> standing;   ///< Hulls of the chunk's full size, which meet those of its neighbours.
   double margin = 0;                ///< A collision margin that suits its size, in metres.
 };
 

@@ -20,10 +20,16 @@ struct Crossing {
   uint32_t next;
 };
 
+/// The first column and row at or after a point.
+struct Lines {
+  int column, row;
+};
+
 /// Rays run along z, through the points with whole x and y.
 struct RayGrid {
-  Transform to_model;
+  Transform to_model, from_model;
   std::vector<Vec3> points;
+  std::vector<Lines> lines;
   int side = 0;
   std::vector<uint32_t> first_crossing;
   std::vector<Crossing> crossings;
@@ -32,6 +38,11 @@ struct RayGrid {
 int ceiling(double positive) {
   const int whole = static_cast<int>(positive);
   return whole + (whole < positive ? 1 : 0);
+}
+
+/// The first row or column at or after a coordinate, which may lie off the grid.
+int line_from(const RayGrid& grid, double coordinate) {
+  return ceiling(std::min(std::max(coordinate, 0.0), static_cast<double>(grid.side)));
 }
 
 void place_grid(RayGrid& grid, std::span<const Vec3> points, uint32_t rays) {
@@ -44,26 +55,21 @@ void place_grid(RayGrid& grid, std::span<const Vec3> points, uint32_t rays) {
   grid.side = ceiling(2 * middle) + 1;
 
   const Mat3 to_grid = transposed(cofactors(steps)) * (1 / determinant(steps));
-  const double last = grid.side - 1;
-  grid.points.clear();
-  for (const Vec3& point : points) {
-    const Vec3 at = to_grid * (point - box.centre);
-    grid.points.push_back({std::clamp(at.x + middle, 0.0, last), std::clamp(at.y + middle, 0.0, last), at.z});
-  }
+  grid.from_model = {to_grid, -(to_grid * grid.to_model.translation)};
   grid.first_crossing.assign(static_cast<size_t>(grid.side) * grid.side, kNone);
   grid.crossings.clear();
 }
 
 /// Two triangles that share an edge work it out alike, from its lower end, so no ray slips between them.
-void add_crossings(RayGrid& grid, const Triangle& triangle) {
+void add_crossings(RayGrid& grid, const Triangle& triangle, int32_t turn) {
+  const Lines &a = grid.lines[triangle[0]], &b = grid.lines[triangle[1]], &c = grid.lines[triangle[2]];
+  // Most triangles lie between two rows or two columns.
+  if (std::min((a.row ^ b.row) | (a.row ^ c.row), (a.column ^ b.column) | (a.column ^ c.column)) == 0) return;
+  const int first_row = std::min({a.row, b.row, c.row}), end_row = std::max({a.row, b.row, c.row});
   const Vec3 *low = &grid.points[triangle[0]], *mid = &grid.points[triangle[1]], *high = &grid.points[triangle[2]];
-  const int first_row = ceiling(std::min({low->y, mid->y, high->y}));
-  const int end_row = ceiling(std::max({low->y, mid->y, high->y}));
-  if (first_row == end_row) return;
-  int32_t turn = 1;
-  const auto order = [&](const Vec3*& a, const Vec3*& b) {
-    if (a->y <= b->y) return;
-    std::swap(a, b);
+  const auto order = [&](const Vec3*& first, const Vec3*& second) {
+    if (first->y <= second->y) return;
+    std::swap(first, second);
     turn = -turn;
   };
   order(low, mid);
@@ -71,9 +77,9 @@ void add_crossings(RayGrid& grid, const Triangle& triangle) {
   order(low, mid);
 
   for (int row = first_row; row < end_row; ++row) {
-    const auto on_row = [&](const Vec3& a, const Vec3& b) { return lerp(a, b, (row - a.y) / (b.y - a.y)); };
+    const auto on_row = [&](const Vec3& p, const Vec3& q) { return lerp(p, q, (row - p.y) / (q.y - p.y)); };
     const Vec3 from = on_row(*low, *high), to = row < mid->y ? on_row(*low, *mid) : on_row(*mid, *high);
-    const int from_column = ceiling(from.x), to_column = ceiling(to.x);
+    const int from_column = line_from(grid, from.x), to_column = line_from(grid, to.x);
     if (from_column == to_column) continue;
     const double slope = (to.z - from.z) / (to.x - from.x);
     const int32_t row_turn = from_column < to_column ? -turn : turn;
@@ -83,6 +89,17 @@ void add_crossings(RayGrid& grid, const Triangle& triangle) {
       first = static_cast<uint32_t>(grid.crossings.size() - 1);
     }
   }
+}
+
+/// Each crossing changes the winding number by `turn`.
+void add_surface(RayGrid& grid, std::span<const Vec3> points, std::span<const Triangle> triangles, int32_t turn) {
+  grid.points.resize(points.size());
+  grid.lines.resize(points.size());
+  for (size_t i = 0; i < points.size(); ++i) {
+    const Vec3 at = grid.points[i] = grid.from_model * points[i];
+    grid.lines[i] = {line_from(grid, at.x), line_from(grid, at.y)};
+  }
+  for (const Triangle& triangle : triangles) add_crossings(grid, triangle, turn);
 }
 
 /// The columns of one row of rays, each given by the integrals of 1, z and z squared along it.
@@ -162,7 +179,7 @@ RaySamples sample_along_rays(std::span<const Vec3> points, std::span<const Trian
                              uint32_t rays) {
   thread_local RayGrid grid;
   place_grid(grid, points, rays);
-  for (const Triangle& triangle : triangles) add_crossings(grid, triangle);
+  add_surface(grid, points, triangles, 1);
 
   RaySamples samples;
   std::vector<Crossing> along;
@@ -173,6 +190,32 @@ RaySamples sample_along_rays(std::span<const Vec3> points, std::span<const Trian
   samples.wound = transformed(samples.wound, grid.to_model.linear, shift);
   samples.unsigned_volume *= determinant(grid.to_model.linear);
   return samples;
+}
+
+double share_outside(const Shape& shape, std::span<const Shape* const> others, uint32_t rays) {
+  constexpr int32_t kTurnOfOthers = 2;  // Tells their crossings from the shape's own.
+  thread_local RayGrid grid;
+  place_grid(grid, shape.points, rays);
+  add_surface(grid, shape.points, shape.triangles, 1);
+  const auto own_crossings = static_cast<uint32_t>(grid.crossings.size());
+  for (const Shape* other : others) add_surface(grid, other->points, other->triangles, kTurnOfOthers);
+
+  double inside = 0, alone = 0;
+  std::vector<Crossing> along;
+  for (const uint32_t first : grid.first_crossing) {
+    uint32_t own = first;
+    while (own != kNone && own >= own_crossings) own = grid.crossings[own].next;
+    if (own == kNone) continue;
+    gather_by_depth(grid, first, along);
+    int winding = 0, winding_of_others = 0;
+    for (size_t i = 0; i + 1 < along.size(); ++i) {
+      (std::abs(along[i].turn) == kTurnOfOthers ? winding_of_others : winding) += along[i].turn;
+      const double stretch = winding > 0 ? along[i + 1].depth - along[i].depth : 0;
+      inside += stretch;
+      alone += winding_of_others > 0 ? 0 : stretch;
+    }
+  }
+  return inside > 0 ? alone / inside : 1;
 }
 
 }  // namespace rubble

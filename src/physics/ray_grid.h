@@ -20,4 +20,7 @@ struct RaySamples {
 RaySamples sample_along_rays(std::span<const Vec3> points, std::span<const Triangle> triangles, const Vec3& origin,
                              uint32_t rays);
 
+/// The share of the shape's volume that lies in none of the others, along as many lines.
+double share_outside(const Shape& shape, std::span<const Shape* const> others, uint32_t rays);
+
 }  // namespace rubble

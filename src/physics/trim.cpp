@@ -71,7 +71,6 @@ class Trimmer {
       const std::vector<Vec3>& points = chunk.geometry->shape->points;
       item.hull = hull_colliders(
           {convex_hull(points, chunk.mass.centre, kGuideVertices, shrinking_for(chunk.diagonal))}, chunk.mass);
-      item.walls.assign(chunk.geometry->cell.begin(), chunk.geometry->cell.end());
     });
     choose_planes(pairs, [&](uint32_t item) -> const Convex& {
       // A box that already passes its walls to reach its least volume stays as it is, and its neighbours make way.
@@ -126,7 +125,6 @@ class Trimmer {
     bool changed = false;
     std::vector<Plane> cuts;   ///< Of this round.
     std::vector<Convex> hull;  ///< Of a box's chunk, once it is needed.
-    std::vector<Plane> walls;  ///< That a box is fitted behind.
   };
 
   bool is_box(size_t item) const { return items_[item].convex->collider.is_box; }
@@ -167,17 +165,17 @@ class Trimmer {
   }
 
   void refit(Item& item) const {
-    const FittedChunk& chunk = chunks_[item.chunk];
-    const size_t known = item.walls.size();
+    FittedChunk& chunk = chunks_[item.chunk];
+    const size_t known = chunk.walls.size();
     for (const Plane& plane : item.cuts) {
       const Plane wall = set_back(plane, *item.convex);
-      if (wall.distance(chunk.mass.centre) < 0) item.walls.push_back(wall);
+      if (wall.distance(chunk.mass.centre) < 0) chunk.walls.push_back(wall);
     }
-    Convex box = fit_box(*chunk.geometry->shape, chunk.mass, item.walls, *chunk.node_bounds);
+    Convex box = fit_box(*chunk.geometry->shape, chunk.mass, chunk.walls, *chunk.node_bounds);
     if (box.within_cell) {
       *item.convex = std::move(box);
     } else {
-      item.walls.resize(known);
+      chunk.walls.resize(known);
     }
   }
 

@@ -10,7 +10,8 @@ namespace {
 std::vector<ChunkGeometry> geometry_of(const Fracture& broken) {
   std::vector<ChunkGeometry> chunks;
   chunks.reserve(broken.chunks.size());
-  for (const Chunk& chunk : broken.chunks) chunks.push_back({chunk.node, &chunk.mesh, &chunk.shape, chunk.cell});
+  for (const Chunk& chunk : broken.chunks)
+    chunks.push_back({chunk.node, &chunk.mesh, &chunk.shape, chunk.cell, chunk.region});
   return chunks;
 }
 

@@ -113,6 +113,8 @@ BundleTables build_tables(Plan& plan, std::vector<DrawOrder> intact_orders, Frac
     meshes.push_back({&fracture.chunks[i].mesh, to_vec(row.body.centre), {}, fracture.chunks[i].neighbour_of_vertex});
     surfaces.assign(row, chunks[i].surface);
   }
+  for (size_t i = 0; i < chunks.size(); ++i)
+    tables.standing_colliders.push_back(add_colliders(tables, physics.chunks[i].standing, chunks[i].mass.centre));
   add_meshes(tables, meshes);
   if (std::ranges::any_of(chunks, [](const ChunkTraits& chunk) { return chunk.cluster != kNone; })) {
     for (const ChunkTraits& chunk : chunks) tables.chunk_clusters.push_back(chunk.cluster);

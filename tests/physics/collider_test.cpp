@@ -101,6 +101,23 @@ TEST(Collider, OfAnIntactDoorClearsItsFrame) {
   EXPECT_THAT(door.high.y, testing::AllOf(testing::Gt(1.99), testing::Lt(1.999)));
 }
 
+TEST(Standing, CollidersFillAPaneOrAWallExactly) {
+  for (uint64_t seed = 0; seed < 4; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const Vec3 size = seed % 2 == 0 ? Vec3{1, 1, 0.006} : Vec3{4, 3, 0.3};
+    shapes::Model model;
+    shapes::add_broken_block(model, {{}, size}, 30, random);
+    const Physics physics = model.build();
+    EXPECT_EQ(physics.chunks[0].colliders[0].is_box, seed % 2 == 0);
+    for (int i = 0; i < 300; ++i) {
+      const Vec3 point{size.x * random.uniform(), size.y * random.uniform(), size.z * random.uniform()};
+      const auto holds = [&](const ChunkPhysics& chunk) { return oracle::holds(chunk.standing, point); };
+      EXPECT_EQ(std::ranges::count_if(physics.chunks, holds), 1);
+    }
+  }
+}
+
 TEST(Trim, LeavesNoOverlapInACleanWall) {
   for (uint64_t seed = 0; seed < 8; ++seed) {
     SCOPED_TRACE(seed);

@@ -50,6 +50,35 @@ TEST(Opening, AWindowCountsInALargeBuildingToo) {
   EXPECT_FALSE(oracle::holds(model.build().chunks[0], {1.3, 1.5, 0.15}));
 }
 
+TEST(Opening, IsNotFilledByTheBoxOfASmallChunk) {
+  const Shape bracelet = shapes::ring(0.04, 0.005, 32, 8);
+  const ChunkPhysics result = shapes::physics_of(bracelet);
+  ASSERT_LT(result.mass.volume, NodePhysicsOptions{}.box_below);
+  for (int i = 0; i < 20; ++i) EXPECT_FALSE(oracle::holds(result, Vec3{std::cos(i), std::sin(i), 0} * (0.0014 * i)));
+  EXPECT_TRUE(shapes::physics_of(bracelet, {.collider = ColliderChoice::box}).colliders[0].is_box);
+}
+
+TEST(Opening, IsNotFilledByTheCornerOfABox) {
+  const Shape wedge = shapes::cut(shapes::block({}, {0.1, 0.1, 0.05}), {unit({1, 1, 0}), 0.1 / std::numbers::sqrt2});
+  const ChunkPhysics result = shapes::physics_of(wedge);
+  EXPECT_TRUE(result.colliders[0].is_box);
+  EXPECT_GT(oracle::volume_of(result), 0.25 * result.mass.volume);
+  for (const Vec3& corner : oracle::shape_of(result.colliders[0]).points) {
+    EXPECT_LT(corner.x + corner.y, 0.101);
+    EXPECT_GT(std::min(corner.x, corner.y), -0.001);
+  }
+}
+
+TEST(Opening, TheCornerOfAHollowBodyStaysClear) {
+  shapes::Model model;
+  model.add_node({shapes::heap({shapes::block({}, {0.6, 0.5, 0.1}), shapes::block({}, {0.1, 0.5, 0.6})}),
+                  shapes::block({3, 0, 3}, {3.5, 3, 3.5})});
+  model.owned[0].mesh.submeshes = {{.count = 24, .role = FaceRole::lining}};
+  const ChunkPhysics corner = model.build().chunks[0];
+  EXPECT_FALSE(oracle::holds(corner, {0.15, 0.25, 0.15}));
+  EXPECT_FALSE(oracle::holds(corner.standing, {0.15, 0.25, 0.15}));
+}
+
 TEST(Opening, AKeyholeIsNotWorthASecondHull) {
   EXPECT_EQ(shapes::physics_of(shapes::wall_with_opening({1, 1}, {1.1, 1.2})).colliders.size(), 1U);
 }

@@ -21,8 +21,8 @@ inline double volume_of(const ChunkPhysics& result) {
   return volume;
 }
 
-inline bool holds(const ChunkPhysics& result, const Vec3& point) {
-  return std::ranges::any_of(result.colliders, [&](const Collider& collider) {
+inline bool holds(std::span<const Collider> colliders, const Vec3& point) {
+  return std::ranges::any_of(colliders, [&](const Collider& collider) {
     const Shape shape = shape_of(collider);
     return std::ranges::all_of(shape.triangles, [&](const Triangle& t) {
       return dot(area_vector(shape.points[t[0]], shape.points[t[1]], shape.points[t[2]]), point - shape.points[t[0]]) <=
@@ -30,6 +30,8 @@ inline bool holds(const ChunkPhysics& result, const Vec3& point) {
     });
   });
 }
+
+inline bool holds(const ChunkPhysics& chunk, const Vec3& point) { return holds(chunk.colliders, point); }
 
 /// Whether some face, or some pair of edges or corners, shows more than `gap` between two convex shapes.
 inline bool apart(const Shape& a, const Shape& b, double gap) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <numbers>
+#include <utility>
 #include <vector>
 
 #include "geometry/bounds.h"
@@ -81,6 +82,7 @@ struct Model {
     Shape shape;
     Mesh mesh;
     std::vector<Plane> cell;
+    uint32_t region = 0;
   };
   std::vector<OwnedChunk> owned;
   std::vector<NodePhysicsOptions> nodes;
@@ -94,10 +96,15 @@ struct Model {
     nodes.push_back(options);
     for (const Shape& chunk : chunks) add_chunk(chunk);
   }
+  /// Turns each node into a region of the first.
+  void split_one_node() {
+    nodes.resize(1);
+    for (OwnedChunk& chunk : owned) chunk.region = std::exchange(chunk.node, 0);
+  }
   Physics build() const {
     std::vector<ChunkGeometry> chunks;
     chunks.reserve(owned.size());
-    for (const OwnedChunk& own : owned) chunks.push_back({own.node, &own.mesh, &own.shape, own.cell});
+    for (const OwnedChunk& own : owned) chunks.push_back({own.node, &own.mesh, &own.shape, own.cell, own.region});
     return build_physics(chunks, nodes, cut_bonds);
   }
 };
