@@ -9,6 +9,12 @@
 
 namespace rubble {
 
+struct ChunkCaps {
+  uint32_t first_vertex = 0;   ///< Their vertices are the last of the mesh.
+  uint32_t largest_solid = 0;  ///< Of the node's. All caps have its material, since they may lie on each other.
+  bool rough = false;
+};
+
 struct Chunk {
   uint32_t node = 0;
   uint32_t region = 0;        ///< Counted over the model. Regions are cut apart, and may overlap.
@@ -21,6 +27,7 @@ struct Chunk {
   std::vector<uint32_t> neighbour_of_vertex;  ///< For each vertex of `mesh`, the chunk that covers its cap, or kNone.
   Shape shape;                                ///< The flat cut, before any roughness. Colliders come from this.
   std::vector<Plane> cell;                    ///< The convex cell that holds it. Empty if no one cell does.
+  ChunkCaps caps;
 };
 
 struct FracturedNode {

@@ -22,6 +22,7 @@ struct Cap {
   Vec3 centre{};
   double area = 0;
   uint32_t covered_by = kNone;  ///< The chunk on its other side, once the pieces are in chunks.
+  uint32_t solid = 0;           ///< That it closes, likewise.
 };
 
 /// A closed stretch of one solid within one cell. Joined pieces are held in the same form.

@@ -93,6 +93,7 @@ BaseColour read_base_colour(const std::string& gltf) {
   colour.uv_transform = read_uv_transform(transform);
   colour.blends = member(material, "alphaMode") == "BLEND";
   colour.opaque = !colour.blends && member(material, "alphaMode") != "MASK";
+  colour.has_normal_map = material.contains("normalTexture");
   return colour;
 }
 
@@ -106,6 +107,7 @@ std::string cut_material(const std::string& outer_gltf, const CutLook& look) {
   Json& pbr = inner["pbrMetallicRoughness"];
   for (const float channel : look.colour) pbr["baseColorFactor"].push_back(tidy_channel(channel));
   if (look.texture != kNone) pbr["baseColorTexture"]["index"] = look.texture;
+  if (look.normal_map != kNone) inner["normalTexture"]["index"] = look.normal_map;
   pbr["metallicFactor"] = mapped ? (look.metal ? 1 : 0) : number_or(member(outer_pbr, "metallicFactor"), 1);
   pbr["roughnessFactor"] = look.glossy ? roughness : std::max(roughness, kBrokenRoughness);
   if (tidy_channel(look.colour[3]) < 1) inner["alphaMode"] = "BLEND";

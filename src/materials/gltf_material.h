@@ -19,6 +19,7 @@ struct BaseColour {
   std::array<Vec2, 3> uv_transform{{{1, 0}, {0, 1}, {0, 0}}};  ///< By columns, the offset last.
   bool opaque = true;                                          ///< Alpha means nothing.
   bool blends = false;                                         ///< Alpha is opacity, not a cut-out.
+  bool has_normal_map = false;
 };
 
 BaseColour read_base_colour(const std::string& gltf);
@@ -26,6 +27,7 @@ BaseColour read_base_colour(const std::string& gltf);
 struct CutLook {
   Float4 colour{};
   uint32_t texture = kNone;
+  uint32_t normal_map = kNone;
   bool metal = false;   ///< Counts where a texture, not the material, says what is metal.
   bool glossy = false;  ///< It breaks to a smooth face, as glass does.
 };

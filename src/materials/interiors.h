@@ -3,21 +3,35 @@
 #include <optional>
 #include <vector>
 
+#include "materials/gltf_material.h"
+#include "materials/inner_faces.h"
 #include "materials/material_list.h"
-#include "materials/tints.h"
 
 namespace rubble {
 
-/// How to draw the cut faces behind one material of one node.
-struct Interior {
-  CutSurface faces;
-  uint32_t row = 0;  ///< Of the material table.
-  double uv_scale = 1;
-  std::optional<Float4> tint_level;  ///< Set if the faces need vertex colours to get their solids' colours.
+/// A parallelogram of UV coordinates.
+struct AtlasRegion {
+  Vec2 corner, across, down;
 };
 
-/// One for each node and material that has cut faces, in that order. Adds their materials and textures. Throws Error.
-std::vector<Interior> design_interiors(Plan& plan, const Fracture& fracture, const Settings& settings,
-                                       MaterialList& materials);
+/// How to draw some inner faces.
+struct Interior {
+  uint32_t row = 0;     ///< Of the material table.
+  double uv_scale = 1;  ///< Repeats of the texture, or widths of the region, in a metre.
+  std::optional<AtlasRegion> atlas;
+  bool has_normal_map = false;
+};
+
+struct InteriorContext {
+  Plan& plan;
+  const Settings& settings;
+  MaterialList& materials;
+  std::span<const BaseColour> colours;  ///< Of the plan's materials.
+  double diagonal;                      ///< Of the model.
+};
+
+/// Sets the `interior` of each chunk's `faces` to one of the results. Adds their materials and textures. Throws Error.
+std::vector<Interior> design_interiors(const InteriorContext& context, const Fracture& fracture,
+                                       std::span<std::vector<InnerFace>> faces);
 
 }  // namespace rubble

@@ -13,8 +13,8 @@ struct ChosenMaterial : Material {
   bool is_cracked = false;
 };
 
-/// Decides how every face looks. Afterwards each submesh of an intact mesh or a chunk names one of the results, cut
-/// faces have their UV scale and vertex colours, and the plan has their textures. Throws Error.
+/// Decides how every face looks. Afterwards each submesh of an intact mesh or a chunk names one of the results, inner
+/// faces have their final UVs, and the plan has their textures. Throws Error.
 std::vector<ChosenMaterial> choose_materials(Plan& plan, Fracture& fracture, const Settings& settings,
                                              Diagnostics& diagnostics);
 

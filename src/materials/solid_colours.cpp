@@ -22,15 +22,26 @@ struct Swatch {
 };
 using Swatches = std::map<uint32_t, Swatch>;  ///< By solid.
 
-Swatches group_by_solid(const Mesh& mesh, uint32_t material, std::span<const uint32_t> solid_of_triangle) {
+/// One material of one node.
+struct SampledSurface {
+  uint32_t node, material;
+  std::map<uint32_t, CutSolid>* solids;
   Swatches swatches;
+};
+
+void group_by_solid(SampledSurface& surface, const Mesh& mesh, std::span<const uint32_t> solid_of_triangle) {
+  uint32_t solid = kNone;
+  Swatch* swatch = nullptr;
   for (const Submesh& submesh : mesh.submeshes) {
-    if (submesh.material != material) continue;
+    if (submesh.material != surface.material) continue;
     for (uint32_t triangle = submesh.first; triangle < submesh.first + submesh.count; ++triangle) {
-      if (solid_of_triangle[triangle] != kNone) swatches[solid_of_triangle[triangle]].triangles.push_back(triangle);
+      if (solid != solid_of_triangle[triangle]) {
+        solid = solid_of_triangle[triangle];
+        swatch = surface.solids->contains(solid) ? &surface.swatches[solid] : nullptr;
+      }
+      if (swatch) swatch->triangles.push_back(triangle);
     }
   }
-  return swatches;
 }
 
 void add_sample(Swatch& swatch, const Mesh& mesh, const Triangle& triangle, const BaseColour& base, Random& random) {
@@ -64,19 +75,14 @@ void take_samples(Swatch& swatch, const Mesh& mesh, const BaseColour& base) {
   }
 }
 
-Swatches sample_surface(CutSurface& surface, const BaseColour& base, const Plan& plan, const FracturedNode& node) {
-  const Mesh& mesh = plan.recipe.nodes[surface.node].mesh;
+void take_swatches(SampledSurface& surface, const BaseColour& base, const Mesh& mesh, const FracturedNode& node) {
   if (base.texture == kNone && mesh.colours.empty()) {
     // Another node may give this material vertex colours, and then this one's white must count against them.
-    for (const double volume : node.solid_volumes) surface.plain_volume += std::abs(volume);
-    return {};
+    for (auto& [number, solid] : *surface.solids) solid.colour = {1, 1, 1, 1};
+    return;
   }
-  Swatches swatches = group_by_solid(mesh, surface.material, node.solid_of_triangle);
-  for (auto& [solid, swatch] : swatches) {
-    take_samples(swatch, mesh, base);
-    surface.solids.push_back({.solid = solid, .volume = std::abs(node.solid_volumes[solid])});
-  }
-  return swatches;
+  group_by_solid(surface, mesh, node.solid_of_triangle);
+  for (auto& [solid, swatch] : surface.swatches) take_samples(swatch, mesh, base);
 }
 
 void multiply_by_texels(Swatches& swatches, const Pixels& pixels, const Texture& texture) {
@@ -88,39 +94,40 @@ void multiply_by_texels(Swatches& swatches, const Pixels& pixels, const Texture&
   }
 }
 
-void pick_colours(CutSurface& surface, Swatches& swatches, bool opaque) {
-  for (SolidColour& solid : surface.solids) {
-    std::vector<Float4>& samples = swatches[solid.solid].colours;
-    for (Float4& sample : samples) sample[3] = opaque ? 1 : sample[3];
-    solid.colour = main_colour(samples);
+void pick_colours(SampledSurface& surface, bool opaque) {
+  for (auto& [solid, swatch] : surface.swatches) {
+    for (Float4& sample : swatch.colours) sample[3] = opaque ? 1 : sample[3];
+    surface.solids->at(solid).colour = main_colour(swatch.colours);
   }
 }
 
 }  // namespace
 
-void find_solid_colours(std::span<CutSurface* const> surfaces, std::span<const BaseColour> colours, const Plan& plan,
+void find_solid_colours(CutSurfaces& surfaces, std::span<const BaseColour> colours, const Plan& plan,
                         const Fracture& fracture) {
-  std::vector<Swatches> swatches(surfaces.size());
-  for_each_index(surfaces.size(), [&](size_t i) {
-    swatches[i] = sample_surface(*surfaces[i], colours[surfaces[i]->material], plan, fracture.nodes[surfaces[i]->node]);
+  std::vector<SampledSurface> sampled;
+  for (auto& [use, solids] : surfaces) sampled.push_back({use[0], use[1], &solids});
+  for_each_index(sampled.size(), [&](size_t i) {
+    SampledSurface& surface = sampled[i];
+    take_swatches(surface, colours[surface.material], plan.recipe.nodes[surface.node].mesh,
+                  fracture.nodes[surface.node]);
   });
 
   // Image by image, so that each is decoded once and few are in memory at a time.
-  std::vector<std::vector<size_t>> users(plan.images.size());
-  for (size_t i = 0; i < surfaces.size(); ++i) {
-    const uint32_t texture = colours[surfaces[i]->material].texture;
-    if (texture != kNone) users.at(plan.textures.at(texture).image).push_back(i);
+  std::vector<std::vector<SampledSurface*>> users(plan.images.size());
+  for (SampledSurface& surface : sampled) {
+    const uint32_t texture = colours[surface.material].texture;
+    if (texture != kNone) users.at(plan.textures.at(texture).image).push_back(&surface);
   }
   for_each_index(users.size(), [&](size_t image) {
     if (users[image].empty()) return;
     const std::optional<Pixels> pixels = decode_image(plan.images[image].bytes);
     if (!pixels) return;
-    for (const size_t i : users[image])
-      multiply_by_texels(swatches[i], *pixels, plan.textures[colours[surfaces[i]->material].texture]);
+    for (SampledSurface* surface : users[image])
+      multiply_by_texels(surface->swatches, *pixels, plan.textures[colours[surface->material].texture]);
   });
 
-  for_each_index(surfaces.size(),
-                 [&](size_t i) { pick_colours(*surfaces[i], swatches[i], colours[surfaces[i]->material].opaque); });
+  for_each_index(sampled.size(), [&](size_t i) { pick_colours(sampled[i], colours[sampled[i].material].opaque); });
 }
 
 }  // namespace rubble

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <map>
+#include <optional>
 #include <span>
-#include <vector>
 
 #include "fracture/fracture.h"
 #include "materials/gltf_material.h"
@@ -9,23 +10,20 @@
 
 namespace rubble {
 
-/// What textures and vertex colours make of one material on one solid. The material's own factor is left out.
-struct SolidColour {
-  uint32_t solid = 0;
-  Float4 colour{1, 1, 1, 1};
-  double volume = 0;
+/// The inner faces behind one material of one solid.
+struct CutSolid {
+  double area = 0;
+  /// What textures and vertex colours make of the outside, without the material's own factor. None if the solid has
+  /// no face of that material.
+  std::optional<Float4> colour;
+  size_t shade = 0;  ///< Which of the material's shades stands for that colour.
 };
 
-/// The cut faces behind one material of one node.
-struct CutSurface {
-  uint32_t node = 0;
-  uint32_t material = 0;
-  std::vector<SolidColour> solids;  ///< In order of solid. Empty where the material is one plain colour.
-  double plain_volume = 0;          ///< Of the node, in that case.
-};
+/// By node and material, and then by solid.
+using CutSurfaces = std::map<std::array<uint32_t, 2>, std::map<uint32_t, CutSolid>>;
 
-/// Fills in `solids` by sampling the outside of each. `colours` go with the plan's materials.
-void find_solid_colours(std::span<CutSurface* const> surfaces, std::span<const BaseColour> colours, const Plan& plan,
+/// Sets each `colour` by sampling the outside. `colours` go with the plan's materials.
+void find_solid_colours(CutSurfaces& surfaces, std::span<const BaseColour> colours, const Plan& plan,
                         const Fracture& fracture);
 
 }  // namespace rubble

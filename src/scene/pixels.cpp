@@ -23,6 +23,11 @@ namespace {
 
 constexpr int kChannels = 4;
 
+void append(void* file, void* data, int size) {
+  auto& bytes = *static_cast<std::vector<uint8_t>*>(file);
+  bytes.insert(bytes.end(), static_cast<uint8_t*>(data), static_cast<uint8_t*>(data) + size);
+}
+
 }  // namespace
 
 std::optional<std::array<uint32_t, 2>> image_size(std::span<const uint8_t> file) {
@@ -49,14 +54,17 @@ std::optional<Pixels> decode_image(std::span<const uint8_t> file) {
 
 std::vector<uint8_t> encode_png(const Pixels& pixels) {
   std::vector<uint8_t> file;
-  const auto append = [](void* context, void* data, int size) {
-    auto& bytes = *static_cast<std::vector<uint8_t>*>(context);
-    bytes.insert(bytes.end(), static_cast<uint8_t*>(data), static_cast<uint8_t*>(data) + size);
-  };
   if (!stbi_write_png_to_func(append, &file, static_cast<int>(pixels.width), static_cast<int>(pixels.height), kChannels,
                               pixels.rgba.data(), 0)) {
     throw std::bad_alloc();
   }
+  return file;
+}
+
+std::vector<uint8_t> encode_jpeg(const Pixels& pixels, int quality) {
+  std::vector<uint8_t> file;
+  stbi_write_jpg_to_func(append, &file, static_cast<int>(pixels.width), static_cast<int>(pixels.height), kChannels,
+                         pixels.rgba.data(), quality);
   return file;
 }
 

@@ -23,4 +23,7 @@ std::optional<Pixels> decode_image(std::span<const uint8_t> file);
 
 std::vector<uint8_t> encode_png(const Pixels& pixels);
 
+/// Drops alpha. Above a quality of 90, colour keeps its full resolution.
+std::vector<uint8_t> encode_jpeg(const Pixels& pixels, int quality);
+
 }  // namespace rubble

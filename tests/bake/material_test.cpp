@@ -4,7 +4,11 @@
 #include <fstream>
 
 #include "bake/baking.h"
+#include "geometry/bounds.h"
+#include "geometry/closure.h"
 #include "geometry/floats.h"
+#include "geometry/random.h"
+#include "materials/substances.h"
 #include "scene/pixels.h"
 
 namespace rubble {
@@ -38,16 +42,12 @@ Vec3 colour_factor(const Bake& bake, uint32_t material) {
 /// As a glTF viewer would show the cut faces of one part.
 void expect_inside_colour(const Bake& bake, uint32_t part, const Vec3& expected) {
   const rubble_chunk& chunk = bake.chunks_of(part)[0];
-  const bool tinted = row<rubble_mesh>(bake.bundle.meshes, chunk.mesh).colour_sets > 0;
   size_t seen = 0;
   for (const Bake::Face& face : bake.faces(chunk)) {
     if (!bake.is_interior(face.material)) continue;
     ++seen;
     ASSERT_FALSE(bake.gltf(face.material)["pbrMetallicRoughness"].contains("baseColorTexture"));
-    const Vec3 factor = colour_factor(bake, face.material);
-    const Vec3 tint =
-        tinted ? to_vec(row<rubble_float4>(bake.bundle.colours[0], face.corners[0].vertex).v) : Vec3{1, 1, 1};
-    ASSERT_LT(length(Vec3{factor.x * tint.x, factor.y * tint.y, factor.z * tint.z} - expected), 0.005);
+    ASSERT_LT(length(colour_factor(bake, face.material) - expected), 0.005);
   }
   EXPECT_GT(seen, 0U);
 }
@@ -72,15 +72,26 @@ TEST(Interiors, FollowATextureTransform) {
   expect_inside_colour(Bake(atlas_cubes({0}, shifted), in_chunks(4)), 0, kBlue);
 }
 
-TEST(Interiors, GiveEachSolidItsOwnColourWithOneMaterial) {
-  const Bake bake(atlas_cubes({0, 1, 2}), in_chunks(12));
-  EXPECT_THAT(bake.material_names(), ElementsAre("texture", "texture_Interior"));
-  expect_inside_colour(bake, 0, kRed);
-  expect_inside_colour(bake, 1, kGrey);
-  expect_inside_colour(bake, 2, kBlue);
-  for (const Bake::Face& face : bake.chunk_faces(false)) {
-    ASSERT_THAT(row<rubble_float4>(bake.bundle.colours[0], face.corners[0].vertex).v, testing::Each(1));
+TEST(Interiors, HaveAMaterialForEachColourAndNoVertexColours) {
+  const Bake bake(atlas_cubes({0, 1, 2, 0, 1, 2}), in_chunks(24));
+  EXPECT_THAT(bake.material_names(),
+              ElementsAre("texture", "texture_Interior", "texture_Interior_2", "texture_Interior_3"));
+  for (uint32_t part = 0; part < 6; ++part) expect_inside_colour(bake, part, std::array{kRed, kGrey, kBlue}[part % 3]);
+  EXPECT_EQ(bake.bundle.colours[0].count, 0U);
+}
+
+TEST(Interiors, ShareAFewMaterialsAmongManyColours) {
+  Scene scene = row_of_cubes(std::vector<std::string>(40, "Cube"));
+  Random random(1);
+  for (Mesh& mesh : scene.meshes) {
+    Float4 colour{0, 0, 0, 1};
+    store(colour, {random.uniform(), random.uniform(), random.uniform()});
+    mesh.colours = {std::vector(mesh.positions.size(), colour)};
   }
+  const Bake bake(scene, in_chunks(80));
+  EXPECT_EQ(bake.materials().size(), 1U + 8U);
+  for (const Bake::Face& face : bake.chunk_faces(true))
+    ASSERT_THAT(row<rubble_float4>(bake.bundle.colours[0], face.corners[0].vertex).v, testing::Each(1));
 }
 
 /// The first two cubes as one part, the second pushed into the first.
@@ -95,17 +106,13 @@ Scene joined_cubes(Scene scene, uint32_t second_material) {
   return scene;
 }
 
+std::vector<Vec3> level_cut() { return {{0.5, 0.25, 0.5}, {0.5, 0.75, 0.5}}; }
+
 TEST(Interiors, LookAlikeWhereTheyWouldFlicker) {
-  // How many materials and tints a chunk shows on one level cut through both cubes.
   const auto looks_on_cut = [](Scene scene) {
-    const Bake bake(std::move(scene), {.sites = {{0.5, 0.25, 0.5}, {0.5, 0.75, 0.5}}});
-    std::set<std::pair<uint32_t, float>> looks;
-    for (const auto& [material, corners] : bake.faces(bake.chunks()[0])) {
-      if (!bake.is_interior(material)) continue;
-      looks.emplace(material, bake.bundle.colours[0].count
-                                  ? row<rubble_float4>(bake.bundle.colours[0], corners[0].vertex).v[0]
-                                  : 1);
-    }
+    const Bake bake(std::move(scene), {.sites = level_cut()});
+    std::set<uint32_t> looks;
+    for (const Bake::Face& face : bake.chunk_faces(true)) looks.insert(face.material);
     return looks.size();
   };
   Scene plain = row_of_cubes({"A", "B"}, "Brick");
@@ -167,6 +174,115 @@ TEST(Interiors, TakeATextureAtAnEvenScale) {
                &b = row<rubble_float2>(bake.bundle.uvs[0], corners[1].vertex).v;
     ASSERT_NEAR(std::hypot(a[0] - b[0], a[1] - b[1]), 3 * length(corners[0].position - corners[1].position), 1e-4);
   }
+}
+
+Pixels map_of(const Bake& bake, const nlohmann::json& texture_info) {
+  const auto& texture = row<rubble_texture>(bake.bundle.textures, texture_info.at("index").get<uint32_t>());
+  const rubble_span bytes = row<rubble_image>(bake.bundle.images, texture.image).bytes;
+  return decode_image({&row<uint8_t>(bake.bundle.image_bytes, bytes.first), bytes.count}).value_or(Pixels{});
+}
+
+/// The mean difference in green between texels `step` apart, over the rectangle from `first` to the last texel.
+double change_along(const Pixels& pixels, std::array<uint32_t, 2> step, std::array<uint32_t, 2> first = {}) {
+  const auto green = [&](uint32_t x, uint32_t y) {
+    return pixels.rgba[4 * (y % pixels.height * pixels.width + x % pixels.width) + 1];
+  };
+  double sum = 0;
+  for (uint32_t y = first[1]; y < pixels.height; ++y) {
+    for (uint32_t x = first[0]; x < pixels.width; ++x) sum += std::abs(green(x, y) - green(x + step[0], y + step[1]));
+  }
+  return sum / ((pixels.width - first[0]) * (pixels.height - first[1]));
+}
+
+TEST(Textured, EachSubstanceHasMapsOfItsOwnThatTile) {
+  std::set<std::vector<uint8_t>> seen;
+  for (const std::string name : {"Paint", "Stone", "Concrete", "Brick", "Plaster", "Wood"}) {
+    SCOPED_TRACE(name);
+    const Bake bake(row_of_cubes({"Cube"}, name), {.chunks = 2, .interior = {.textured = true}});
+    EXPECT_LT(bake.bundle.image_bytes.count, 32'000U);
+    const nlohmann::json gltf = bake.gltf(1);
+    for (const Pixels& map :
+         {map_of(bake, gltf["pbrMetallicRoughness"]["baseColorTexture"]), map_of(bake, gltf["normalTexture"])}) {
+      ASSERT_EQ(map.width, 128U);
+      EXPECT_TRUE(seen.insert(map.rgba).second);
+      EXPECT_LT(change_along(map, {1, 0}, {127, 0}), 2.5 * change_along(map, {1, 0}));
+      EXPECT_LT(change_along(map, {0, 1}, {0, 127}), 5 * change_along(map, {0, 1}));
+      EXPECT_EQ(change_along(map, {0, 3}) > 3 * change_along(map, {3, 0}), name == "Wood");
+    }
+  }
+}
+
+TEST(Textured, KeepsTheHueAndStandsOutFromTheOutside) {
+  for (const Float4& outside : {Float4{0.02F, 0.05F, 0.2F, 1}, Float4{0.7F, 0.8F, 0.95F, 1}}) {
+    Scene scene;
+    add_material(scene, "Paint", outside);
+    add_part(scene, {"Cube"}, unit_cube());
+    const Vec3 inside = colour_factor(Bake(scene, {.chunks = 2, .interior = {.textured = true}}), 1) * kMeanShade;
+    EXPECT_TRUE(inside.x < inside.y && inside.y < inside.z);
+    EXPECT_GT(std::max(inside.y / outside[1], outside[1] / inside.y), 1.5);
+  }
+}
+
+TEST(Textured, LeavesGlassSmooth) {
+  EXPECT_EQ(Bake(test_models::pane(), {.chunks = 4, .interior = {.textured = true}}).bundle.images.count, 0U);
+}
+
+TEST(Textured, HasTangentsThatFollowTheUvs) {
+  const Bake bake(row_of_cubes({"Cube"}, "Stone"), {.chunks = 6, .interior = {.textured = true}});
+  for (const auto& [material, corners] : bake.chunk_faces(true)) {
+    const auto& tangent = row<rubble_float4>(bake.bundle.tangents, corners[0].vertex).v;
+    const Vec3 normal = to_vec(row<rubble_float3>(bake.bundle.normals, corners[0].vertex).v);
+    const auto &from = row<rubble_float2>(bake.bundle.uvs[0], corners[0].vertex).v,
+               &to = row<rubble_float2>(bake.bundle.uvs[0], corners[1].vertex).v;
+    const Vec3 up = cross(normal, to_vec(tangent)) * tangent[3];
+    const Vec3 edge = to_vec(tangent) * (to[0] - from[0]) - up * (to[1] - from[1]);
+    ASSERT_GT(dot(unit(edge), unit(corners[1].position - corners[0].position)), 0.999);
+  }
+}
+
+TEST(Textured, ABeamInAWallShowsItsOwnCutInFront) {
+  Scene scene = row_of_cubes({"A", "B"}, "Plaster");
+  add_material(scene, "Wood");
+  const Bake bake(joined_cubes(scene, 1), {.sites = level_cut(), .interior = {.textured = true}});
+  std::map<std::string, double> tops;
+  Shape shape;
+  for (const auto& [material, corners] : bake.faces(bake.chunks()[0])) {
+    shape.append({corners[0].position, corners[1].position, corners[2].position}, {{0, 1, 2}});
+    double& top = tops[bake.material_names()[material]];
+    for (const Bake::Corner& corner : corners) top = std::max(top, corner.position.y);
+  }
+  EXPECT_TRUE(is_closed(shape.points, shape.triangles));
+  EXPECT_NEAR(tops["Plaster_Interior"], 0.5, 1e-6);
+  EXPECT_NEAR(tops["Wood"], 0.5, 1e-6);
+  EXPECT_NEAR(tops["Wood_Interior"], 0.5002, 5e-5);
+}
+
+TEST(Atlas, HoldsCutFacesInItsRegionWithNoSecondMaterial) {
+  const std::string halved =
+      R"({"index": 0, "extensions": {"KHR_texture_transform": {"offset": [0.25, 0], "scale": [0.5, 1]}}})";
+  for (const float uv_scale : {0.5F, 10.0F}) {
+    const Bake bake(atlas_cubes({0}, halved),
+                    {.chunks = 6, .interior = {.uv_scale = uv_scale, .atlas = Float4{0.5F, 0.2F, 0.75F, 0.4F}}});
+    EXPECT_THAT(bake.material_names(), ElementsAre("texture"));
+    Bounds used;
+    for (const auto& [material, corners] : bake.chunk_faces(false)) {
+      for (const Bake::Corner& corner : corners) {
+        const auto& uv = row<rubble_float2>(bake.bundle.uvs[0], corner.vertex).v;
+        if (std::abs(uv[0] - 0.125) > 1e-6) used.add(Vec3{0.25 + uv[0] / 2, uv[1], 0});
+      }
+    }
+    EXPECT_TRUE((Bounds{{0.5, 0.2, 0}, {0.75, 0.4, 0}}.grown(1e-6).contains(used)));
+    EXPECT_GT(used.size().x, 0.15);
+  }
+}
+
+TEST(Lining, HasADarkerMaterialOfItsOwn) {
+  Settings settings{.chunks = 8};
+  settings.hollow = WallThickness{0.1};
+  const Bake bake(row_of_cubes({"Cube"}), settings);
+  ASSERT_THAT(bake.material_names(), ElementsAre("Paint", "Paint_Interior", "Paint_Lining"));
+  EXPECT_TRUE(bake.is_interior(2));
+  EXPECT_LT(colour_factor(bake, 2).y, 0.5 * colour_factor(bake, 1).y);
 }
 
 TEST(Materials, TheBackOfASheetLooksLikeItsFront) {

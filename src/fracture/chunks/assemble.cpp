@@ -119,6 +119,9 @@ BodyChunks assemble_chunks(const BodyJob& job, Breakage breakage) {
     chunk.cell = holding_cell(breakage, own);
     chunk.shape.overlaps = breakage.cut.crosses_itself || members_overlap(breakage.cut, own, tolerance);
     const CapLook look{largest_solid(breakage.cut, own), roughener.has_value(), job.grain};
+    for (const uint32_t member : own) {
+      for (Cap& cap : breakage.cut.pieces[member].caps) cap.solid = breakage.cut.pieces[member].solid;
+    }
     Piece piece = own.size() == 1 ? std::move(breakage.cut.pieces[own[0]])
                                   : fuse_pieces(breakage.cut, own, inner_links[index], tolerance);
     if (roughener) {

@@ -113,7 +113,8 @@ uint32_t cap_material(const Piece& piece, const Body& body, uint32_t solid) {
   std::map<uint32_t, double> areas{{usual, 0}};
   for (size_t t = 0; t < piece.faces.size(); ++t) {
     const Face& face = body.faces[piece.faces[t]];
-    if (face.solid == solid && face.role != FaceRole::lining) areas[face.material] += length(area_vector(corners_of(piece.triangles[t], piece.points)));
+    if (face.solid == solid && face.role != FaceRole::lining)
+      areas[face.material] += length(area_vector(corners_of(piece.triangles[t], piece.points)));
   }
   return std::max_element(areas.begin(), areas.end(), [](const auto& a, const auto& b) { return a.second < b.second; })
       ->first;
@@ -165,12 +166,13 @@ void build_chunk_mesh(const Piece& piece, const Body& body, const NodeRecipe& no
     extend_run(mesh, 1, body.faces[face].material, body.faces[face].role);
   }
 
+  chunk.caps = {static_cast<uint32_t>(maker.vertices.size()), body.solids[look.solid].number, look.rough};
   chunk.neighbour_of_vertex.reserve(maker.vertices.size() + 3 * (piece.triangles.size() - piece.faces.size()));
   chunk.neighbour_of_vertex.assign(maker.vertices.size(), kNone);
   for (const Cap& cap : piece.caps) {
     auto first = static_cast<uint32_t>(maker.vertices.size());
     const Float3 normal = to_floats(cap.normal);
-    const auto vertex = [&](uint32_t point) { return maker.cap_vertex(point, first, normal, look.solid); };
+    const auto vertex = [&](uint32_t point) { return maker.cap_vertex(point, first, normal, cap.solid); };
     for (const auto& [a, b, c] : piece.triangles_of(cap)) {
       if (look.rough) first = static_cast<uint32_t>(maker.vertices.size());
       mesh.triangles.push_back({vertex(a), vertex(b), vertex(c)});
@@ -180,7 +182,8 @@ void build_chunk_mesh(const Piece& piece, const Body& body, const NodeRecipe& no
   const auto cap_triangles = static_cast<uint32_t>(mesh.triangles.size() - piece.faces.size());
   if (cap_triangles > 0) extend_run(mesh, cap_triangles, cap_material(piece, body, look.solid), FaceRole::cut);
 
-  fill_attributes(maker.vertices, piece.points, node.mesh, {body.bounds.centre(), node.interior_uv_scale, look.grain}, mesh);
+  fill_attributes(maker.vertices, piece.points, node.mesh, {body.bounds.centre(), node.interior_uv_scale, look.grain},
+                  mesh);
   if (look.rough) flatten_normals(std::span(mesh.triangles).last(cap_triangles), mesh);
   gather_submeshes(mesh);
   chunk.solid_of_vertex.resize(maker.vertices.size());

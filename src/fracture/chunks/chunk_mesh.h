@@ -12,7 +12,7 @@ struct CapLook {
   std::optional<Vec3> grain;
 };
 
-/// Fills the chunk's `mesh`, `solid_of_vertex` and `neighbour_of_vertex`.
+/// Fills the chunk's `mesh`, `solid_of_vertex`, `neighbour_of_vertex` and `caps`.
 void build_chunk_mesh(const Piece& piece, const Body& body, const NodeRecipe& node, const CapLook& look, Chunk& chunk);
 
 }  // namespace rubble

@@ -1,0 +1,73 @@
+#include "materials/face_owners.h"
+
+#include <map>
+
+#include "geometry/parallel.h"
+#include "plan/areas.h"
+
+namespace rubble {
+namespace {
+
+/// The material that covers most of each solid.
+std::vector<uint32_t> materials_of_solids(const Mesh& source, const FracturedNode& node) {
+  std::vector<uint32_t> materials(node.solid_volumes.size(), source.submeshes[0].material);
+  if (source.submeshes.size() == 1) return materials;
+  std::map<std::pair<uint32_t, uint32_t>, double> areas;
+  for (const Submesh& submesh : source.submeshes) {
+    for (uint32_t t = submesh.first; t < submesh.first + submesh.count; ++t)
+      areas[{node.solid_of_triangle[t], submesh.material}] += area_of(source, source.triangles[t]);
+  }
+  std::vector<double> most(materials.size());
+  for (const auto& [use, area] : areas) {
+    const auto [solid, material] = use;
+    if (solid != kNone && area > most[solid]) std::tie(materials[solid], most[solid]) = std::pair(material, area);
+  }
+  return materials;
+}
+
+void unify_lining(std::span<std::vector<InnerFace>> faces_of_node, std::span<const BaseColour> colours, bool blends) {
+  std::vector<InnerFace*> lining;
+  std::map<std::pair<uint32_t, uint32_t>, double> areas;
+  for (std::vector<InnerFace>& faces : faces_of_node) {
+    for (InnerFace& face : faces) {
+      if (face.run.role != FaceRole::lining || colours[face.run.material].blends != blends) continue;
+      lining.push_back(&face);
+      areas[{face.run.material, face.solid}] += face.area;
+    }
+  }
+  const auto largest = std::ranges::max_element(areas, {}, [](const auto& entry) { return entry.second; });
+  for (InnerFace* face : lining) std::tie(face->run.material, face->solid) = largest->first;
+}
+
+}  // namespace
+
+std::vector<std::vector<InnerFace>> find_owned_faces(const Plan& plan, const Fracture& fracture,
+                                                     const Settings& settings, std::span<const BaseColour> colours) {
+  std::vector<std::vector<InnerFace>> faces(fracture.chunks.size());
+  for_each_index(fracture.nodes.size(), [&](size_t index) {
+    const FracturedNode& node = fracture.nodes[index];
+    const bool textured = std::ranges::any_of(plan.nodes[index].uses, [&](const MaterialUse& use) {
+      return interior_look(settings, plan.nodes[index], plan.materials[use.material]).textured.value_or(false);
+    });
+    std::vector<uint32_t> materials;
+    if (textured) materials = materials_of_solids(plan.recipe.nodes[index].mesh, node);
+
+    const std::span own = std::span(faces).subspan(node.first_chunk, node.chunk_count);
+    for_each_index(own.size(), [&](size_t i) {
+      const Chunk& chunk = fracture.chunks[node.first_chunk + i];
+      own[i] = find_inner_faces(chunk);
+      for (InnerFace& face : own[i]) {
+        if (!face.is_cap || face.solid == chunk.caps.largest_solid) continue;
+        if (textured && !chunk.caps.rough) {
+          face.run.material = materials[face.solid];
+        } else {
+          face.solid = chunk.caps.largest_solid;
+        }
+      }
+    });
+    for (const bool blends : {false, true}) unify_lining(own, colours, blends);
+  });
+  return faces;
+}
+
+}  // namespace rubble
