@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: MIT
+ * Draws an instance in one call for each material, and gives all that stands as one compound shape.
+ * docs/drawing.md is the guide.
+ *
+ * The vertex buffer is the bundle's own vertex tables and a pose index for each vertex. It never changes, and serves
+ * every instance. The table of poses has a row for each chunk, and then one for each intact part.
+ * Capacities count elements, not bytes. These calls read the present state, so take the events first. */
+#ifndef RUBBLE_DRAWING_H
+#define RUBBLE_DRAWING_H
+
+#include "runtime.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* From a mesh's space to the world: coordinate i is the dot product of rows[i] and (x, y, z, 1). */
+typedef struct rubble_matrix {
+  float rows[3][4];
+} rubble_matrix;
+
+/* A collider of a chunk, whose origin lies at `offset` in model space. */
+typedef struct rubble_child_shape {
+  uint32_t chunk, collider;
+  rubble_float3 offset;
+} rubble_child_shape;
+
+/* Each vertex's row in the table of poses. Needs a capacity of positions.count.
+ * Gives RUBBLE_ERROR_CORRUPT if two meshes share a vertex, which no baked bundle does. */
+RUBBLE_API rubble_result rubble_write_pose_indices(const rubble_bundle* bundle, uint32_t* pose_indices,
+                                                   size_t capacity);
+
+/* The table of poses. Needs a capacity of chunks.count + parts.count. Write it again whenever a body has moved. */
+RUBBLE_API rubble_result rubble_write_poses(const rubble_instance* instance, rubble_matrix* poses, size_t capacity);
+
+/* The triangles that can be seen, as rows of the vertex tables, and for each material its span of `indices`. The spans
+ * follow each other with no gap. Needs capacities of 3 * triangles.count and materials.count.
+ * Write them again after an event for which rubble_changes_indices is true. */
+RUBBLE_API rubble_result rubble_write_indices(const rubble_instance* instance, uint32_t* indices, size_t capacity,
+                                              rubble_span* lists, size_t list_capacity);
+
+RUBBLE_API int rubble_changes_indices(const rubble_event* event);
+
+/* The colliders of the standing chunks of parts that are no longer intact, in order of chunk. Place the compound at the
+ * instance's pose. With RUBBLE_ERROR_TOO_SMALL, `*count` is the capacity needed, and `children` may be null to ask. */
+RUBBLE_API rubble_result rubble_write_standing_shape(const rubble_instance* instance, rubble_child_shape* children,
+                                                     size_t capacity, size_t* count);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
