@@ -1,0 +1,110 @@
+@tool
+extends Node3D
+## What the suites share. Each test gets a new one, in the tree.
+
+const GRENADE_FORCE := 30000.0
+const GRENADE_RADIUS := 2.0
+
+var failures: PackedStringArray
+## A part of each error that the test must cause, in order.
+var expected_errors: PackedStringArray
+var check_count := 0
+
+
+func check(holds: bool, what: String) -> void:
+	check_count += 1
+	if not holds:
+		failures.append("not so: " + what)
+
+
+func check_equal(value: Variant, expected: Variant, what: String) -> void:
+	var is_equal: bool = value == expected
+	check(is_equal, "%s is %s, but is %s" % [what, expected, value])
+
+
+func check_between(value: float, low: float, high: float, what: String) -> void:
+	check(value >= low and value <= high, "%s is from %s to %s, but is %s" % [what, low, high, value])
+
+
+func add(bundle: String, at := Vector3.ZERO, parent: Node = self) -> Destructible3D:
+	var destructible := Destructible3D.new()
+	destructible.bundle = load("res://tests/%s.rubble" % bundle)
+	destructible.position = at
+	parent.add_child(destructible)
+	return destructible
+
+
+func add_ground(parent: Node = self, size := Vector3(200, 2, 200), top := Vector3.ZERO) -> StaticBody3D:
+	var box := BoxShape3D.new()
+	box.size = size
+	var ground := StaticBody3D.new()
+	ground.position = top + Vector3.DOWN * size.y / 2.0
+	_add_body(ground, box, parent)
+	return ground
+
+
+func add_ball(at: Vector3, velocity: Vector3, mass: float, radius := 0.15) -> RigidBody3D:
+	var sphere := SphereShape3D.new()
+	sphere.radius = radius
+	var ball := RigidBody3D.new()
+	ball.position = at
+	ball.mass = mass
+	ball.linear_velocity = velocity
+	_add_body(ball, sphere, self)
+	return ball
+
+
+func wait(seconds: float) -> void:
+	for step in ceili(seconds * Engine.physics_ticks_per_second):
+		await get_tree().physics_frame
+
+
+## Returns whether it came to rest in time.
+func rests(destructible: Destructible3D, most_seconds: float) -> bool:
+	for quarter in ceili(most_seconds * 4.0):
+		await wait(0.25)
+		if destructible.is_at_rest():
+			return true
+	return false
+
+
+func ray(from: Vector3, to: Vector3) -> Dictionary:
+	return get_world_3d().direct_space_state.intersect_ray(PhysicsRayQueryParameters3D.create(from, to))
+
+
+## Of a grid of rays along Z, from half a metre before a rectangle to half a metre behind it.
+func share_of_rays_through(centre: Vector3, half_size: Vector2) -> float:
+	const SIDE := 20
+	var passed := 0
+	for row in SIDE:
+		for column in SIDE:
+			var offset := (Vector2(column + 0.5, row + 0.5) * 2.0 / SIDE - Vector2.ONE) * half_size
+			var point := centre + Vector3(offset.x, offset.y, 0.0)
+			passed += int(ray(point + Vector3.BACK * 0.5, point + Vector3.FORWARD * 0.5).is_empty())
+	return float(passed) / (SIDE * SIDE)
+
+
+func write_file(path: String, bytes: PackedByteArray) -> void:
+	FileAccess.open(path, FileAccess.WRITE).store_buffer(bytes)
+
+
+func standing_chunks(destructible: Destructible3D) -> Array:
+	return range(destructible.bundle.get_chunk_count()).filter(destructible.is_chunk_standing)
+
+
+func look_of(destructible: Destructible3D) -> MeshInstance3D:
+	return destructible.get_child(0, true)
+
+
+## Blasts along the foot of the test building's four walls.
+func undermine(house: Destructible3D) -> void:
+	for x: float in [-3.0, -1.5, 0.0, 1.5, 3.0]:
+		for z: float in [-2.0, 2.0] if absf(x) < 3.0 else [-2.0, 0.0, 2.0]:
+			house.explode(house.to_global(Vector3(x, 0.3, z) * 1.05), 60000.0, 1.5)
+
+
+func _add_body(body: PhysicsBody3D, shape: Shape3D, parent: Node) -> void:
+	var collider := CollisionShape3D.new()
+	collider.shape = shape
+	body.add_child(collider)
+	parent.add_child(body)
