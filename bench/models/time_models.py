@@ -8,6 +8,7 @@ import statistics
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 Figures = dict[str, float]
@@ -15,10 +16,10 @@ Figures = dict[str, float]
 STAGES = ["plan", "repair", "fracture", "physics", "tables", "bundle", "write"]
 
 
-def bake_once(rubble: str, model: str, threads: int, folder: Path) -> Figures:
+def bake_once(rubble: str, model: str, threads: int, folder: Path, flags: Sequence[str] = ()) -> Figures:
     report = folder / "report.json"
     command = [rubble, "bake", model, "-o", str(folder / "out.rubble"), "--report", str(report),
-               "--threads", str(threads), "--force", "--quiet"]
+               "--threads", str(threads), "--force", "--quiet", *flags]
     start = time.perf_counter()
     _, status, usage = os.wait4(os.posix_spawnp(rubble, command, os.environ), 0)
     wall = time.perf_counter() - start

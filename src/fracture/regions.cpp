@@ -103,8 +103,6 @@ class Splitter {
     return regions;
   }
 
-  double usual_size() const { return size_; }
-
  private:
   const MaterialRecipe& made_of(uint32_t solid) const { return node_.made_of(body_.solids[solid].material); }
   bool touch(uint32_t a, uint32_t b) { return in_contact(solids_[a], solids_[b], reach_); }
@@ -183,9 +181,11 @@ std::vector<Region> split_body(const Body& body, const NodeRecipe& node, uint32_
 
   std::vector<Demand> demands;
   std::vector<bool> is_glass;
+  // Among many planks the usual chunk is a plank, and the box behind them should not come out in a few huge ones.
+  const double size = Demand(body).size_for(std::max<double>(count, 1.5 * regions.size()));
   uint32_t wanted = 0;
   for (const Region& region : regions) {
-    wanted += static_cast<uint32_t>(std::max(1.0, demands.emplace_back(region.body).count_at(splitter.usual_size())));
+    wanted += static_cast<uint32_t>(std::max(1.0, demands.emplace_back(region.body).count_at(size)));
     is_glass.push_back(node.made_of(region.material).pattern == Pattern::glass);
   }
   const std::vector<uint32_t> counts = share_among(node.exact_count ? count : std::max(count, wanted), demands, is_glass);

@@ -52,7 +52,7 @@ std::string explain_syntax_error(std::string cause, const std::string& text, siz
   const size_t start = text.find_last_of(" \t\n:,[{", at > 0 ? at - 1 : 0) + 1;
   const std::string word = text.substr(start, text.find_first_of(":,]}\n", at) - start).substr(0, 40);
   if (says("ill-formed UTF-8")) return "the text is not UTF-8. Save the file as UTF-8";
-  if (says("after backslash")) return "a backslash in " + word + " starts no escape. Write paths with /";
+  if (says("after backslash")) return "a backslash starts no escape. Write paths with /";
   if (says("unexpected end of input")) return "the file ends before its brackets are closed";
   if (says("invalid literal")) return "cannot read " + word + ". Keys and text go in straight double quotes";
   const bool lacks_comma = says("unexpected string literal; expected '}'") || says("; expected ']'");

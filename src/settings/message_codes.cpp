@@ -33,6 +33,7 @@ const std::vector<std::string>& note_codes() {
       "cache-not-written",
       "default-surface",
       "height-map-skipped",
+      "mass-spread",
       "mtl-substituted",
       "no-core",
       "not-fractured",

@@ -49,11 +49,13 @@ void scale_to_total_mass(std::span<ChunkTraits> chunks, const Settings& settings
 
 void warn_of_density(const MassProperties& whole, Diagnostics& diagnostics) {
   if (whole.mass <= kDensestMetal * whole.volume) return;
-  diagnostics.warn("too-dense", "the model weighs " + number_text(whole.mass) + " kg in " + number_text(whole.volume) +
-                                    " m^3, which is denser than any metal; try --preset prop, container, wall or building, or else " "--mass-mode density or --total-mass");
+  diagnostics.warn("too-dense",
+                   "the model weighs " + number_text(whole.mass) + " kg in " + number_text(whole.volume) +
+                       " m^3, which is denser than any metal; try --preset prop, container, wall or building, or else "
+                       "--mass-mode density or --total-mass");
 }
 
-void warn_of_mass_ratio(std::span<const ChunkTraits> chunks, Diagnostics& diagnostics) {
+void warn_of_mass_ratio(std::span<const ChunkTraits> chunks, const Settings& settings, Diagnostics& diagnostics) {
   uint32_t light = kNone, heavy = kNone;
   for (uint32_t i = 0; i < chunks.size(); ++i) {
     if (chunks[i].cosmetic || chunks[i].node->action == PartAction::unbroken) continue;
@@ -65,11 +67,11 @@ void warn_of_mass_ratio(std::span<const ChunkTraits> chunks, Diagnostics& diagno
     return "chunk " + std::to_string(i) + " of \"" + chunks[i].node->path + "\" (" + number_text(chunks[i].mass.mass) +
            " kg)";
   };
-  diagnostics.warn("mass-ratio", describe(heavy) + " is " +
-                                     number_text(chunks[heavy].mass.mass / chunks[light].mass.mass) +
-                                     " times as heavy as " + describe(light) +
-                                     ", and such pairs jitter in a pile; try _M tags that are closer together, or "
-                                     "--mass-mode tag");
+  const std::string pair = describe(heavy) + " is " + number_text(chunks[heavy].mass.mass / chunks[light].mass.mass) +
+                           " times as heavy as " + describe(light) + ", and such pairs jitter in a pile";
+  // A preset asks for true masses, and a pane beside a stone wall has no others.
+  if (settings.preset) return diagnostics.note("mass-spread", pair);
+  diagnostics.warn("mass-ratio", pair + "; try _M tags that are closer together, or --mass-mode tag");
 }
 
 }  // namespace
@@ -79,7 +81,7 @@ void weigh_chunks(std::span<ChunkTraits> chunks, const Plan& plan, const Setting
   if (settings.total_mass) scale_to_total_mass(chunks, settings, *settings.total_mass);
   for (ChunkTraits& chunk : chunks) chunk.mass.inertia = chunk.mass.inertia * (chunk.mass.mass / chunk.mass.volume);
   warn_of_density(combined_mass(chunks), diagnostics);
-  warn_of_mass_ratio(chunks, diagnostics);
+  warn_of_mass_ratio(chunks, settings, diagnostics);
 }
 
 MassProperties combined_mass(std::span<const ChunkTraits> chunks) {

@@ -78,7 +78,7 @@ Scene submeshes() {
 }
 
 std::map<std::string, Scene> all_models() {
-  return {{"building.glb", building()},
+  return {{"building.glb", building()}, {"cottage.glb", cottage()},
           {"wall.glb", wall()},
           {"tower.glb", tower()},
           {"pane.glb", pane()},

@@ -17,6 +17,7 @@ uint32_t add_material(Scene& scene, const std::string& name, const Float4& colou
 
 // test_assets/README.md describes each.
 Scene building();
+Scene cottage();
 Scene wall();
 Scene tower();
 Scene pane();

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "fracture/fracture.h"
+#include "fracture/hollow/hollow.h"
 #include "solid/meshes.h"
 
 namespace rubble::shapes {
@@ -22,7 +23,9 @@ inline double volume_of(const Chunk& chunk) { return enclosed_volume(chunk.mesh.
 /// A fracture, each of whose chunks is expected to be closed and to have a volume.
 struct Broken : Fracture {
   explicit Broken(const Recipe& recipe) {
-    Fracture::operator=(fracture(recipe, repair(recipe), diagnostics));
+    std::vector<RepairedNode> solids = repair(recipe);
+    hollow(recipe, solids, diagnostics);
+    Fracture::operator=(fracture(recipe, std::move(solids), diagnostics));
     for (const Chunk& chunk : chunks) {
       EXPECT_EQ(open_edges(chunk.mesh.positions, chunk.mesh.triangles), 0U);
       EXPECT_GT(volume_of(chunk), 0);

@@ -14,12 +14,7 @@ namespace {
 
 /// Samples only steer the search for rooms, and the walls are measured from the triangles themselves. So a thin wall
 /// need not be matched by ever more of them.
-constexpr double kFewestSamples = 2000, kMostSamples = 20'000;
-
-struct SkinSample {
-  Vec3 at, normal;
-  bool exposed = false;
-};
+constexpr double kFewestSamples = 2000, kMostSamples = 8000;
 
 std::vector<SkinSample> sample_exposed_skin(const Body& solids, const Bulk& bulk) {
   const double spacing = 1.5 * bulk.thickness();
@@ -27,7 +22,9 @@ std::vector<SkinSample> sample_exposed_skin(const Body& solids, const Bulk& bulk
   std::vector<SkinSample> samples;
   Random random(0);
   sample_surface(solids.points, solids.triangles, solids.area / count, random,
-                 [&](const Vec3& point, const Vec3& normal) { samples.push_back({point, normal}); });
+                 [&](const Vec3& point, const Vec3& normal) {
+                   samples.push_back({point, normal});
+                 });
   for_each_index(
       samples.size(), [&](size_t i) { samples[i].exposed = bulk.is_exposed(samples[i].at, samples[i].normal); }, 256);
   std::erase_if(samples, [](const SkinSample& sample) { return !sample.exposed; });
@@ -35,9 +32,9 @@ std::vector<SkinSample> sample_exposed_skin(const Body& solids, const Bulk& bulk
 }
 
 std::vector<Vec3> common_normals(std::span<const SkinSample> samples) {
-  // Normals within a tenth of a degree are one. A direction with a smaller share is trim, or one facet of a curve.
-  constexpr double kSteps = 512, kLeastShare = 0.012;
-  constexpr size_t kMostNormals = 20;
+  // Normals within a tenth of a degree are one. A direction with a smaller share is trim.
+  constexpr double kSteps = 512, kLeastShare = 0.003;
+  constexpr size_t kMostNormals = 96;
   std::map<std::array<long, 3>, std::pair<size_t, Vec3>> bins;
   for (const SkinSample& sample : samples) {
     const Vec3 scaled = sample.normal * kSteps;
@@ -56,7 +53,8 @@ std::vector<Vec3> common_normals(std::span<const SkinSample> samples) {
 
 /// A shaken lattice, laid along sight lines so that one pass over the triangles tells which of its points are inside.
 std::vector<CoreSample> sample_bulk(const Body& solids, double thickness) {
-  const double count = std::clamp(solids.volume / (2 * thickness * thickness * thickness), kFewestSamples, kMostSamples);
+  const double count =
+      std::clamp(solids.volume / (2 * thickness * thickness * thickness), kFewestSamples, kMostSamples);
   Bounds shadow;
   for (const Vec3& point : solids.points) shadow.add(Vec3{sight_line_of(point).x, sight_line_of(point).y, 0});
   const Vec3 size = shadow.size();
@@ -110,13 +108,27 @@ Bulk::Bulk(const Body& solids, double thickness)
       // Solids that all but touch have no wall between them.
       gap_(std::min(kTouchingShare / 2 * solids.bounds.diagonal(), thickness / 4)) {
   skin_.index();
-  const std::vector<SkinSample> exposed = sample_exposed_skin(solids, *this);
-  if (exposed.empty()) return;
-  wall_normals_ = common_normals(exposed);
+  std::vector<Bounds> boxes;
+  solids_.reserve(solids.solids.size());
+  for (const Solid& solid : solids.solids)
+    boxes.push_back(solids_.emplace_back(solids.points, solids.triangles_of(solid)).bounds());
+  solid_tree_ = BoundsTree(boxes);
+  if (solids_.size() > 1) for_each_index(solids_.size(), [&](size_t i) { solids_[i].index(); });
+  exposed_ = sample_exposed_skin(solids, *this);
+  if (exposed_.empty()) return;
+  wall_normals_ = common_normals(exposed_);
   core_ = sample_bulk(solids, thickness);
-  measure_depths(core_, exposed);
+  measure_depths(core_, exposed_);
   std::erase_if(core_, [&](const CoreSample& sample) { return sample.depth < thickness; });
   std::ranges::stable_sort(core_, std::greater(), &CoreSample::depth);
+}
+
+bool Bulk::is_exposed(const Vec3& point, const Vec3& normal) const {
+  const Vec3 ahead = point + normal * gap_;
+  if (solids_.size() == 1) return skin_.winding(ahead) <= 0;
+  // Asking only the solids round the point is far quicker than a ray through a whole house.
+  return solid_tree_.search([&](const Bounds& box) { return box.contains(ahead); },
+                            [&](uint32_t solid) { return solids_[solid].winding(ahead) <= 0; });
 }
 
 }  // namespace rubble

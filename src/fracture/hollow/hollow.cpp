@@ -38,11 +38,12 @@ Buckets<uint32_t> group_members(std::span<const Member> members, double reach) {
   return members_by_label(group_of, count);
 }
 
-/// The points, triangles and measures of all the bodies.
+/// All the bodies as one, without their faces.
 Body heap_of(std::span<Member* const> group) {
   Shape shape;
   Body heap;
   for (const Member* member : group) {
+    for (const Solid& solid : member->body->solids) heap.solids.emplace_back(solid).first += shape.triangles.size();
     shape.append(member->body->points, member->body->triangles);
     heap.bounds.add(member->body->bounds);
     heap.volume += member->body->volume;
@@ -70,7 +71,8 @@ void drop_floating(std::span<Member* const> group, double reach) {
   const auto for_each_body = [&](const auto& visit) {
     for (Member* member : group) {
       if (!member->remains) visit(*member->body);
-      for (const Body& body : member->remains ? std::span<const Body>(*member->remains) : std::span<const Body>()) visit(body);
+      for (const Body& body : member->remains ? std::span<const Body>(*member->remains) : std::span<const Body>())
+        visit(body);
     }
   };
   for_each_body([&](const Body& body) { sets.emplace_back(body.points, body.triangles); });
@@ -100,7 +102,8 @@ void hollow_group(std::span<Member* const> group, double reach) {
   const Vec3 size = heap.bounds.size();
   if (std::min({size.x, size.y, size.z}) <= 2 * thickness) return;
   std::vector<Cell> cells;
-  for (const Room& room : find_rooms(Bulk(heap, thickness))) cells.push_back(convex_cell(room.centre, room.walls, heap.bounds));
+  for (const Room& room : find_rooms(Bulk(heap, thickness)))
+    cells.push_back(convex_cell(room.centre, room.walls, heap.bounds));
 
   for_each_index(group.size(), [&](size_t i) {
     Body body = *group[i]->body;
@@ -118,9 +121,9 @@ void hollow(const Recipe& recipe, std::span<RepairedNode> nodes, Diagnostics& di
   for (uint32_t i = 0; i < nodes.size(); ++i) {
     if (recipe.nodes[i].hollow == WallThickness{}) continue;
     for (const Body& body : nodes[i].bodies) {
- refuse_too_thin_walls(recipe.nodes[i], body.bounds);
- members.push_back({&recipe.nodes[i], i, &body});
-}
+      refuse_too_thin_walls(recipe.nodes[i], body.bounds);
+      members.push_back({&recipe.nodes[i], i, &body});
+    }
   }
   if (members.empty()) return;
   const double reach = reach_in(model_bounds(recipe));
@@ -132,7 +135,8 @@ void hollow(const Recipe& recipe, std::span<RepairedNode> nodes, Diagnostics& di
   });
 
   if (std::ranges::none_of(members, [](const Member& member) { return member.remains.has_value(); })) {
-    diagnostics.note("no-core", "the model stays solid, since it is nowhere thick enough for a core between such walls");
+    diagnostics.note("no-core",
+                     "the model stays solid, since it is nowhere thick enough for a core between such walls");
     return;
   }
   for (auto member = members.begin(); member != members.end();) {

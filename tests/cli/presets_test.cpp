@@ -1,0 +1,81 @@
+#include "sandbox.h"
+
+namespace rubble::testing {
+namespace {
+
+class Presets : public Sandbox {
+ protected:
+  Json model_of(const std::string& arguments) { return report_of("bake " + arguments)["models"][0]; }
+
+  /// The bundle that the arguments give for a wooden box of 2 by 1 by 1.
+  std::string bundle_of(const std::string& arguments) {
+    write_box("box.obj", 2, "Wood");
+    const Ended ended = rubble("bake box.obj " + arguments);
+    EXPECT_EQ(ended.status, 0) << ended.err;
+    return read("box.rubble");
+  }
+};
+
+TEST_F(Presets, EachIsTheOptionsThatTheManualLists) {
+  const std::string common = " --pattern auto --mass-mode density --interior textured";
+  const std::string prop = common + " --split shells --anchor none --bullet --chunks 9";
+  EXPECT_TRUE(bundle_of("--preset wall") == bundle_of(common + " --split surfaces --clusters 20"));
+  EXPECT_TRUE(bundle_of("--preset building") == bundle_of(common + " --split surfaces --clusters 20 --hollow auto"));
+  EXPECT_TRUE(bundle_of("--preset prop --chunks 9") == bundle_of(prop));
+  EXPECT_TRUE(bundle_of("--preset container --chunks 9") == bundle_of(prop + " --hollow auto"));
+}
+
+TEST_F(Presets, AnyKeyThatIsGivenWinsFromWhicheverLayer) {
+  const std::string plain = bundle_of("--chunks 9");
+  write("rubble.json", R"({"chunks": 9, "hollow": 0, "split": "none", "bullet": false, "interior": "flat",
+                           "pattern": "uniform", "mass_mode": "tag", "anchor": "base"})");
+  EXPECT_TRUE(bundle_of("--preset container") == plain);
+  EXPECT_THAT(rubble("bake box.obj --preset container").err, HasSubstr("pattern, mass_mode, anchor"));
+  EXPECT_EQ(schema_faults("config", Json::parse(read("rubble.json"))), "");
+}
+
+TEST_F(Presets, APartRuleTakesTheSameKeys) {
+  const std::string by_flags = bundle_of("--hollow 0.1 --split shells --clusters 3 --bullet --interior textured");
+  write("rubble.json", R"({"parts": [{"match": "Wood", "hollow": 0.1, "split": "shells", "clusters": 3,
+                                      "bullet": true, "interior": "textured"}]})");
+  EXPECT_TRUE(bundle_of("") == by_flags);
+}
+
+TEST_F(Presets, APropsCountSuitsItsSizeAndTheSummaryGivesTheSize) {
+  write_box("box.obj");
+  const int small = model_of("box.obj --preset prop --scale 0.2")["chunks"];
+  const int large = model_of("box.obj --preset prop --scale 3")["chunks"];
+  EXPECT_LT(small, 12);
+  EXPECT_GT(large, 2 * small);
+  EXPECT_THAT(rubble("bake box.obj --preset prop --scale 3").err, AllOf(HasSubstr("cached"), HasSubstr("6 x 3 x 3 m")));
+  EXPECT_THAT(rubble("bake box.obj --scale 0.2").err, HasSubstr("--preset prop"));
+}
+
+TEST_F(Presets, GiveValidBundlesThatDoNotDependOnTheThreads) {
+  copy_asset("cottage.glb", "cottage.glb");
+  for (const std::string preset : {"building", "wall", "prop", "container"}) {
+    const std::string bake = "bake cottage.glb --strict --force --preset " + preset;
+    const Ended ended = shell("rubble " + bake + " --threads 1 -o a.rubble && rubble " + bake +
+                              " --threads 5 -o b.rubble && rubble validate a.rubble && cmp a.rubble b.rubble");
+    EXPECT_EQ(ended.status, 0) << preset << ended.err;
+  }
+}
+
+TEST_F(Presets, AWrongValueOrCombinationSaysWhy) {
+  write_box("box.obj");
+  for (const auto& [arguments, cause] : std::map<std::string, std::string>{
+           {"--preset bulding", "did you mean \"building\""},
+           {"--hollow thick", "or auto"},
+           {"--hollow=-1", "expected a number from 0"},
+           {"--split shell", "did you mean \"shells\""},
+           {"--clusters 1.5", "a whole number"},
+           {"--interior textures", "did you mean \"textured\""},
+           {"--keep-parts --hollow auto", "--keep-parts cuts nothing"}}) {
+    const Ended ended = rubble("bake box.obj " + arguments);
+    EXPECT_EQ(ended.status, 2) << arguments;
+    EXPECT_THAT(ended.err, HasSubstr(cause));
+  }
+}
+
+}  // namespace
+}  // namespace rubble::testing
