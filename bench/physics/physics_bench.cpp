@@ -20,7 +20,8 @@ void time_physics(benchmark::State& state, const Recipe& recipe, const NodePhysi
   const Fracture broken = fracture(recipe, repair(recipe), diagnostics);
   std::vector<ChunkGeometry> chunks;
   chunks.reserve(broken.chunks.size());
-  for (const Chunk& chunk : broken.chunks) chunks.push_back({chunk.node, &chunk.mesh, &chunk.shape, chunk.cell});
+  for (const Chunk& chunk : broken.chunks)
+    chunks.push_back({chunk.node, &chunk.mesh, &chunk.shape, chunk.cell, chunk.region});
   const std::vector<NodePhysicsOptions> nodes(recipe.nodes.size(), options);
   tbb::task_arena arena(threads);
   Physics physics;
@@ -46,6 +47,13 @@ void crossing_shells(benchmark::State& state) {
   time_physics(state, {{node_from(shapes::heap(bricks(state.range(0), 1.1)))}});
 }
 
+void split_shells(benchmark::State& state) {
+  NodeRecipe node = node_from(shapes::heap(bricks(state.range(0), 1.1)));
+  node.split = Split::shells;
+  node.materials = {{}};
+  time_physics(state, {{node}});
+}
+
 void touching_parts(benchmark::State& state) {
   Recipe recipe;
   for (const Shape& brick : bricks(state.range(0), 1)) recipe.nodes.emplace_back(node_from(brick)).whole = true;
@@ -64,6 +72,7 @@ BENCHMARK(ring)
     ->Unit(benchmark::kMillisecond);
 BENCHMARK(wall_of_boxes)->Arg(250)->Arg(2500)->Unit(benchmark::kMillisecond);
 BENCHMARK(crossing_shells)->Arg(1000)->Arg(10'000)->Unit(benchmark::kMillisecond);
+BENCHMARK(split_shells)->Arg(200)->Unit(benchmark::kMillisecond);
 BENCHMARK(touching_parts)->Arg(200)->Arg(2000)->Unit(benchmark::kMillisecond);
 
 }  // namespace

@@ -33,7 +33,9 @@ struct FaceKind {
   FaceRole role;
   size_t shade;
 
-  auto operator<=>(const FaceKind&) const = default;
+  bool operator<(const FaceKind& other) const {
+    return std::tie(node, material, role, shade) < std::tie(other.node, other.material, other.role, other.shade);
+  }
 };
 
 class InteriorDesigner : InteriorContext {

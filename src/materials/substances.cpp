@@ -136,7 +136,7 @@ void draw_wood(Relief& relief, Random& random) {
   relief.height.add_octaves(2, 12, 2.2F, 3, 0.6F, random);
 }
 
-uint8_t to_byte(float share) { return static_cast<uint8_t>(std::clamp(share, 0.0F, 1.0F) * 255 + 0.5F); }
+uint8_t to_byte(float share) { return static_cast<uint8_t>(std::clamp(share * 256, 0.0F, 255.0F)); }
 
 template <class ColourAt>
 Pixels painted(const ColourAt& colour_at) {

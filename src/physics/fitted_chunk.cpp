@@ -35,9 +35,8 @@ struct OpeningSizes {
   double usual, framed;
 };
 
-OpeningSizes opening_sizes(const Mesh& mesh, double model_diagonal) {
-  const bool is_lined = std::ranges::count(mesh.submeshes, FaceRole::lining, &Submesh::role) > 0;
-  const double usual = (is_lined ? kRoomShare : kOpeningShare) * model_diagonal;
+OpeningSizes opening_sizes(const ChunkGeometry& chunk, double model_diagonal) {
+  const double usual = (is_lined(chunk) ? kRoomShare : kOpeningShare) * model_diagonal;
   return {usual, std::clamp(kFramedOpeningMetres, kLeastFramedOpeningShare * model_diagonal, usual)};
 }
 
@@ -95,7 +94,7 @@ MassProperties mass_of(const FittedChunk& chunk, size_t model_chunks) {
 void fit_chunk(FittedChunk& chunk, double model_diagonal, size_t model_chunks) {
   chunk.mass = mass_of(chunk, model_chunks);
   OpeningFinder finder(*chunk.geometry->shape);
-  const OpeningSizes sizes = opening_sizes(*chunk.geometry->mesh, model_diagonal);
+  const OpeningSizes sizes = opening_sizes(*chunk.geometry, model_diagonal);
   std::vector<Hull> hulls = hulls_of(chunk, finder, sizes);
   for (const Hull& hull : hulls) chunk.standing.push_back(full_size(hull));
 

@@ -7,6 +7,11 @@
 
 namespace rubble {
 
+/// Whether it is of the wall of a hollow body.
+inline bool is_lined(const ChunkGeometry& chunk) {
+  return std::ranges::count(chunk.mesh->submeshes, FaceRole::lining, &Submesh::role) > 0;
+}
+
 /// A chunk on its way to a ChunkPhysics.
 struct FittedChunk {
   const ChunkGeometry* geometry = nullptr;

@@ -18,6 +18,7 @@
 #include "physics/bonds.h"
 #include "physics/fitted_chunk.h"
 #include "physics/shared_space.h"
+#include "physics/standing_overlaps.h"
 #include "physics/trim.h"
 
 namespace rubble {
@@ -85,7 +86,8 @@ Physics build_physics(std::span<const ChunkGeometry> chunks, std::span<const Nod
   Physics physics;
   physics.node_hulls = hulls_of_nodes(fitted, nodes.size());
   physics.bonds = complete_bonds(chunks, bounds, nodes, cut_bonds, model.diagonal());
-  physics.overlaps = trim_colliders(fitted, cut_bonds);
+  const std::vector<IndexPair> left = trim_colliders(fitted, cut_bonds);
+  std::ranges::set_union(left, standing_overlaps(fitted, model.diagonal()), std::back_inserter(physics.overlaps));
   physics.chunks.reserve(chunks.size());
   for (FittedChunk& chunk : fitted) physics.chunks.push_back(finished(chunk));
   return physics;

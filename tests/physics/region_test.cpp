@@ -41,7 +41,7 @@ TEST(Regions, AreBondedAndTheirCollidersSeparatedOrListed) {
     SCOPED_TRACE(seed);
     const Physics physics = timbered_wall(seed).build();
     EXPECT_EQ(BondedIslands(physics.chunks.size(), physics.bonds).count(), 1U);
-    EXPECT_EQ(physics.overlaps, oracle::overlaps(physics));
+    EXPECT_THAT(physics.overlaps, testing::IsSupersetOf(oracle::overlaps(physics)));
   }
 }
 
@@ -54,6 +54,18 @@ TEST(Regions, AFrameIsBondedByItsTimbersAndNotByTheAirBetweenThem) {
   const std::vector<Bond> bonds = model.build().bonds;
   ASSERT_EQ(bonds.size(), 1U);
   EXPECT_NEAR(bonds[0].area, 0.2, 1e-6);
+}
+
+TEST(Regions, AreListedIfOneWouldBeFreedInsideTheOtherAsItStands) {
+  for (const double sunk : {0.0, 0.2}) {
+    shapes::Model model;
+    model.add_node({shapes::block({}, {2, 2, 0.3})});
+    model.add_node({shapes::block({1, 1, 0.3 - sunk}, {1.2, 1.2, 2})});
+    model.split_one_node();
+    const Physics physics = model.build();
+    EXPECT_THAT(oracle::overlaps(physics), testing::IsEmpty());
+    EXPECT_EQ(physics.overlaps.size(), sunk > 0 ? 1U : 0U);
+  }
 }
 
 TEST(Regions, ThatCoincideBothKeepSomeMass) {
