@@ -9,7 +9,7 @@
 
 #define PASCALS_PER_TOUGHNESS 10.0f /* gives stone 600 kPa in tension, as masonry has */
 #define SHEAR_STRENGTH 1.5f         /* of the strength in tension */
-#define CRUSH_STRENGTH 8.0f         /* the same */
+#define CRUSH_STRENGTH 5.0f         /* the same */
 #define BOND_FRICTION 0.7f          /* the shear that a pascal of compression lets a bond bear besides */
 #define FULL_SIZE 6.0f              /* m: a model with a smaller diagonal is a miniature, and weaker in proportion */
 #define LEAST_HANGING_CHUNKS 12.0f  /* the column of its own chunks that even the frailest material holds up */
@@ -73,7 +73,7 @@ static void solve_whole(statics* s, const rubble_bundle* b) {
   }
   for (uint32_t bond = 0; bond < b->bonds.count; ++bond) rbl_add_spring(s, RUBBLE_ROW(rubble_bond, b->bonds, bond));
   rbl_begin_solve(s, b, NULL);
-  while (!rbl_is_solved(s, FINE_TOLERANCE / 10)) rbl_iterate(s);
+  while (!rbl_is_solved(s, FINE_TOLERANCE / 20)) rbl_iterate(s);
 }
 
 /* What is known of a chunk while strengths are being decided. */

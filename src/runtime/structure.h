@@ -6,7 +6,7 @@
 #include "statics.h"
 
 /* Of a chunk's weight, left unbalanced when a solve is done. */
-#define FINE_TOLERANCE 0.05
+#define FINE_TOLERANCE 0.02
 
 /* Stresses are in pascals of tension, or what strains a bond as much. */
 typedef struct bond_strength {

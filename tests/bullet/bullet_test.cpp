@@ -154,7 +154,7 @@ TEST(Bullet, ASlowBallOnlyCracksAPane) {
   const btRigidBody& ball = throw_ball(level, {0.1f, 1, 0.5f}, {0, 0, -1.5f});
   run(level, 1);
   EXPECT_GT(ball.getCenterOfMassPosition().z(), 0);
-  EXPECT_EQ(events, (std::multiset{RUBBLE_EVENT_CRACK, RUBBLE_EVENT_SOUND}));
+  EXPECT_EQ(events, (std::multiset{RUBBLE_EVENT_CRACK, RUBBLE_EVENT_SOUND, RUBBLE_EVENT_DAMAGE}));
 }
 
 TEST(Bullet, AThrownPropShattersOnAWallAndDoesNotTunnel) {

@@ -58,6 +58,17 @@ struct Site {
   Destructible& model;
 };
 
+/// The loads are solved again in the first step, as they would be after a hit.
+inline bool stands_for_a_minute(const rubble_bundle& bundle) {
+  Site site(bundle);
+  const uint32_t before = status_of(site.model).standing;
+  rubble_set_load(site.model.instance, 0, to_rubble(site.home(0)), {{0, -1e-6f, 0}});
+  run(site.level, 60);
+  for (uint32_t chunk = 0; chunk < bundle.chunks.count; ++chunk)
+    if (state_of(site.model, chunk).broken) return false;
+  return status_of(site.model).standing == before && status_of(site.model).is_idle;
+}
+
 struct ShotChunks {
   int left = 0, fell_through = 0, brought_down_more = 0;
 };

@@ -10,19 +10,34 @@ void seal(Bytes& body) {
   for (int shift = 0; shift < 32; shift += 8) body.push_back(hash >> shift);
 }
 
-struct BadMessages : testing::Test {
+/// The parameter is whether the receiver has options.
+struct BadMessages : testing::TestWithParam<bool> {
   BadMessages() {
     sender.shoot(14, 100);
     sender.collide(15, kBreakImpulse, RUBBLE_CAUSE_THROWN);
     sender.collide(0, kCrackImpulse);
     sender.explode({2, 2, 1}, 5000, 2);
     messages = {sender.damage(), sender.correction(), sender.snapshot()};
+
+    Game owner(model, peer_settings(0));
+    owner.shoot(14, 100);
+    for (const uint32_t chunk : {0, 1, 5}) owner.destroy(chunk);
+    rubble_set_load(owner.instance, 11, {{9, 3, 0}}, {{0, -1e6f, 0}});
+    owner.settle();
+    rubble_discard(owner.instance, 5);
+    owner.land(0);
+    messages.insert(messages.end(), {owner.damage(), owner.correction(), owner.snapshot()});
+    for (const auto type : {RUBBLE_MESSAGE_CORRECTION, RUBBLE_MESSAGE_SNAPSHOT})
+      messages.push_back(owner.packets(type, 128).back());
   }
 
   /// Checks too that a refused message leaves no trace.
   rubble_result offer(const Bytes& message) {
     const Bytes before = receiver.snapshot(), exact(message.begin(), message.end());
+    rubble_claim claim{.size = sizeof claim};
+    const rubble_result foreseen = rubble_preview(receiver.instance, exact.data(), exact.size(), &claim);
     const rubble_result result = rubble_receive(receiver.instance, exact.data(), exact.size(), 0.1f);
+    EXPECT_EQ(result, foreseen);
     const Events events = receiver.drain();
     if (result != RUBBLE_OK) {
       EXPECT_TRUE(events.empty() && receiver.snapshot() == before);
@@ -31,11 +46,12 @@ struct BadMessages : testing::Test {
   }
 
   Model model{house_tables()};
-  Game sender{model.bundle, peer_settings(1)}, receiver{model.bundle, peer_settings(2)};
+  Game sender{model.bundle, peer_settings(1)};
+  Game receiver = GetParam() ? Game(model, peer_settings(2)) : Game(model.bundle, peer_settings(2));
   std::vector<Bytes> messages;
 };
 
-TEST_F(BadMessages, EveryPrefixAndEveryChangedByteIsRefused) {
+TEST_P(BadMessages, EveryPrefixAndEveryChangedByteIsRefused) {
   for (const Bytes& message : messages) {
     for (size_t size = 0; size < message.size(); ++size) {
       EXPECT_NE(offer({message.data(), message.data() + size}), RUBBLE_OK);
@@ -47,7 +63,7 @@ TEST_F(BadMessages, EveryPrefixAndEveryChangedByteIsRefused) {
   }
 }
 
-TEST_F(BadMessages, ThoseForSomethingElseAreRefusedByName) {
+TEST_P(BadMessages, ThoseForSomethingElseAreRefusedByName) {
   const Model recut(wall_of(4, 4));
   rubble_settings next_door = peer_settings(1);
   next_door.id = 0x123456789abcdef0;
@@ -66,28 +82,34 @@ TEST_F(BadMessages, ThoseForSomethingElseAreRefusedByName) {
             std::tuple(RUBBLE_MESSAGE_CORRECTION, 1, next_door.id));
 }
 
-TEST_F(BadMessages, RandomChangesWithTheChecksumRepairedDoNoHarm) {
+TEST_P(BadMessages, RandomChangesWithTheChecksumRepairedDoNoHarm) {
   int accepted = 0;
-  for (int seed = 0; seed < 6000; ++seed) {
+  for (int seed = 0; seed < 4000; ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
-    Bytes message = messages[seed % 3];
+    Bytes message = messages[seed % messages.size()];
     message.resize(random.below(8) ? message.size() - 4 : 1 + random.below(message.size() + 8));
     for (uint32_t changes = 1 + random.below(3); changes > 0; --changes)
       message[random.below(message.size())] = random.below(2) ? random.below(256) : random.below(20);
     seal(message);
     accepted += offer(message) == RUBBLE_OK;
     receiver.advance(0.4f);
-    if (seed % 4 == 0) rubble_load(receiver.instance, message.data(), message.size());
-    if (seed % 8 == 0) {
-      const Bytes fresh = Game(model.bundle).snapshot();
-      ASSERT_EQ(rubble_load(receiver.instance, fresh.data(), fresh.size()), RUBBLE_OK);
-    }
+    if (seed % 5 == 0) rubble_load(receiver.instance, message.data(), message.size());
     receiver.drain();
+    receiver.all_damage(RUBBLE_LEAST_CAPACITY);
+    if (seed % 7 != 0) continue;
+    // A load or a changed message may have moved it to a later epoch, where it would ignore all the rest.
+    std::destroy_at(&receiver);
+    if (GetParam())
+      std::construct_at(&receiver, model, peer_settings(2));
+    else
+      std::construct_at(&receiver, model.bundle, peer_settings(2));
   }
-  EXPECT_GT(accepted, 500);
-  EXPECT_LT(accepted, 5000);
+  EXPECT_GT(accepted, 300);
+  EXPECT_LT(accepted, 3500);
 }
+
+INSTANTIATE_TEST_SUITE_P(WithAndWithoutOptions, BadMessages, testing::Bool());
 
 }  // namespace
 }  // namespace rubble

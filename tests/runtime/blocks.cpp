@@ -1,5 +1,6 @@
 #include "runtime/blocks.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace rubble {
@@ -45,6 +46,24 @@ bool are_bonded(const Block& a, const Block& b) {
          !((a.flags ^ b.flags) & RUBBLE_MOVABLE);
 }
 
+rubble_bond bond_between(const std::vector<Block>& blocks, uint32_t first, uint32_t second) {
+  const rubble_body a = cube_body(blocks[first]), b = cube_body(blocks[second]);
+  rubble_bond bond{{first, second}, 1};
+  for (int axis = 0; axis < 3; ++axis) {
+    bond.centre[axis] = (a.centre[axis] + b.centre[axis]) / 2;
+    bond.normal[axis] = b.centre[axis] - a.centre[axis];
+  }
+  return bond;
+}
+
+void widen_bounds(rubble_model& model, const Block& block, bool is_first) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const float low = cube_body(block).centre[axis] - 0.5f;
+    model.bounds_min[axis] = is_first ? low : std::min(model.bounds_min[axis], low);
+    model.bounds_max[axis] = is_first ? low + 1 : std::max(model.bounds_max[axis], low + 1);
+  }
+}
+
 }  // namespace
 
 std::vector<Block> wall_of(int width, int height, uint32_t flags) {
@@ -87,7 +106,8 @@ BundleTables tables_of(const std::vector<Block>& blocks, bool is_prop) {
                              .body = cube_body(block),
                              .hints = {.sleep_speed = 0.1f, .sleep_spin = 0.1f}});
     for (uint32_t other = index + 1; other < blocks.size(); ++other)
-      if (are_bonded(block, blocks[other])) tables.bonds.push_back({{index, other}, 1});
+      if (are_bonded(block, blocks[other])) tables.bonds.push_back(bond_between(blocks, index, other));
+    widen_bounds(tables.model, block, index == 0);
   }
   return tables;
 }

@@ -1,6 +1,8 @@
 // Bundles of unit cubes, whose every figure is known without the baker.
 #pragma once
 
+#include <rubble/collapse.h>
+
 #include <array>
 #include <vector>
 
@@ -33,6 +35,19 @@ BundleTables house_tables();
 /// The same with rows in the sections that release 1 lacks. The left and right halves of its wall are clusters.
 BundleTables house_with_added_sections();
 
+struct Structure {
+  explicit Structure(const rubble_bundle& bundle) : memory(rubble_structure_size(&bundle) / 8, ~uint64_t{0}) {
+    rubble_default_options(&options);
+    rubble_structure* made = nullptr;
+    rubble_create_structure(&made, &bundle, memory.data(), memory.size() * 8);
+    options.structure = made;
+  }
+  Structure(const Structure&) = delete;
+
+  std::vector<uint64_t> memory;
+  rubble_options options{.size = sizeof options};  ///< The defaults, with this structure.
+};
+
 struct Model {
   explicit Model(BundleTables tables) : bytes(write_bundle(std::move(tables))), bundle(open_bundle(bytes)) {}
   explicit Model(const std::vector<Block>& blocks, bool is_prop = false) : Model(tables_of(blocks, is_prop)) {}
@@ -40,6 +55,8 @@ struct Model {
 
   std::vector<uint8_t> bytes;
   rubble_bundle bundle;
+  Structure structure{bundle};
+  rubble_options options = structure.options;
 };
 
 }  // namespace rubble

@@ -1,4 +1,4 @@
-// Files written by version 1 keep their meaning.
+// Files written by each version keep their meaning.
 #include <fstream>
 #include <iterator>
 
@@ -10,7 +10,7 @@ namespace {
 using testing::ElementsAre;
 
 Bytes fixture(const std::string& name) {
-  std::ifstream file(RUBBLE_SOURCE_DIR "/tests/fixtures/v1/" + name, std::ios::binary);
+  std::ifstream file(RUBBLE_SOURCE_DIR "/tests/fixtures/" + name, std::ios::binary);
   return {std::istreambuf_iterator<char>(file), {}};
 }
 
@@ -22,7 +22,7 @@ struct Version1 : testing::Test {
     EXPECT_NEAR(game.chunk(14).health, 900, 0.1);
   }
 
-  Bytes bytes = fixture("house.rubble");
+  Bytes bytes = fixture("v1/house.rubble");
   rubble_bundle b = open_bundle(bytes);
   Game game{b, peer_settings(2)};
 };
@@ -57,7 +57,7 @@ TEST_F(Version1, TheSameLayoutHasTheSameHash) {
 }
 
 TEST_F(Version1, ABakedBundleOpensAndBreaks) {
-  const Bytes baked = fixture("building.rubble");
+  const Bytes baked = fixture("v1/building.rubble");
   const rubble_bundle building = open_bundle(baked);
   EXPECT_EQ(building.chunks.count, 16);
   EXPECT_STREQ(rubble_text(&building, row<rubble_part>(building.parts, 0).path), "House/Walls");
@@ -68,7 +68,7 @@ TEST_F(Version1, ABakedBundleOpensAndBreaks) {
 }
 
 TEST_F(Version1, Damage) {
-  const Events events = game.receive(fixture("damage.message"), 0.1f);
+  const Events events = game.receive(fixture("v1/damage.message"), 0.1f);
   EXPECT_EQ(game.broken(), (Chunks{12, 13}));
   EXPECT_THAT(only(events, RUBBLE_EVENT_PUSH).at(0).impulse, is_at(0, 0, -8));
   game.advance(0.2f);
@@ -79,18 +79,68 @@ TEST_F(Version1, Damage) {
 }
 
 TEST_F(Version1, Correction) {
-  game.receive(fixture("correction.message"));
+  game.receive(fixture("v1/correction.message"));
   game.advance(1);
   expect_final_health();
 }
 
 TEST_F(Version1, Snapshot) {
-  const Bytes saved = fixture("snapshot.message");
+  const Bytes saved = fixture("v1/snapshot.message");
   ASSERT_EQ(rubble_load(game.instance, saved.data(), saved.size()), RUBBLE_OK);
   game.drain();
   expect_final_health();
   EXPECT_EQ(game.chunk(5).body, RUBBLE_NONE);
   EXPECT_THAT(game.chunk(8).pose.position, is_at(5.5, 1, 2));
+}
+
+struct Version2 : testing::Test {
+  Version2() { model.options.features = 0; }
+
+  void expect_final_state() const {
+    EXPECT_EQ(game.broken(), (Chunks{4, 12, 13}));
+    EXPECT_EQ(game.bodies, (std::map<uint32_t, Chunks>{{4, {4}}, {11, {11}}, {12, {12}}, {14, {14, 15}}}));
+    EXPECT_FALSE(game.bond(7, 11).holds);
+    EXPECT_NEAR(game.chunk(0).health, 750, 0.1);
+    EXPECT_THAT(game.chunk(11).pose.position, is_at(6, 0.5, 2));
+  }
+
+  Model model{house_with_added_sections()};
+  Game game{model, peer_settings(2)};
+};
+
+TEST_F(Version2, TheAddedSectionsReadAsTheyDid) {
+  const Bytes bytes = fixture("v2/house.rubble");
+  const rubble_bundle b = open_bundle(bytes);
+  EXPECT_EQ(row<uint32_t>(rubble_get_section(&b, RUBBLE_SECTION_CHUNK_CLUSTERS), 11), 1);
+  EXPECT_EQ(row<uint32_t>(rubble_get_section(&b, RUBBLE_SECTION_TRIANGLE_NEIGHBOURS), 4), 3);
+  EXPECT_EQ(row<rubble_span>(rubble_get_section(&b, RUBBLE_SECTION_STANDING_COLLIDERS), 15).count, 2);
+}
+
+TEST_F(Version2, Damage) {
+  game.receive(fixture("v2/damage.message"));
+  expect_final_state();
+  EXPECT_EQ(game.frozen, Chunks{11});
+}
+
+TEST_F(Version2, Correction) {
+  game.receive(fixture("v2/correction.message"));
+  const Events breaks = only(game.advance(1), RUBBLE_EVENT_BREAK);
+  game.advance(0);
+  expect_final_state();
+  EXPECT_EQ(breaks.size(), 2) << "the discarded one is never shown";
+}
+
+TEST_F(Version2, Snapshot) {
+  const Bytes saved = fixture("v2/snapshot.message");
+  ASSERT_EQ(rubble_load(game.instance, saved.data(), saved.size()), RUBBLE_OK);
+  game.drain();
+  expect_final_state();
+}
+
+TEST_F(Version2, SnapshotInPackets) {
+  for (const std::string name : {"v2/packet-2.message", "v2/packet-1.message"}) game.receive(fixture(name));
+  game.advance(0);
+  expect_final_state();
 }
 
 }  // namespace

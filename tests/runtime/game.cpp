@@ -23,6 +23,13 @@ Game::Game(const rubble_bundle& opened, const rubble_settings& settings)
   drain();
 }
 
+Game::Game(const Model& model, const rubble_settings& settings)
+    : bundle(model.bundle), memory_(rubble_instance_size_with(&bundle, &settings, &model.options) / 8, ~uint64_t{0}) {
+  EXPECT_EQ(rubble_create_with(&instance, &bundle, &settings, &model.options, memory_.data(), memory_.size() * 8),
+            RUBBLE_OK);
+  drain();
+}
+
 void Game::follow_new_body(const rubble_event& event) {
   EXPECT_FALSE(bodies.contains(event.body));
   Chunks& chunks = bodies[event.body];
@@ -40,7 +47,7 @@ void Game::follow_new_body(const rubble_event& event) {
 void Game::follow(const rubble_event& event) {
   switch (event.type) {
     case RUBBLE_EVENT_CLEAR:
-      standing = frozen = cracked_parts = intact_parts = {};
+      standing = frozen = escaping = cracked_parts = intact_parts = {};
       return bodies.clear();
     case RUBBLE_EVENT_STAND:
     case RUBBLE_EVENT_SWAP: {
@@ -58,6 +65,7 @@ void Game::follow(const rubble_event& event) {
       return;
     case RUBBLE_EVENT_REMOVE:
       frozen.erase(event.body);
+      escaping.erase(event.body);
       EXPECT_EQ(bodies.erase(event.body), 1);
       return;
     case RUBBLE_EVENT_SPAWN:
@@ -71,14 +79,19 @@ void Game::follow(const rubble_event& event) {
     case RUBBLE_EVENT_WAKE:
       EXPECT_EQ(frozen.erase(event.body), 1);
       return;
+    case RUBBLE_EVENT_ESCAPE:
+      EXPECT_TRUE(bodies.contains(event.body) && escaping.insert(event.body).second);
+      return;
+    case RUBBLE_EVENT_ESCAPED:
+      EXPECT_EQ(escaping.erase(event.body), 1);
+      return;
+    case RUBBLE_EVENT_MOVE:
     case RUBBLE_EVENT_PUSH:
       EXPECT_TRUE(bodies.contains(event.body) && !frozen.contains(event.body));
       return;
+    case RUBBLE_EVENT_DAMAGE:
     case RUBBLE_EVENT_SOUND:
       EXPECT_TRUE(event.volume >= 0 && event.volume <= 1);
-      return;
-    default:
-      return;
   }
 }
 
@@ -92,6 +105,8 @@ Events Game::drain() {
     for (const uint32_t index : chunks) followed[index] = body;
   for (uint32_t index = 0; index < held.size(); ++index) held[index] = chunk(index).body;
   EXPECT_EQ(followed, held);
+  EXPECT_EQ(status().standing, standing.size());
+  EXPECT_EQ(status().bodies, bodies.size());
   return events;
 }
 
@@ -136,6 +151,12 @@ Events Game::advance(float seconds) {
   return drain();
 }
 
+Events Game::settle() {
+  for (int step = 0; step < 600 && status().is_settling; ++step) rubble_advance(instance, 1.0f / 60);
+  EXPECT_FALSE(status().is_settling);
+  return drain();
+}
+
 Events Game::receive(const Bytes& message, float delay) {
   EXPECT_EQ(rubble_receive(instance, message.data(), message.size(), delay), RUBBLE_OK);
   return drain();
@@ -146,6 +167,39 @@ Bytes Game::damage(size_t capacity) {
   size_t size = 0;
   EXPECT_EQ(rubble_write_damage(instance, bytes.data(), bytes.size(), &size), RUBBLE_OK);
   return {bytes.data(), bytes.data() + size};
+}
+
+std::vector<Bytes> Game::all_damage(size_t capacity) {
+  std::vector<Bytes> messages;
+  for (Bytes message; !(message = damage(capacity)).empty();) messages.push_back(message);
+  return messages;
+}
+
+std::vector<Bytes> Game::packets(rubble_message_type type, size_t capacity) const {
+  std::vector<Bytes> messages;
+  Bytes bytes(capacity);
+  uint32_t cursor = 0;
+  size_t size = 0;
+  while (rubble_write_packet(instance, type, &cursor, bytes.data(), capacity, &size) == RUBBLE_OK && size > 0)
+    messages.emplace_back(bytes.data(), bytes.data() + size);
+  EXPECT_EQ(size, 0);
+  return messages;
+}
+
+rubble_status Game::status() const {
+  rubble_status status{.size = sizeof status};
+  EXPECT_EQ(rubble_get_status(instance, &status), RUBBLE_OK);
+  return status;
+}
+
+rubble_bond_state Game::bond(uint32_t chunk, uint32_t higher_chunk) const {
+  uint32_t index = 0;
+  while (index < bundle.bonds.count &&
+         std::to_array(row<rubble_bond>(bundle.bonds, index).chunks) != std::array{chunk, higher_chunk})
+    ++index;
+  rubble_bond_state state{.size = sizeof state};
+  EXPECT_EQ(rubble_get_bond(instance, index, &state), RUBBLE_OK);
+  return state;
 }
 
 Bytes Game::whole_state(decltype(rubble_write_snapshot) write) const {
@@ -167,6 +221,16 @@ Chunks Game::broken() const {
   for (uint32_t index = 0; index < bundle.chunks.count; ++index)
     if (chunk(index).broken) chunks.insert(index);
   return chunks;
+}
+
+void expect_same_state(const Game& a, const Game& b) {
+  EXPECT_EQ(a.standing, b.standing);
+  EXPECT_EQ(a.bodies, b.bodies);
+  EXPECT_EQ(a.broken(), b.broken());
+  EXPECT_EQ(a.cracked_parts, b.cracked_parts);
+  EXPECT_EQ(a.intact_parts, b.intact_parts);
+  for (uint32_t chunk = 0; chunk < a.bundle.chunks.count; ++chunk)
+    EXPECT_EQ(a.chunk(chunk).health, b.chunk(chunk).health);
 }
 
 }  // namespace rubble

@@ -28,6 +28,8 @@ rubble_settings peer_settings(uint32_t peer, uint32_t peer_count = 4);
 class Game {
  public:
   explicit Game(const rubble_bundle& opened, const rubble_settings& settings = rubble_default_settings());
+  /// With the model's options.
+  explicit Game(const Model& model, const rubble_settings& settings = rubble_default_settings());
   Game(const Game&) = delete;
 
   /// Takes every event, and checks that what they built is what the runtime holds.
@@ -42,19 +44,26 @@ class Game {
   /// Flat on its lowest face, on a chunk or on the game's own thing number `other`.
   Events land(uint32_t body, uint32_t chunk = RUBBLE_NONE, uint64_t other = 0);
   Events advance(float seconds);
+  /// Advances until the loads have been worked out.
+  Events settle();
   Events receive(const Bytes& message, float delay = 0);
 
   /// Empty when there is nothing to send.
   Bytes damage(size_t capacity = 1200);
   Bytes correction() const { return whole_state(rubble_write_correction); }
   Bytes snapshot() const { return whole_state(rubble_write_snapshot); }
+  /// All that rubble_write_damage has to give.
+  std::vector<Bytes> all_damage(size_t capacity = 1200);
+  std::vector<Bytes> packets(rubble_message_type type, size_t capacity = 1200) const;
 
+  rubble_status status() const;
+  rubble_bond_state bond(uint32_t chunk, uint32_t higher_chunk) const;
   rubble_chunk_state chunk(uint32_t index) const;
   Chunks broken() const;
 
   const rubble_bundle& bundle;
   rubble_instance* instance = nullptr;
-  Chunks standing, frozen, cracked_parts, intact_parts;
+  Chunks standing, frozen, escaping, cracked_parts, intact_parts;
   std::map<uint32_t, Chunks> bodies;
 
  private:
@@ -64,5 +73,7 @@ class Game {
 
   std::vector<uint64_t> memory_;
 };
+
+void expect_same_state(const Game& a, const Game& b);
 
 }  // namespace rubble

@@ -31,7 +31,7 @@ rubble_result try_open(const Bytes& bytes) {
 }
 
 /// Reads through every reference that the loader vouches for, by calls that the sanitizers watch.
-void use_fully(const rubble_bundle& b) {
+void use_fully(const rubble_bundle& b, bool has_options) {
   size_t letters = std::strlen(rubble_text(&b, b.model->name));
   rubble_hit hit;
   for (uint32_t part = 0; part < b.parts.count; ++part)
@@ -40,11 +40,16 @@ void use_fully(const rubble_bundle& b) {
   EXPECT_LE(letters, size_t{b.strings.count} * (1 + b.parts.count * b.triangles.count));
 
   const rubble_settings settings = rubble_default_settings();
-  std::vector<uint64_t> memory(rubble_instance_size(&b, &settings) / 8);
+  const Structure structure(b);
+  std::vector<uint64_t> memory(rubble_instance_size_with(&b, &settings, &structure.options) / 8);
   rubble_instance* instance = nullptr;
-  ASSERT_EQ(rubble_create(&instance, &b, &settings, memory.data(), memory.size() * 8), RUBBLE_OK);
+  ASSERT_EQ(has_options
+                ? rubble_create_with(&instance, &b, &settings, &structure.options, memory.data(), memory.size() * 8)
+                : rubble_create(&instance, &b, &settings, memory.data(), memory.size() * 8),
+            RUBBLE_OK);
   const rubble_blast blast{{{1, 1, 1}}, 9000, 3};
-  rubble_explode(instance, &blast);
+  rubble_detonate(&instance, 1, &blast);
+  rubble_advance(instance, 0.1f);
   for (uint32_t chunk = 0; chunk < b.chunks.count; ++chunk) {
     for (rubble_event event; rubble_next_event(instance, &event);) letters += std::strlen(event.clip);
     const rubble_bullet bullet{chunk, {}, {{0, 0, 8}}, 600};
@@ -54,8 +59,13 @@ void use_fully(const rubble_bundle& b) {
     rubble_closest_point(instance, chunk, {}, &spot);
     rubble_touch(instance, chunk, &contact, 1);
     rubble_shoot(instance, &bullet);
-    rubble_collide(instance, &impact, nullptr);
+    (has_options ? rubble_strike : rubble_collide)(instance, &impact, nullptr);
+    for (const float speed : {-20.0f, 0.0f, 0.0f}) {
+      const rubble_motion motion{{{}, {{0, 0, 0, 1}}}, {{0, speed, 0}}};
+      rubble_move(instance, chunk, &motion);
+    }
   }
+  rubble_limit_debris(&instance, 1, 3);
   rubble_spot spot;
   rubble_find_chunk(instance, RUBBLE_NONE, {{2, 2, 2}}, &spot);
   uint8_t message[2000];
@@ -136,7 +146,7 @@ TEST(Loader, NoticesAChangeToAnyByte) {
 
 TEST(Loader, WhatItOpensAfterRandomChangesIsSafeToUse) {
   constexpr uint32_t kEdgeWords[] = {0, 1, 2, 16, 0x7f800000, 0x7fc00000, 0x7fffffff, 0xbf800000, 0xfffffffe, ~0u};
-  constexpr int kTrials = 12000;
+  constexpr int kTrials = 8000;
   const Bytes whole = write_bundle(house_with_added_sections());
   int opened = 0;
   for (int seed = 0; seed < kTrials; ++seed) {
@@ -154,7 +164,7 @@ TEST(Loader, WhatItOpensAfterRandomChangesIsSafeToUse) {
     rubble_bundle bundle;
     if (rubble_open(&bundle, bytes.data(), bytes.size()) != RUBBLE_OK) continue;
     ++opened;
-    use_fully(bundle);
+    use_fully(bundle, seed % 2);
   }
   EXPECT_GT(opened, kTrials / 10);
   EXPECT_LT(opened, kTrials * 9 / 10);

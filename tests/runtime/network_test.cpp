@@ -1,6 +1,5 @@
-#include <list>
+#include <algorithm>
 
-#include "geometry/random.h"
 #include "runtime/game.h"
 
 namespace rubble {
@@ -8,96 +7,6 @@ namespace {
 
 using testing::IsEmpty;
 using testing::SizeIs;
-
-void expect_same_state(const Game& a, const Game& b) {
-  EXPECT_EQ(a.standing, b.standing);
-  EXPECT_EQ(a.bodies, b.bodies);
-  EXPECT_EQ(a.broken(), b.broken());
-  EXPECT_EQ(a.cracked_parts, b.cracked_parts);
-  EXPECT_EQ(a.intact_parts, b.intact_parts);
-  for (uint32_t chunk = 0; chunk < a.bundle.chunks.count; ++chunk)
-    EXPECT_EQ(a.chunk(chunk).health, b.chunk(chunk).health);
-}
-
-/// Four peers on a network that delays, reorders and repeats, and may lose.
-class Session {
- public:
-  Session(const rubble_bundle& bundle, int seed, double loss) : random_(seed), loss_(loss) {
-    for (uint32_t peer = 0; peer < 4; ++peer) peers.push_back(&games_.emplace_back(bundle, peer_settings(peer)));
-  }
-
-  void act() {
-    Game& game = *peers[random_.below(4)];
-    const uint32_t chunk = random_.below(game.bundle.chunks.count), action = random_.below(100);
-    if (action < 50)
-      game.shoot(chunk, random_.between(0, 700));
-    else if (action < 85)
-      game.collide(chunk, random_.between(50, 330), action % 2 ? RUBBLE_CAUSE_STRUCK : RUBBLE_CAUSE_THROWN);
-    else if (action < 99)
-      game.explode(as_vec(game.chunk(chunk).pose.position), random_.between(0, 1.2 * kBlastForce), 3);
-    else
-      rubble_reset(game.instance);
-    if (random_.below(10) == 0) broadcast(peers[0]->correction());
-    if (random_.below(40) == 0) broadcast(peers[0]->snapshot());
-  }
-
-  void tick(bool flush) {
-    for (Game* game : peers) {
-      while (flush || random_.below(2)) {
-        const Bytes message = game->damage(RUBBLE_LEAST_CAPACITY + random_.below(200));
-        if (message.empty()) break;
-        broadcast(message);
-      }
-      game->advance(0.1f);
-    }
-    ++now_;
-    for (; !flying_.empty() && flying_.begin()->first <= now_; flying_.erase(flying_.begin()))
-      flying_.begin()->second.first->receive(flying_.begin()->second.second, 0.2f);
-  }
-
-  std::vector<Game*> peers;
-
- private:
-  void broadcast(const Bytes& message) {
-    for (Game* game : peers)  // The sender too, as a relay might.
-      for (uint32_t copies = random_.uniform() < loss_ ? 0 : 1 + random_.below(3); copies > 0; --copies)
-        flying_.insert({now_ + random_.between(0, 15), {game, message}});
-  }
-
-  Random random_;
-  double loss_, now_ = 0;
-  std::list<Game> games_;
-  std::multimap<double, std::pair<Game*, Bytes>> flying_;
-};
-
-TEST(Network, FourPeersEndInTheSameState) {
-  std::vector<Block> blocks = wall_of(8, 6, RUBBLE_BULLET);
-  for (Block& block : blocks) {
-    block.part = block.y / 2;
-    if (block.x == 3 && block.y >= 3) block.group = 7;
-  }
-  const Model model(blocks);
-  size_t broken = 0, standing = 0;
-  for (int seed = 0; seed < 40; ++seed) {
-    SCOPED_TRACE(seed);
-    const bool loses = seed % 4 == 3;
-    Session session(model.bundle, seed, loses ? 0.3 : 0);
-    for (int tick = 0; tick < 80; ++tick) {
-      if (tick < 50) session.act();
-      session.tick(tick >= 50);
-    }
-    if (loses) {
-      for (Game* game : session.peers) session.peers[0]->receive(game->correction());
-      for (Game* game : session.peers) game->receive(session.peers[0]->correction());
-      for (Game* game : session.peers) game->advance(1);
-    }
-    for (Game* game : session.peers) expect_same_state(*game, *session.peers[0]);
-    broken += session.peers[0]->broken().size();
-    standing += session.peers[0]->standing.size();
-  }
-  EXPECT_GT(broken, 200);
-  EXPECT_GT(standing, 200);
-}
 
 struct Peers : testing::Test {
   Model model{house_tables()};
@@ -192,6 +101,149 @@ TEST_F(Peers, ASavedGameReplacesTheStateWithAnyNumberOfPlayers) {
   ASSERT_EQ(rubble_load(alone.instance, saved.data(), saved.size()), RUBBLE_OK);
   alone.drain();
   expect_same_state(alone, host);
+}
+
+TEST_F(Peers, ABreakKnownOnlyFromACorrectionIsPushedOut) {
+  host.collide(5, kBreakImpulse);
+  receiver.receive(host.correction());
+  const Vec3 impulse = as_vec(only(receiver.advance(1), RUBBLE_EVENT_BREAK).at(0).impulse);
+  EXPECT_GT(std::abs(impulse.z), 1.5 * kBlockMass);
+}
+
+TEST_F(Peers, WhatTheHostNeverHeardIsSentAgainAfterItsCorrection) {
+  sender.destroy(5);
+  sender.collide(0, kCrackImpulse);
+  sender.all_damage();
+  sender.receive(host.correction());
+  for (const Bytes& message : sender.all_damage()) host.receive(message);
+  host.advance(1);
+  expect_same_state(host, sender);
+  EXPECT_THAT(host.damage(), IsEmpty()) << "an answer is not answered";
+  sender.receive(host.correction());
+  EXPECT_THAT(sender.damage(), IsEmpty());
+}
+
+TEST_F(Peers, ALoadReachesTheOthersWhoCannotUndoIt) {
+  host.destroy(8);
+  host.move(8, {7, 1, 2});
+  const Bytes saved = host.snapshot();
+  sender.destroy(0);
+  host.receive(sender.damage());
+  const Bytes stale = sender.correction();
+  ASSERT_EQ(rubble_load(host.instance, saved.data(), saved.size()), RUBBLE_OK);
+  host.receive(stale);
+  for (const Bytes& message : host.all_damage(RUBBLE_LEAST_CAPACITY)) sender.receive(message);
+  host.advance(2);
+  EXPECT_EQ(host.broken(), Chunks{8});
+  expect_same_state(sender, host);
+  EXPECT_THAT(sender.chunk(8).pose.position, is_at(7, 1, 2));
+}
+
+TEST_F(Peers, ASnapshotsDebrisLiesByTheInstanceThatLoadsIt) {
+  host.destroy(8);
+  host.move(8, {7, 1, 2}, {1, 0, 0});
+  const Bytes saved = host.snapshot();
+  rubble_settings elsewhere = rubble_default_settings();
+  elsewhere.pose = {{{100, 0, 0}}, {{0, 1, 0, 0}}};
+  Game moved(model.bundle, elsewhere);
+  ASSERT_EQ(rubble_load(moved.instance, saved.data(), saved.size()), RUBBLE_OK);
+  const rubble_motion motion = only(moved.drain(), RUBBLE_EVENT_BREAK).at(0).motion;
+  EXPECT_THAT(motion.pose.position, is_at(93, 1, -2));
+  EXPECT_THAT(motion.velocity, is_at(-1, 0, 0));
+  EXPECT_NEAR(std::abs(motion.pose.rotation.v[1]), 1, 1e-4);
+}
+
+TEST_F(Peers, AHostCanJudgeAndRefuseDamage) {
+  host.destroy(8);
+  for (const Bytes& message : host.all_damage()) sender.receive(message);
+  for (const uint32_t chunk : {1, 6}) sender.destroy(chunk);
+  rubble_damage(sender.instance, 2, 100);
+  const Bytes cheat = sender.damage();
+  receiver.receive(cheat);
+  for (const Bytes& message : {cheat, sender.correction()}) {
+    rubble_claim claim{.size = sizeof claim};
+    ASSERT_EQ(rubble_preview(host.instance, message.data(), message.size(), &claim), RUBBLE_OK);
+    EXPECT_EQ(claim.damaged, 3);
+    EXPECT_NEAR(claim.energy, 2100, 1);
+    EXPECT_THAT(claim.bounds_min, is_at(1.5, 0.5, 0.5));
+    EXPECT_THAT(claim.bounds_max, is_at(2.5, 1.5, 0.5));
+  }
+  ASSERT_EQ(rubble_refuse(host.instance, cheat.data(), cheat.size()), RUBBLE_OK);
+  EXPECT_THAT(host.receive(cheat), IsEmpty());
+  for (const Bytes& message : host.all_damage())
+    for (Game* game : {&sender, &receiver}) game->receive(message);
+  EXPECT_EQ(host.broken(), Chunks{8});
+  for (const Game* game : {&sender, &receiver}) expect_same_state(*game, host);
+
+  rubble_reset(sender.instance);
+  const Bytes reset = sender.damage();
+  rubble_claim claim{.size = sizeof claim};
+  rubble_preview(host.instance, reset.data(), reset.size(), &claim);
+  EXPECT_TRUE(claim.resets);
+}
+
+TEST_F(Peers, WithoutOptionsDamageAndCorrectionsAreWhatRelease1Reads) {
+  sender.shoot(12, 1e6f);
+  rubble_discard(sender.instance, 12);
+  EXPECT_EQ(sender.damage()[2], 1);
+  EXPECT_EQ(sender.correction()[2], 1);
+}
+
+struct PeersWithOptions : testing::Test {
+  Model model{house_tables()};
+  Game owner{model, peer_settings(0)}, client{model, peer_settings(1)};
+};
+
+TEST_F(PeersWithOptions, ACorrectionTellsHowAChunkBroke) {
+  const Vec3 here = as_vec(only(owner.collide(5, kBreakImpulse), RUBBLE_EVENT_BREAK).at(0).impulse);
+  client.receive(owner.correction());
+  const rubble_event there = only(client.advance(1), RUBBLE_EVENT_BREAK).at(0);
+  EXPECT_LT(length(as_vec(there.impulse) + as_vec(there.motion.velocity) * kBlockMass - here), 0.01 * length(here));
+}
+
+TEST_F(PeersWithOptions, CoverFollowsItsOwnerAndOnlyItsOwnerMovesIt) {
+  const auto tell = [](Game& from, Game& to) {
+    for (const Bytes& message : from.all_damage()) to.receive(message);
+  };
+  owner.destroy(8);
+  tell(owner, client);
+  owner.move(8, {9, 3, 0}, {1, 0, 0});
+  const Bytes in_flight = owner.damage();
+  EXPECT_THAT(only(client.receive(in_flight), RUBBLE_EVENT_MOVE).at(0).motion.pose.position, is_at(9, 3, 0));
+  owner.move(8, {10, 0.5, 0});
+  owner.land(8);
+  tell(owner, client);
+  client.receive(in_flight);
+  EXPECT_EQ(client.frozen, Chunks{8});
+  EXPECT_THAT(client.chunk(8).pose.position, is_at(10, 0.5, 0));
+
+  client.collide(8, 50);
+  rubble_limit_debris(&client.instance, 1, 0);
+  EXPECT_EQ(client.frozen, Chunks{8});
+  tell(client, owner);
+  tell(owner, client);
+  EXPECT_TRUE(owner.frozen.empty() && client.frozen.empty() && client.bodies.contains(8));
+}
+
+TEST(Network, ALargeStateSplitsIntoPacketsThatMayComeInAnyOrder) {
+  Model model(wall_of(30, 20));
+  model.options.sturdiness = 0.1f;
+  Game host(model, peer_settings(0));
+  host.explode({12, 2, 0}, 1e6f, 12);
+  host.settle();
+  for (const auto& [body, chunks] : std::map(host.bodies)) host.move(body, {body * 1.0, 1, 5});
+  for (const auto type : {RUBBLE_MESSAGE_CORRECTION, RUBBLE_MESSAGE_SNAPSHOT}) {
+    Game joiner(model, peer_settings(1));
+    std::vector<Bytes> packets = host.packets(type);
+    ASSERT_GT(packets.size(), 3);
+    std::ranges::reverse(packets);
+    for (const Bytes& packet : packets) joiner.receive(packet);
+    if (type == RUBBLE_MESSAGE_CORRECTION) joiner.advance(1);
+    expect_same_state(joiner, host);
+    for (const auto& [body, chunks] : host.bodies)
+      EXPECT_THAT(joiner.chunk(body).pose.position, IsAt(as_vec(host.chunk(body).pose.position)));
+    EXPECT_EQ(rubble_load(joiner.instance, packets[0].data(), packets[0].size()), RUBBLE_ERROR_ARGUMENT);
+  }
 }
 
 TEST(Network, SnapshotsAreCompact) {
