@@ -11,7 +11,7 @@ func test_the_first_script_shoots_and_bombs() -> void:
 	add_child(camera)
 	var standing := house.get_standing_count()
 	var targets: Dictionary[MouseButton, Vector3] = {
-		MOUSE_BUTTON_LEFT: Vector3(1.75, 1.5, 1.9), MOUSE_BUTTON_RIGHT: Vector3(-2.7, 1, 2)
+		MOUSE_BUTTON_LEFT: Vector3(1.75, 1.5, 1.9), MOUSE_BUTTON_RIGHT: Vector3(-2.6, 0.8, 2)
 	}
 	for button in targets:
 		camera.look_at_from_position(Vector3(0, 2, 8), targets[button])
@@ -38,6 +38,7 @@ func test_the_dust_and_saving_scripts() -> void:
 		node.set("house", wall)
 		add_child(node)
 	wall.damage_chunk(wall.get_chunk_at(Vector3(2, 3, 0)), INF)
+	await wait(0.03)
 	check_equal(dusty.get_child_count(), 1, "the number of puffs")
 
 	var standing := standing_chunks(wall)

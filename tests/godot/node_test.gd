@@ -29,6 +29,16 @@ func test_a_prop_placed_after_it_was_added_is_there() -> void:
 	check_between(crate.get_props()[0].global_position.x, 4.9, 5.1, "the prop's x")
 
 
+func test_a_prop_that_the_game_frees_is_gone_until_a_reset() -> void:
+	var crate := add("prop")
+	crate.get_props()[0].queue_free()
+	await wait(0.1)
+	check(crate.get_props().is_empty() and crate.is_at_rest(), "it is gone")
+	check_equal(look_of(crate).mesh.get_surface_count(), 0, "the number of surfaces drawn")
+	crate.reset()
+	check_equal(crate.get_props().size(), 1, "the number of props after a reset")
+
+
 func test_an_uneven_scale_is_an_error() -> void:
 	expected_errors = ["the same on every axis"]
 	var parent := Node3D.new()

@@ -34,7 +34,7 @@ case $what in
     game=$(mktemp -d)
     trap 'rm -rf "$game"' EXIT
     printf '%s\n' '[preset.0]' 'name="Game"' 'platform="Linux"' 'export_filter="all_resources"' 'include_filter=""' \
-      'exclude_filter=""' '[preset.0.options]' "custom_template/release=\"$(realpath "$GODOT")\"" \
+      'exclude_filter=""' 'runnable=true' '[preset.0.options]' "custom_template/release=\"$(realpath "$GODOT")\"" \
       "binary_format/architecture=\"$(uname -m | sed s/aarch64/arm64/)\"" >"$project/export_presets.cfg"
     "$GODOT" --headless --quiet --path "$project" --export-release Game "$game/game"
     cd "$game"

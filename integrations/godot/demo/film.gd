@@ -5,17 +5,16 @@ extends SceneTree
 const Effects := preload("effects.gd")
 const Grenade := preload("grenade.gd")
 
-const STEPS := 345
+const STEPS := 370
 const STEPS_A_FRAME := 5
 ## From a step to where a grenade goes off in it.
 const BLASTS: Dictionary[int, Vector3] = {
-	25: Vector3(-4.2, 1.2, -2.4),
-	75: Vector3(-4.2, 0.5, -11.0),
-	80: Vector3(-5.2, 0.5, -10.2),
-	85: Vector3(-4.4, 0.5, -12.5),
-	190: Vector3(-4.2, 0.8, -6.2),
-	205: Vector3(-6.5, 0.8, -0.8),
-	220: Vector3(-4.3, 0.8, -4.3),
+	20: Vector3(-3.8, 1.4, -2.2),
+	70: Vector3(-4.2, 0.8, -11.2),
+	74: Vector3(-4.6, 0.8, -10.2),
+	78: Vector3(-4.2, 0.8, -12.4),
+	180: Vector3(-3.8, 1.0, -6.6),
+	195: Vector3(-3.8, 1.0, -4.2),
 }
 
 
@@ -33,7 +32,7 @@ func _film() -> void:
 	var camera := Camera3D.new()
 	camera.fov = 42.0
 	street.add_child(camera)
-	camera.look_at_from_position(Vector3(3.5, 3.4, 4.5), Vector3(-4.0, 3.0, -7.0))
+	camera.look_at_from_position(Vector3(5.5, 4.2, 5.0), Vector3(-4.5, 2.8, -6.5))
 	var effects: Effects = street.get_node("Effects")
 	RenderingServer.render_loop_enabled = false
 	for step in STEPS:

@@ -108,7 +108,7 @@ var _peer_count := 1
 ## The destructible that a ray or shape query has met, given its collider, or null.
 static func from_collider(collider: Object) -> Destructible3D:
 	var prop := collider as RubbleProp
-	return (prop.get_parent() if prop else collider) as Destructible3D
+	return (prop._destructible if prop else collider) as Destructible3D
 
 
 ## A blast on every destructible in [param world]. What outlasts it shields what lies behind.
@@ -122,21 +122,21 @@ static func explode_all(world: World3D, centre: Vector3, force: float, radius: f
 ## A bullet at [param point], with an [param impulse] in N s and an [param energy] in joules. It harms only chunks that
 ## were baked for bullets, and sounds and pushes on any.
 func shoot(point: Vector3, impulse: Vector3, energy: float) -> void:
-	var chunk := get_chunk_at(point)
+	var chunk := get_chunk_at(point) if _can_be_hit("shoot", point) else -1
 	if chunk >= 0:
 		_finish("shoot", _simulation.instance.shoot(chunk, point, impulse, energy))
 
 
 ## A blast on this destructible alone. Its [param force], in newtons, fades to nothing at [param radius].
 func explode(centre: Vector3, force: float, radius: float) -> void:
-	if _is_in_play():
+	if _can_be_hit("explode", centre):
 		_world.detonate([_simulation], centre, force, radius)
 
 
 ## A blow from something that is no [RigidBody3D], such as a hammer or a character. The harder the [param impulse], in
 ## N s, the further the damage reaches.
 func strike(point: Vector3, impulse: Vector3) -> void:
-	var chunk := get_chunk_at(point)
+	var chunk := get_chunk_at(point) if _can_be_hit("strike", point + impulse) else -1
 	if chunk >= 0:
 		_simulation.report_impact(chunk, point, impulse, Simulation.Cause.STRUCK)
 		_world.catch_up(_simulation)
@@ -176,9 +176,10 @@ func is_at_rest() -> bool:
 ## The rigid bodies of its whole props and movable parts.
 func get_props() -> Array[RubbleProp]:
 	var props: Array[RubbleProp] = []
-	for child in get_children(true):
-		if child is RubbleProp:
-			props.append(child)
+	if _is_in_play():
+		for id in _simulation.bodies:
+			if _simulation.bodies[id].prop:
+				props.append(_simulation.bodies[id].prop)
 	return props
 
 
@@ -404,6 +405,14 @@ func _apply_settings() -> void:
 func _is_in_play() -> bool:
 	_follow_transform()
 	return _simulation != null
+
+
+func _can_be_hit(action: String, point: Vector3) -> bool:
+	if not is_inside_tree():
+		push_error("Destructible3D.%s: the node is not in the tree." % action)
+	elif not point.is_finite():
+		push_error("%s: %s: a vector is not finite." % [get_path(), action])
+	return point.is_finite() and _is_in_play()
 
 
 func _follow_transform() -> void:

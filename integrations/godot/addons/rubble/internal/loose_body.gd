@@ -138,6 +138,7 @@ func allow_sleep_when_due() -> void:
 func leave_engine() -> void:
 	if is_instance_valid(prop):
 		prop._on_step = Callable()
+		prop._on_freed = Callable()
 		if prop.get_parent():
 			prop.get_parent().remove_child(prop)
 		prop.queue_free()

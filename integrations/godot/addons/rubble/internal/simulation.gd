@@ -314,11 +314,24 @@ func _start_prop(body: LooseBody) -> void:
 	body.make_prop()
 	body.prop.collision_layer = _layer
 	body.prop.collision_mask = _mask
+	body.prop._destructible = _node
 	body.prop._on_step = _on_moved.bind(body.id)
+	body.prop._on_freed = _on_prop_freed.bind(body.id)
 	_node.add_child(body.prop, true, Node.INTERNAL_MODE_BACK)
 	_moving[body.rid] = body
 	body_added.emit(body.rid)
 	_notices.append([&"prop_spawned", body.prop])
+
+
+func _on_prop_freed(id: int) -> void:
+	var body := bodies[id]
+	_moving.erase(body.rid)
+	body_removed.emit(body.rid)
+	body.rid = RID()
+	body.prop = null
+	_is_intact = false
+	instance.discard(id)
+	roused.emit()
 
 
 func _stop(body: LooseBody) -> void:

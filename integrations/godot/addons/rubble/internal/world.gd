@@ -64,6 +64,8 @@ func get_simulations() -> Array[Simulation]:
 
 
 func detonate(simulations: Array[Simulation], centre: Vector3, force: float, radius: float) -> void:
+	if simulations.is_empty():
+		return
 	var ids := PackedInt64Array()
 	for simulation in simulations:
 		ids.append(simulation.instance.get_instance_id())
