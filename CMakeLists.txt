@@ -15,6 +15,9 @@ if(RUBBLE_TOOL)
 endif()
 
 add_subdirectory(src/runtime)
+if(PROJECT_IS_TOP_LEVEL AND NOT RUBBLE_SANITIZERS)
+  add_subdirectory(integrations/godot)
+endif()
 
 if(RUBBLE_TOOL)
   include(Dependencies)
