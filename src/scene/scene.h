@@ -38,6 +38,7 @@ struct Part {
   uint32_t parent = kNone;           ///< The nearest ancestor that is a part. It comes earlier in the list.
   uint32_t mesh = 0;
   Transform transform;  ///< From the mesh to metres, right-handed, Y up. It may mirror, and is never singular.
+  bool hidden = false;  ///< The file hides it or an ancestor.
 };
 
 /// A model as its file gives it: triangulated and finite, but neither welded nor repaired.
