@@ -89,11 +89,14 @@ Allocation allocate_chunks(const Recipe& recipe, std::span<const RepairedNode> n
   Allocation allocation;
   size_t bodies = 0;
   for (const Claim& claim : claims) bodies += claim.bodies.size();
-  const size_t total = recipe.exact_count || bodies == 0 ? recipe.chunks : std::min<size_t>(recipe.chunks + bodies - 1, kMostChunks);
+  const size_t total =
+      recipe.exact_count || bodies == 0 ? recipe.chunks : std::min<size_t>(recipe.chunks + bodies - 1, kMostChunks);
   const std::vector<uint32_t> shares = share_out(total, claims);
   for (size_t i = 0; i < shares.size(); ++i) totals[claimants[i]] = shares[i];
-  if (any_cut && recipe.exact_count && recipe.sites.empty()) allocation.shared = std::accumulate(shares.begin(), shares.end(), 0U);
-  for (size_t i = 0; i < nodes.size(); ++i) allocation.counts.push_back(share_among(totals[i], demands[i], std::vector<bool>(demands[i].size())));
+  if (any_cut && recipe.exact_count && recipe.sites.empty())
+    allocation.shared = std::accumulate(shares.begin(), shares.end(), 0U);
+  for (size_t i = 0; i < nodes.size(); ++i)
+    allocation.counts.push_back(share_among(totals[i], demands[i], std::vector<bool>(demands[i].size())));
   return allocation;
 }
 

@@ -129,7 +129,8 @@ Body without_lining(const Body& body) {
 void hollow_shards(const BodyJob& job, Breakage& result) {
   for (size_t i = 0; i < result.cells.size(); ++i) {
     const std::vector<Vec3>& corners = result.cut.pieces[i].points;
-    Cell cell = convex_cell((corners[0] + corners[1] + corners[2] + corners[3]) / 4, result.cells[i].planes, job.body.bounds);
+    Cell cell =
+        convex_cell((corners[0] + corners[1] + corners[2] + corners[3]) / 4, result.cells[i].planes, job.body.bounds);
     for (uint32_t& neighbour : cell.neighbours) neighbour = result.cells[i].neighbours[neighbour];
     result.cells[i] = std::move(cell);
   }

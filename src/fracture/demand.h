@@ -8,7 +8,8 @@ namespace rubble {
 /// How many chunks of a given size a body makes, be it a block, a plate or a rod.
 struct Demand {
   explicit Demand(const Body& body) : Demand({body.volume, body.area}, body.bounds) {}
-  Demand(const Extent& extent, const Bounds& bounds) : volume(extent.volume), span(bounds.size()[bounds.longest_axis()]) {
+  Demand(const Extent& extent, const Bounds& bounds)
+      : volume(extent.volume), span(bounds.size()[bounds.longest_axis()]) {
     const double side_area = extent.area / 6;
     // 1 for a cube, where half the surface is three times its outline, and 0 for a sheet.
     const double bulk = std::min(1.0, volume * volume / (side_area * side_area * side_area));

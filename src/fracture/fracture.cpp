@@ -65,8 +65,8 @@ struct Stock {
   std::vector<Region> regions;
 };
 
-std::vector<Stock> split_bodies(const Recipe& recipe, std::span<const RepairedNode> solids, const Allocation& allocation,
-                                double reach) {
+std::vector<Stock> split_bodies(const Recipe& recipe, std::span<const RepairedNode> solids,
+                                const Allocation& allocation, double reach) {
   std::vector<Stock> stocks;
   for (uint32_t node = 0; node < solids.size(); ++node) {
     for (uint32_t b = 0; b < solids[node].bodies.size(); ++b)
@@ -93,10 +93,16 @@ void break_work(Work& work, const Recipe& recipe, std::span<const Vec3> sites, d
   const Region* region = work.region;
   const NodeRecipe& node = recipe.nodes[stock.node];
   const uint64_t stream = uint64_t{node.id} << 32 | stock.number;
-  BodyJob job{region ? region->body : stock.body, node, region ? region->count : stock.count,
-              region ? node.made_of(region->material).pattern : node.pattern, {}, sites,
-              Random(recipe.seed, stream).bits() + (region ? region - stock.regions.data() : 0), reach};
-  if (job.pattern == Pattern::wood) job.grain = unit(node.grain ? *node.grain : region ? region->grain : snug_box(job.body).axes.x);
+  BodyJob job{region ? region->body : stock.body,
+              node,
+              region ? region->count : stock.count,
+              region ? node.made_of(region->material).pattern : node.pattern,
+              {},
+              sites,
+              Random(recipe.seed, stream).bits() + (region ? region - stock.regions.data() : 0),
+              reach};
+  if (job.pattern == Pattern::wood)
+    job.grain = unit(node.grain ? *node.grain : region ? region->grain : snug_box(job.body).axes.x);
   Breakage breakage = break_body(job);
   const uint32_t count = breakage.grouping.chunk_count;
   work.outcome = {sites.empty() && job.pattern != Pattern::shards ? job.count : count, count, breakage.pattern_replaced,

@@ -35,7 +35,7 @@ bool is_distinct(const MaterialRecipe& material) { return material.is_tagged || 
 struct RegionDraft {
   Extent extent;
   Bounds bounds;
-  uint32_t lead = 0;  ///< The solid that it takes its material and grain from.
+  uint32_t lead = 0;                                ///< The solid that it takes its material and grain from.
   std::vector<std::array<uint32_t, 2>> near_pairs;  ///< One of its solids, and a solid whose bounds come near that.
   uint32_t version = 0;
 
@@ -148,7 +148,9 @@ class Splitter {
     RegionDraft &into = drafts_[std::min(a, b)], &from = drafts_[std::max(a, b)];
     needed_ -= least_count(into) + least_count(from);
     const bool are_alike = made_of(into.lead).kind == made_of(from.lead).kind;
-    const auto weight = [&](const RegionDraft& draft) { return (are_alike ? body_.solids[draft.lead].extent : draft.extent).area; };
+    const auto weight = [&](const RegionDraft& draft) {
+      return (are_alike ? body_.solids[draft.lead].extent : draft.extent).area;
+    };
     if (weight(from) > weight(into)) into.lead = from.lead;
     into.extent = {into.extent.volume + from.extent.volume, into.extent.area + from.extent.area};
     into.bounds.add(from.bounds);
@@ -188,7 +190,8 @@ std::vector<Region> split_body(const Body& body, const NodeRecipe& node, uint32_
     wanted += static_cast<uint32_t>(std::max(1.0, demands.emplace_back(region.body).count_at(size)));
     is_glass.push_back(node.made_of(region.material).pattern == Pattern::glass);
   }
-  const std::vector<uint32_t> counts = share_among(node.exact_count ? count : std::max(count, wanted), demands, is_glass);
+  const std::vector<uint32_t> counts =
+      share_among(node.exact_count ? count : std::max(count, wanted), demands, is_glass);
   for (size_t i = 0; i < regions.size(); ++i) regions[i].count = counts[i];
   return regions;
 }

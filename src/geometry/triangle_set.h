@@ -47,14 +47,14 @@ class TriangleSet {
   bool touches(TriangleSet& other, double reach);
 
   /// As BoundsTree::search, over the triangles.
-template <class Wanted, class Visit>
-bool search(const Wanted& wanted, const Visit& visit) const {
-  if (tree_) return tree_->search(wanted, visit);
-  for (uint32_t i = 0; i < size(); ++i) {
-    if (wanted(bounds_of((*this)[i])) && !visit(i)) return false;
+  template <class Wanted, class Visit>
+  bool search(const Wanted& wanted, const Visit& visit) const {
+    if (tree_) return tree_->search(wanted, visit);
+    for (uint32_t i = 0; i < size(); ++i) {
+      if (wanted(bounds_of((*this)[i])) && !visit(i)) return false;
+    }
+    return true;
   }
-  return true;
-}
 
  private:
   std::span<const Vec3> points_;

@@ -4,7 +4,8 @@ namespace rubble {
 namespace {
 
 Pattern pattern_for(const Node& node, const MaterialUse& use, Split split, const Plan& plan, const Settings& settings) {
-  const PatternChoice usual = split != Split::none && settings.split_chooses_pattern ? PatternChoice() : settings.pattern;
+  const PatternChoice usual =
+      split != Split::none && settings.split_chooses_pattern ? PatternChoice() : settings.pattern;
   const PatternChoice choice = node.rule.pattern.value_or(plan.materials[use.material].rule.pattern.value_or(usual));
   return choice.value_or(plan.catalogue.surfaces[use.surface].values.pattern);
 }
@@ -15,15 +16,19 @@ double wall_share_of(const SurfaceValues& surface) {
   return surface.density > (surface.fragile ? kDensityOfPottery : kDensityOfMetal) ? kThin : kBuilt;
 }
 
-std::vector<MaterialRecipe> material_recipes(const Node& node, Split split, const Plan& plan, const Settings& settings) {
+std::vector<MaterialRecipe> material_recipes(const Node& node, Split split, const Plan& plan,
+                                             const Settings& settings) {
   std::vector<MaterialRecipe> recipes;
-  const auto tags_of = [&](size_t use) -> const MaterialTags& { return plan.materials[node.uses[use].material].rule.tags; };
+  const auto tags_of = [&](size_t use) -> const MaterialTags& {
+    return plan.materials[node.uses[use].material].rule.tags;
+  };
   std::vector<uint32_t> kinds;  // The first use of each.
   for (uint32_t i = 0; i < node.uses.size(); ++i) {
     const MaterialUse& use = node.uses[i];
     const Pattern pattern = pattern_for(node, use, split, plan, settings);
     const auto is_alike = [&](uint32_t other) {
-      return node.uses[other].surface == use.surface && recipes[other].pattern == pattern && tags_of(other) == tags_of(i);
+      return node.uses[other].surface == use.surface && recipes[other].pattern == pattern &&
+             tags_of(other) == tags_of(i);
     };
     const auto kind = static_cast<uint32_t>(std::ranges::find_if(kinds, is_alike) - kinds.begin());
     if (kind == kinds.size()) kinds.push_back(i);
@@ -68,7 +73,8 @@ uint32_t count_for_size(const Recipe& recipe) {
   constexpr double kChunksAtOneMetre = 12, kFewest = 6, kMost = 100;
   const double count = std::clamp(kChunksAtOneMetre * std::sqrt(model_bounds(recipe).diagonal()), kFewest, kMost);
   // A wall has more to it than a block of the same size, and a barrel should not come apart in halves.
-  const bool any_hollow = std::ranges::any_of(recipe.nodes, [](const NodeRecipe& node) { return node.hollow != WallThickness{}; });
+  const bool any_hollow =
+      std::ranges::any_of(recipe.nodes, [](const NodeRecipe& node) { return node.hollow != WallThickness{}; });
   return static_cast<uint32_t>(any_hollow ? 2 * count : count);
 }
 

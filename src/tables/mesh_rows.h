@@ -11,7 +11,7 @@ namespace rubble {
 struct CentredMesh {
   Mesh* mesh = nullptr;
   Vec3 centre{};
-  DrawOrder order;  ///< Worked out here if it is empty.
+  DrawOrder order;                                ///< Worked out here if it is empty.
   std::span<const uint32_t> neighbour_of_vertex;  ///< As in Chunk. Empty for an intact mesh.
 };
 

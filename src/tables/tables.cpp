@@ -40,7 +40,8 @@ rubble_span chunks_of(const PlannedPart& part, const Fracture& fracture) {
 
 rubble_part part_row(BundleTables& tables, const PlannedPart& part, const MassProperties& mass) {
   const Node& node = part.node;
-  rubble_part row{node.id, tables.add_string(node.name), tables.add_string(node.path), part.parent, node_flags(node, node.tags.bullet)};
+  rubble_part row{node.id, tables.add_string(node.name), tables.add_string(node.path), part.parent,
+                  node_flags(node, node.tags.bullet)};
   if (node.action != PartAction::unbroken) row.flags |= RUBBLE_CONTINUOUS;
   row.group = node.tags.group.value_or(RUBBLE_NONE);
   row.tag_mass = node.tags.mass.value_or(kUntaggedMass);

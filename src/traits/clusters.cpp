@@ -43,7 +43,8 @@ struct Pool {
 };
 
 /// Pool 0 is the model's. Returns each chunk's pool, or kNone.
-std::vector<uint32_t> make_pools(std::span<const ChunkTraits> chunks, const Settings& settings, std::vector<Pool>& pools) {
+std::vector<uint32_t> make_pools(std::span<const ChunkTraits> chunks, const Settings& settings,
+                                 std::vector<Pool>& pools) {
   pools = {{settings.clusters.value_or(0), 0, "the model"}};
   const bool has_own = settings.clusters_suit_count || pools[0].wanted > 0;
   std::vector<uint32_t> pool_of(chunks.size(), kNone);
@@ -55,7 +56,8 @@ std::vector<uint32_t> make_pools(std::span<const ChunkTraits> chunks, const Sett
     pool_of[i] = node.rule.clusters ? static_cast<uint32_t>(pools.size() - 1) : 0;
     ++pools[pool_of[i]].left;
   }
-  if (settings.clusters_suit_count) pools[0].wanted = std::min(pools[0].left, std::max(2U, pools[0].left / kChunksInASlab));
+  if (settings.clusters_suit_count)
+    pools[0].wanted = std::min(pools[0].left, std::max(2U, pools[0].left / kChunksInASlab));
   return pool_of;
 }
 
@@ -63,7 +65,8 @@ void report_missed(std::span<const Pool> pools, const Settings& settings, Diagno
   for (const Pool& pool : pools.subspan(settings.clusters_suit_count ? 1 : 0)) {
     if (pool.left == pool.wanted || pool.left == 0) continue;
     diagnostics.warn("clusters-missed",
-                     pool.subject + " has " + std::to_string(pool.left) + " clusters in place of " + std::to_string(pool.wanted) +
+                     pool.subject + " has " + std::to_string(pool.left) + " clusters in place of " +
+                         std::to_string(pool.wanted) +
                          (pool.left < pool.wanted ? ", because it has no more chunks than that"
                                                   : ", because what does not touch cannot be in one"));
   }

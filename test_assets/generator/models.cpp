@@ -78,11 +78,8 @@ Scene submeshes() {
 }
 
 std::map<std::string, Scene> all_models() {
-  return {{"building.glb", building()}, {"cottage.glb", cottage()},
-          {"wall.glb", wall()},
-          {"tower.glb", tower()},
-          {"pane.glb", pane()},
-          {"submeshes.glb", submeshes()}};
+  return {{"building.glb", building()}, {"cottage.glb", cottage()}, {"wall.glb", wall()},
+          {"tower.glb", tower()},       {"pane.glb", pane()},       {"submeshes.glb", submeshes()}};
 }
 
 }  // namespace rubble::test_models

@@ -143,9 +143,11 @@ TEST(Clusters, AreAsManyAsAskedConnectedAndMostlyOfOneSurface) {
     EXPECT_EQ(connected, clusters);
 
     std::vector<std::map<uint32_t, double>> volumes(24);
-    for (size_t i = 0; i < clusters.size(); ++i) volumes[clusters[i]][bake.chunks()[i].surface] += bake.chunks()[i].body.volume;
+    for (size_t i = 0; i < clusters.size(); ++i)
+      volumes[clusters[i]][bake.chunks()[i].surface] += bake.chunks()[i].body.volume;
     double own = 0;
-    for (const auto& cluster : volumes) own += std::ranges::max_element(cluster, {}, [](const auto& entry) { return entry.second; })->second;
+    for (const auto& cluster : volumes)
+      own += std::ranges::max_element(cluster, {}, [](const auto& entry) { return entry.second; })->second;
     EXPECT_GT(own, 0.9 * bake.parts()[0].body.volume);
   }
 }

@@ -63,14 +63,14 @@ TEST_F(Presets, GiveValidBundlesThatDoNotDependOnTheThreads) {
 
 TEST_F(Presets, AWrongValueOrCombinationSaysWhy) {
   write_box("box.obj");
-  for (const auto& [arguments, cause] : std::map<std::string, std::string>{
-           {"--preset bulding", "did you mean \"building\""},
-           {"--hollow thick", "or auto"},
-           {"--hollow=-1", "expected a number from 0"},
-           {"--split shell", "did you mean \"shells\""},
-           {"--clusters 1.5", "a whole number"},
-           {"--interior textures", "did you mean \"textured\""},
-           {"--keep-parts --hollow auto", "--keep-parts cuts nothing"}}) {
+  for (const auto& [arguments, cause] :
+       std::map<std::string, std::string>{{"--preset bulding", "did you mean \"building\""},
+                                          {"--hollow thick", "or auto"},
+                                          {"--hollow=-1", "expected a number from 0"},
+                                          {"--split shell", "did you mean \"shells\""},
+                                          {"--clusters 1.5", "a whole number"},
+                                          {"--interior textures", "did you mean \"textured\""},
+                                          {"--keep-parts --hollow auto", "--keep-parts cuts nothing"}}) {
     const Ended ended = rubble("bake box.obj " + arguments);
     EXPECT_EQ(ended.status, 2) << arguments;
     EXPECT_THAT(ended.err, HasSubstr(cause));

@@ -137,7 +137,9 @@ TEST_P(Drawing, AWholeModelIsItsIntactMeshes) {
 TEST_P(Drawing, EveryFaceLeftOutHasAChunkOfItsOwnBodyAgainstIt) {
   std::mt19937 random(1);
   Drawn drawn(GetParam());
-  for (int hit = 0; hit < 12; ++hit) drawn.break_at_random(random);
+  for (uint32_t hit = 0; hit <= drawn.bundle.chunks.count / 20; ++hit) drawn.break_at_random(random);
+  if (drawn.body_of(0) == RUBBLE_STANDING) rubble_damage(drawn.instance, 0, INFINITY);
+  drawn.take_events();
   std::set<std::array<uint32_t, 3>> listed;
   for (size_t i = 0; i < drawn.indices.size(); i += 3)
     listed.insert({drawn.indices[i], drawn.indices[i + 1], drawn.indices[i + 2]});
@@ -163,7 +165,7 @@ TEST_P(Drawing, EveryFaceLeftOutHasAChunkOfItsOwnBodyAgainstIt) {
       ASSERT_EQ(drawn.body_of(spot.chunk), drawn.body_of(chunk));
     }
   }
-  EXPECT_GT(left_out, 100);
+  EXPECT_GT(left_out, drawn.bundle.chunks.count / 2);
 }
 
 TEST(DrawnSurface, EnclosesTheChunksThatAreLeft) {

@@ -109,7 +109,9 @@ std::vector<Piece> pieces_in_cell(const Body& body, const Cell& cell, uint32_t i
   if (!bounds_of(cell.corners).grown(margin).overlaps(body.bounds)) return {};
   // For each point, a plane that it is well outside. Neighbours tend to share one, so the last is tried first.
   std::vector<uint32_t> outside(body.points.size(), kNone);
-  const auto is_outside = [&](uint32_t point, uint32_t plane) { return cell.planes[plane].distance(body.points[point]) > margin; };
+  const auto is_outside = [&](uint32_t point, uint32_t plane) {
+    return cell.planes[plane].distance(body.points[point]) > margin;
+  };
   const auto planes = static_cast<uint32_t>(cell.neighbours.size());
   for (uint32_t point = 0, last = 0; point < outside.size(); ++point) {
     for (uint32_t step = 0; step < planes && outside[point] == kNone; ++step) {
@@ -119,7 +121,8 @@ std::vector<Piece> pieces_in_cell(const Body& body, const Cell& cell, uint32_t i
   std::vector<TriangleInCell> triangles;
   for (uint32_t t = 0; t < body.triangles.size(); ++t) {
     const auto [a, b, c] = body.triangles[t];
-    if (outside[a] == kNone || !is_outside(b, outside[a]) || !is_outside(c, outside[a])) triangles.push_back({t, ~PlaneMask{}});
+    if (outside[a] == kNone || !is_outside(b, outside[a]) || !is_outside(c, outside[a]))
+      triangles.push_back({t, ~PlaneMask{}});
   }
   const Probe probe = probe_of(cell);
   return CellCutter().cut({body, cell, index, triangles, probe, cross_lines(body, {&probe.line, 1})[0]});

@@ -86,7 +86,8 @@ class Carver {
       if (piece.origins[i].from == piece.origins[i].to) point_of[i] = piece.origins[i].from;
     }
     for_each_skin_corner([&](uint32_t point, Edge, uint32_t corner) {
-      if (point_of[point] == kNone && length(piece.points[point] - body_.points[corner]) <= near_) point_of[point] = corner;
+      if (point_of[point] == kNone && length(piece.points[point] - body_.points[corner]) <= near_)
+        point_of[point] = corner;
     });
     const size_t first_new = body_.points.size();
     for (size_t i = 0; i < point_of.size(); ++i) {

@@ -26,6 +26,7 @@ constexpr double kWallReach = 6;
 constexpr double kLeastCentreDepth = 1.3;
 /// Of the thickness. A room's centre stays this far from its walls.
 constexpr double kCentreClearance = 0.15;
+constexpr double kParallelCosine = 0.99999;
 
 using Polygon = std::vector<Vec3>;
 
@@ -155,19 +156,21 @@ class RoomGrower {
     return found;
   }
 
-  /// How far along `normal` the wall that a point belongs to stands out beyond it: 0 unless the point is in a recess.
+  /// How far along `normal` the wall that a point belongs to stands out beyond it: above 0 in a recess, and
+  /// below 0 on low trim. A curve, which falls away all round, gives 0.
   double recess_depth(const Vec3& point, const Vec3& normal) {
     const double thickness = bulk_.thickness();
     heights_.clear();
     for (const SkinSample* sample : nearby_) {
       const double height = dot(sample->at - point, normal);
-      if (dot(sample->normal, normal) > 0.95 && height > -0.1 * thickness && height < 2 * thickness)
-        heights_.push_back(height);
+      const double cosine = dot(sample->normal, normal);
+      if (cosine <= 0.95 || height <= -0.1 * thickness || height >= 2 * thickness) continue;
+      heights_.push_back(cosine > kParallelCosine ? height : std::max(height, 0.0));
     }
     if (heights_.empty()) return 0;
     const auto median = heights_.begin() + (heights_.size() - 1) / 2;
     std::nth_element(heights_.begin(), median, heights_.end());
-    return std::max(0.0, *median);
+    return *median;
   }
 
   /// A thickness behind the wall that the points are on, or else in line with an earlier room's that is about there.
@@ -208,7 +211,7 @@ class RoomGrower {
       least = loss * dislike;
       best = wall;
     };
-    const auto is_parallel = [&](const Vec3& normal) { return dot(normal, face_normal) > 0.99999; };
+    const auto is_parallel = [&](const Vec3& normal) { return dot(normal, face_normal) > kParallelCosine; };
     const std::vector<Vec3>& common = bulk_.wall_normals();
     const auto own = std::ranges::find_if(common, is_parallel);
     // A main wall's own direction, then any main wall's, then the face's, and last the way to the nearest point.

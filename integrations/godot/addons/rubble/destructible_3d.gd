@@ -255,7 +255,8 @@ func _notification(what: int) -> void:
 			_kept_state = _state_to_keep()
 			_stop()
 		NOTIFICATION_TRANSFORM_CHANGED:
-			_follow_transform()
+			# A new scale frees our children, which Godot may be just about to notify.
+			_follow_transform.call_deferred()
 			update_configuration_warnings()
 
 
