@@ -164,8 +164,10 @@ class RoomGrower {
     for (const SkinSample* sample : nearby_) {
       const double height = dot(sample->at - point, normal);
       const double cosine = dot(sample->normal, normal);
-      if (cosine <= 0.95 || height <= -0.1 * thickness || height >= 2 * thickness) continue;
-      heights_.push_back(cosine > kParallelCosine ? height : std::max(height, 0.0));
+      const bool is_parallel = cosine > kParallelCosine;
+      const double lowest = is_parallel ? margin_ - thickness : -0.1 * thickness;
+      if (cosine > 0.95 && height > lowest && height < 2 * thickness)
+        heights_.push_back(is_parallel ? height : std::max(height, 0.0));
     }
     if (heights_.empty()) return 0;
     const auto median = heights_.begin() + (heights_.size() - 1) / 2;
@@ -218,7 +220,10 @@ class RoomGrower {
     consider(points, own != common.end() ? *own : face_normal, own != common.end() ? 0.8 : 1.3);
     const Vec3 outward = unit(points[0] - room_.centre);
     for (const Vec3& normal : common) {
-      if (dot(normal, outward) > 0) consider(points, normal, 1);
+      if (dot(normal, outward) <= 0) continue;
+      // A beam through the body intrudes at both ends, and one plane cannot keep out both.
+      const auto is_across = [&](const Vec3& point) { return dot(normal, point - room_.centre) < 0; };
+      consider(std::ranges::any_of(points, is_across) ? points.first(1) : points, normal, 1);
     }
     consider(points.first(1), outward, 2);
     return best;

@@ -20,6 +20,8 @@ constexpr double kLeastGainShare = 0.003;
 constexpr size_t kSamplesToWeigh = 1000;
 /// What space that an earlier room holds is worth to a new one. Above 0, rooms overlap and leave no membrane between.
 constexpr double kCoveredWorth = 0.1;
+/// In thicknesses. Depths err on the deep side, so a shallower sample may lie in the wall, and is worth as little.
+constexpr double kSureDepth = 1.4;
 /// They bound the time on a body like a sponge.
 constexpr size_t kMostRooms = 64, kMostNiches = 16;
 
@@ -35,7 +37,8 @@ std::vector<Room> find_rooms(const Bulk& bulk) {
   const auto deep = static_cast<double>(std::ranges::count_if(core, is_deep));
   const size_t stride = 1 + core.size() / kSamplesToWeigh;
   std::vector<WeighedSample> weighed;
-  for (size_t i = 0; i < core.size(); i += stride) weighed.push_back({core[i].at, 1});
+  for (size_t i = 0; i < core.size(); i += stride)
+    weighed.push_back({core[i].at, core[i].depth > kSureDepth * bulk.thickness() ? 1 : kCoveredWorth});
   std::vector<Burial> burials(bulk.skin().size());
   std::vector<bool> covered(core.size()), tried(core.size());
   std::vector<Room> rooms;
