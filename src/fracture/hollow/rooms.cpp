@@ -10,6 +10,8 @@ namespace {
 
 /// Of the thickness. What lies this near to a room is left as wall, since a room for it would be much the same one.
 constexpr double kNearShare = 0.5;
+/// In thicknesses. What lies deeper is no wall however near a room it is, or else ridges would stay between rooms.
+constexpr double kNeverWallDepth = 2;
 /// In thicknesses. Only a first room is made for the sake of what lies less deep, which is the inside of trim.
 constexpr double kWorthwhileDepth = 1.6;
 /// Of the samples that deep. The search ends once no more than this is left.
@@ -51,7 +53,8 @@ std::vector<Room> find_rooms(const Bulk& bulk) {
     std::vector<size_t> near;
     double gain = 0;
     for (size_t other = 0; other < core.size(); ++other) {
-      if (covered[other] || !lies_within(*room, core[other].at, kNearShare * bulk.thickness())) continue;
+      const double margin = core[other].depth > kNeverWallDepth * bulk.thickness() ? 0 : kNearShare * bulk.thickness();
+      if (covered[other] || !lies_within(*room, core[other].at, margin)) continue;
       near.push_back(other);
       tried[other] = true;
       if (is_deep(core[other]) && lies_within(*room, core[other].at, 0)) ++gain;
