@@ -17,7 +17,7 @@ constexpr double kWorthwhileDepth = 1.6;
 /// Of the samples that deep. The search ends once no more than this is left.
 constexpr double kLeftShare = 0.03;
 /// Of the samples that deep. A room that adds fewer is a niche, which costs triangles and frees no space to speak of.
-constexpr double kLeastGainShare = 0.003;
+constexpr double kLeastGainShare = 0.0015;
 /// About this many of them are enough to choose between two planes.
 constexpr size_t kSamplesToWeigh = 1000;
 /// What space that an earlier room holds is worth to a new one. Above 0, rooms overlap and leave no membrane between.
@@ -25,7 +25,7 @@ constexpr double kCoveredWorth = 0.1;
 /// In thicknesses. Depths err on the deep side, so a shallower sample may lie in the wall, and is worth as little.
 constexpr double kSureDepth = 1.4;
 /// They bound the time on a body like a sponge.
-constexpr size_t kMostRooms = 64, kMostNiches = 16;
+constexpr size_t kMostRooms = 64, kMostNiches = 24;
 
 bool lies_within(const Room& room, const Vec3& point, double margin) {
   return std::ranges::all_of(room.walls, [&](const Plane& wall) { return wall.distance(point) <= margin; });
