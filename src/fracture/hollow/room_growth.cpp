@@ -175,12 +175,11 @@ class RoomGrower {
     return *median;
   }
 
-  /// A thickness behind the wall that the points are on, or else in line with an earlier room's that is about there.
-  std::optional<Plane> wall_behind(std::span<const Vec3> points, const Vec3& normal) {
+  /// A thickness behind the wall that the point is on, or else in line with an earlier room's that is about there.
+  std::optional<Plane> wall_behind(const Vec3& point, const Vec3& normal) {
     const double thickness = bulk_.thickness();
-    const Vec3 innermost = std::ranges::min(points, {}, [&](const Vec3& point) { return dot(normal, point); });
-    const double kept = std::max(kRecessShare * thickness, thickness - recess_depth(innermost, normal));
-    Plane wall{normal, dot(normal, innermost) - kept};
+    const double kept = std::max(kRecessShare * thickness, thickness - recess_depth(point, normal));
+    Plane wall{normal, dot(normal, point) - kept};
     const auto is_in_line = [&](const Plane& other) {
       return other.normal == normal && std::abs(other.offset - wall.offset) < 0.05 * thickness;
     };
@@ -193,6 +192,15 @@ class RoomGrower {
     return wall.distance(room_.centre) < -kCentreClearance * thickness ? std::optional(wall) : std::nullopt;
   }
 
+  /// What the wall would take from the room, counted only until it is plainly more than `enough`.
+  double loss_behind(const Plane& wall, double enough) const {
+    double loss = 1;
+    for (const WeighedSample& sample : held_) {
+      if (wall.distance(sample.at) > 0 && (loss += sample.worth) > 1.001 * enough) break;
+    }
+    return loss;
+  }
+
   /// Of the planes that keep the points out, the one that takes the least from the room.
   std::optional<Plane> choose_wall(std::span<const Vec3> points, const Vec3& face_normal) {
     nearby_.clear();
@@ -203,14 +211,14 @@ class RoomGrower {
     std::optional<Plane> best;
     double least = Bounds::kFar;
     const auto consider = [&](std::span<const Vec3> kept_out, const Vec3& normal, double dislike) {
-      const std::optional<Plane> wall = wall_behind(kept_out, normal);
+      const Vec3 innermost = std::ranges::min(kept_out, {}, [&](const Vec3& point) { return dot(normal, point); });
+      // Most directions lose even with the thinnest wall, which saves looking for a recess.
+      if (best && loss_behind({normal, dot(normal, innermost) - margin_}, least / dislike) * dislike >= least) return;
+      const std::optional<Plane> wall = wall_behind(innermost, normal);
       if (!wall) return;
-      double loss = 1;
-      for (const WeighedSample& sample : held_) {
-        if (wall->distance(sample.at) > 0 && (loss += sample.worth) * dislike >= least) return;
-      }
-      if (loss * dislike >= least) return;
-      least = loss * dislike;
+      const double loss = loss_behind(*wall, least / dislike) * dislike;
+      if (loss >= least) return;
+      least = loss;
       best = wall;
     };
     const auto is_parallel = [&](const Vec3& normal) { return dot(normal, face_normal) > kParallelCosine; };

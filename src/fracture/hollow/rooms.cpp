@@ -19,11 +19,11 @@ constexpr double kLeftShare = 0.03;
 /// Of the samples that deep. A room that adds fewer is a niche, which costs triangles and frees no space to speak of.
 constexpr double kLeastGainShare = 0.0015;
 /// About this many of them are enough to choose between two planes.
-constexpr size_t kSamplesToWeigh = 1000;
+constexpr size_t kSamplesToWeigh = 600;
 /// What space that an earlier room holds is worth to a new one. Above 0, rooms overlap and leave no membrane between.
-constexpr double kCoveredWorth = 0.1;
-/// In thicknesses. Depths err on the deep side, so a shallower sample may lie in the wall, and is worth as little.
-constexpr double kSureDepth = 1.4;
+constexpr double kCoveredWorth = 0.02;
+/// In thicknesses. Depths err on the deep side, so a shallower sample may lie in the wall, and is worth little.
+constexpr double kSureDepth = 1.4, kShallowWorth = 0.1;
 /// They bound the time on a body like a sponge.
 constexpr size_t kMostRooms = 64, kMostNiches = 24;
 
@@ -40,7 +40,7 @@ std::vector<Room> find_rooms(const Bulk& bulk) {
   const size_t stride = 1 + core.size() / kSamplesToWeigh;
   std::vector<WeighedSample> weighed;
   for (size_t i = 0; i < core.size(); i += stride)
-    weighed.push_back({core[i].at, core[i].depth > kSureDepth * bulk.thickness() ? 1 : kCoveredWorth});
+    weighed.push_back({core[i].at, core[i].depth > kSureDepth * bulk.thickness() ? 1 : kShallowWorth});
   std::vector<Burial> burials(bulk.skin().size());
   std::vector<bool> covered(core.size()), tried(core.size());
   std::vector<Room> rooms;
@@ -49,7 +49,11 @@ std::vector<Room> find_rooms(const Bulk& bulk) {
     if (!rooms.empty() && (!is_deep(core[i]) || left < kLeftShare * deep)) break;
     if (tried[i]) continue;
     std::optional<Room> room = grow_room(bulk, core[i], weighed, rooms, burials);
-    if (!room) continue;
+    if (!room) {
+      for (size_t other = i; other < core.size(); ++other)
+        if (length_squared(core[other].at - core[i].at) < bulk.thickness() * bulk.thickness()) tried[other] = true;
+      continue;
+    }
     std::vector<size_t> near;
     double gain = 0;
     for (size_t other = 0; other < core.size(); ++other) {
@@ -66,7 +70,7 @@ std::vector<Room> find_rooms(const Bulk& bulk) {
     for (const size_t other : near) {
       covered[other] = true;
       if (is_deep(core[other])) --left;
-      if (other % stride == 0) weighed[other / stride].worth = kCoveredWorth;
+      if (other % stride == 0) weighed[other / stride].worth *= kCoveredWorth;
     }
     rooms.push_back(std::move(*room));
   }
