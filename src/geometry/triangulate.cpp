@@ -124,11 +124,39 @@ bool Triangulator::is_ear(uint32_t corner) const {
   if (!tip.convex) return false;
   const Vec2 a = corners_[tip.before].at;
   const Vec2 c = corners_[tip.after].at;
-  return std::none_of(reflex_.begin(), reflex_.end(), [&](uint32_t other) {
+  const auto is_clear_of = [&](uint32_t other) {
     const Vec2 p = corners_[other].at;
-    return cross(tip.at - a, p - a) >= 0 && cross(c - tip.at, p - tip.at) >= 0 && !corners_[other].convex &&
-           other != tip.before && other != tip.after && !turns_left(c - a, p - a);
-  });
+    return cross(tip.at - a, p - a) < 0 || cross(c - tip.at, p - tip.at) < 0 || corners_[other].convex ||
+           other == tip.before || other == tip.after || turns_left(c - a, p - a);
+  };
+  if (!std::all_of(reflex_.begin(), reflex_.end(), is_clear_of)) return false;
+  if (indexed_reflex_.empty()) return true;
+  const auto lifted = [](Vec2 at) { return Vec3{at.x, at.y, 0}; };
+  const Bounds tight = bounds_of(std::array{lifted(a), lifted(tip.at), lifted(c)});
+  const Bounds near = tight.grown(1e-4 * tight.diagonal());
+  // An ear along a straight run is long and thin, so its box alone would hold the whole run.
+  const auto is_wholly_right_of = [](const Bounds& box, Vec2 from, Vec2 step) {
+    const Vec2 leftmost{step.y < 0 ? box.high.x : box.low.x, step.x > 0 ? box.high.y : box.low.y};
+    return cross(step, leftmost - from) < -1e-4 * dot(step, step);
+  };
+  return reflex_tree_.search(
+      [&](const Bounds& box) {
+        return box.overlaps(near) && !is_wholly_right_of(box, a, tip.at - a) &&
+               !is_wholly_right_of(box, tip.at, c - tip.at) && !is_wholly_right_of(box, c, a - c);
+      },
+      [&](uint32_t item) { return is_clear_of(indexed_reflex_[item]); });
+}
+
+/// Without a tree, an outline of many straight or reflex corners takes quadratic time.
+void Triangulator::index_reflex_corners() {
+  constexpr size_t kFewCorners = 48;
+  indexed_reflex_.clear();
+  if (reflex_.size() <= kFewCorners) return;
+  indexed_reflex_.swap(reflex_);
+  std::vector<Bounds> boxes(indexed_reflex_.size());
+  for (size_t i = 0; i < boxes.size(); ++i)
+    boxes[i].add(Vec3{corners_[indexed_reflex_[i]].at.x, corners_[indexed_reflex_[i]].at.y, 0});
+  reflex_tree_ = BoundsTree(boxes);
 }
 
 bool Triangulator::clip_ears(uint32_t first, uint32_t end, std::vector<Triangle>& out) {
@@ -143,6 +171,7 @@ bool Triangulator::clip_ears(uint32_t first, uint32_t end, std::vector<Triangle>
     corners_[corner].convex = true;
     classify(corner);
   }
+  index_reflex_corners();
   uint32_t corner = first;
   for (uint32_t left = end - first, misses = 0; left > 3;) {
     const Corner& tip = corners_[corner];

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "geometry/bounds_tree.h"
 #include "geometry/mesh.h"
 
 namespace rubble {
@@ -61,11 +62,14 @@ class Triangulator {
   bool loops_are_apart() const;
   bool clip_ears(uint32_t first, uint32_t end, std::vector<Triangle>& out);
   bool is_ear(uint32_t corner) const;
+  void index_reflex_corners();
 
   std::vector<uint32_t> next_;
   std::vector<Corner> corners_;
   std::vector<uint32_t> loop_ends_;
-  std::vector<uint32_t> reflex_;
+  std::vector<uint32_t> reflex_;          ///< The corners that may block an ear, but for those in the tree.
+  std::vector<uint32_t> indexed_reflex_;  ///< The corner of each item of the tree.
+  BoundsTree reflex_tree_;
 };
 
 }  // namespace rubble

@@ -16,6 +16,8 @@ constexpr double kLeastVolumeShare = 1e-14;
 constexpr uint32_t kRefinement = 4;
 constexpr int kMostRefinements = 4;
 constexpr uint32_t kAmpleRays = 100'000;
+/// Many layers on top of each other make each ray costly, and are not what slips between rays.
+constexpr size_t kAmpleCrossingsPerRay = 64;
 /// Of the volume and of the inertia. No player feels it, and it keeps nearly every chunk within 2%.
 constexpr double kMostLikelyError = 0.005;
 /// The error from n rays that hit is about this much divided by n, even where the known error happens to be less.
@@ -110,7 +112,9 @@ MassProperties union_mass(std::span<const Vec3> points, std::span<const Triangle
   const Vec3& origin = points[0];
   const Moments wound = wound_moments(points, triangles, origin);
   RaySamples samples = sample_along_rays(points, triangles, origin, rays);
-  for (int round = 0; round < kMostRefinements && rays < kAmpleRays && likely_error(samples, wound) > kMostLikelyError;
+  const size_t ample_crossings = kAmpleCrossingsPerRay * rays;
+  for (int round = 0; round < kMostRefinements && rays < kAmpleRays && samples.crossings < ample_crossings &&
+                      likely_error(samples, wound) > kMostLikelyError;
        ++round) {
     rays *= kRefinement;
     samples = sample_along_rays(points, triangles, origin, rays);

@@ -184,6 +184,7 @@ RaySamples sample_along_rays(std::span<const Vec3> points, std::span<const Trian
   RaySamples samples;
   std::vector<Crossing> along;
   for (int row = 0; row < grid.side; ++row) sample_row(grid, row, along, samples);
+  samples.crossings = grid.crossings.size();
   samples.met_overlap = samples.unsigned_volume > samples.solid.volume * (1 + kLeastOverlapShare);
   const Vec3 shift = grid.to_model.translation - origin;
   samples.solid = transformed(samples.solid, grid.to_model.linear, shift);

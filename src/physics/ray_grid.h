@@ -13,6 +13,7 @@ struct RaySamples {
   Moments wound;               ///< Of all space, weighted by its winding number.
   double unsigned_volume = 0;  ///< Of all space, weighted by the size of its winding number.
   uint32_t hits = 0;           ///< How many rays met the mesh.
+  size_t crossings = 0;        ///< How often they passed through it, which is what they cost.
   bool met_overlap = false;    ///< Some winding number was neither 0 nor 1.
 };
 

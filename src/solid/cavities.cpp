@@ -14,17 +14,6 @@ bool encloses(const TriangleSet& outer, const Shell& inner) {
   return true;
 }
 
-void append_shell(Shell& to, const Shell& from) {
-  const auto shift = static_cast<uint32_t>(to.points.size());
-  to.points.insert(to.points.end(), from.points.begin(), from.points.end());
-  for (uint32_t t = 0; t < from.count(); ++t) {
-    const auto [a, b, c] = from.triangles[t];
-    to.add({a + shift, b + shift, c + shift}, from.faces[t]);
-  }
-  to.extent.volume += from.extent.volume;
-  to.extent.area += from.extent.area;
-}
-
 /// For each inward shell, the smallest outward one round it, or kNone.
 std::vector<uint32_t> find_containers(const std::vector<Shell>& shells) {
   std::vector<TriangleSet> sets;
@@ -77,7 +66,7 @@ void settle_cavities(std::vector<Shell>& shells, Repairs& repairs) {
       // The inner side of a solid that was made two-sided.
       repairs.duplicate_faces += shells[i].count();
     } else {
-      append_shell(outer, shells[i]);
+      outer.append(shells[i]);
       ++repairs.cavities;
     }
     shells[i].triangles.clear();

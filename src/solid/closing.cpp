@@ -1,12 +1,15 @@
 // An open shell is either a solid with faces left out, or a sheet. Nothing in the mesh says which, so we patch its
-// holes on trial and keep the patches only if they enclose something and change little of what a player sees. Otherwise
-// the shell is thickened, which always works and always keeps the look, but leaves it hollow.
+// holes on trial and keep the patches only if they enclose something and change little of what a player sees. Shells
+// that fail alone are tried together (stitch.h). What is left is thickened, which always works and always keeps the
+// look, but leaves it hollow.
 
 #include "solid/closing.h"
 
+#include "geometry/parallel.h"
 #include "geometry/surface_samples.h"
 #include "solid/exposure.h"
 #include "solid/reshape.h"
+#include "solid/stitch.h"
 #include "solid/thicken.h"
 
 namespace rubble {
@@ -18,6 +21,14 @@ constexpr double kSailShare = 0.6;
 /// A shell on the ground is a mound if its base is under this share of its own area, and otherwise a tarpaulin.
 /// A cone reaches it at a slope of 32 degrees, about that of a heap of sand.
 constexpr double kMoundShare = 0.85;
+/// So is one whose sides rise that steeply from its rim, however flat its top: a floor tile, or a pavement.
+constexpr double kMoundCosine = kMoundShare;
+/// A shell with this many holes, through which little but its own inside is seen, is a damaged solid, as scans are.
+/// The share of those views that leave by a second hole is about 1 less the winding number inside.
+constexpr size_t kManyHoles = 8;
+constexpr double kMostSeenThrough = 0.3;
+/// Sheets are taken for one solid only if what joins them is no more of an average view than the rim of a wall is.
+constexpr double kMostSeenStitching = 0.3;
 /// A shell that encloses a negative volume is taken for an inside-out solid only if its holes are smaller than this
 /// share of its area. A cube that lacks one face has 0.2. A bowl or a niche, meant to be seen from within, has 0.5.
 constexpr double kInsideOutShare = 0.35;
@@ -71,15 +82,25 @@ double piercing_area(const Shell& shell, std::span<const Triangle> added, double
 
 void add_patches(Shell& shell, std::span<const Patch> patches, std::span<const Loop> loops) {
   for (const Patch& patch : patches) {
-    Face face = shell.faces[loops[patch.loops[0]].beside[0]];
-    face.vertices.fill(kNone);
-    face.role = FaceRole::cut;
-    face.shading = Shading::flat;
+    const Face face = patch_face_beside(shell.faces[loops[patch.loops[0]].beside[0]]);
     for (const Triangle& triangle : patch.triangles) shell.add(triangle, face);
   }
   shell.border.clear();
   shell.drop_unused_points();
   shell.measure();
+}
+
+bool has_steep_sides(const Shell& shell, std::span<const Loop> loops) {
+  double steep = 0, all = 0;
+  for (const Loop& loop : loops) {
+    for (size_t i = 0; i < loop.points.size(); ++i) {
+      const double edge =
+          length(shell.points[loop.points[i]] - shell.points[loop.points[(i + 1) % loop.points.size()]]);
+      all += edge;
+      if (unit(area_vector(shell.corners(loop.beside[i])), {}).y < kMoundCosine) steep += edge;
+    }
+  }
+  return steep > 0.75 * all;
 }
 
 /// Leaves the shell's triangles as they were if patches do not suit it.
@@ -96,23 +117,50 @@ std::optional<Closing> try_patching(Shell& shell, const TriangleSet& source) {
     return std::nullopt;
 
   const double most_bare = kSailShare * own_area;
-  const bool is_mound = patched.area - own_area < kMoundShare * own_area;
+  const bool is_mound = patched.area - own_area < kMoundShare * own_area || has_steep_sides(shell, loops);
   if (patched.area - own_area > most_bare &&
       bare_area(shell.points, triangles_of(patches), is_mound, source) > most_bare)
     return std::nullopt;
 
-  Exposure exposure = measure_exposure(shell.points, triangles_of(patches, inside_out), source);
+  const auto take_if_sound = [&](std::span<const Patch> tried, const Exposure& exposure) -> std::optional<Closing> {
+    if (exposure.hiding > may_hide) return std::nullopt;
+    if (!inside_out && piercing_area(shell, triangles_of(tried), exposure.area) > kPiercingShare * own_area)
+      return std::nullopt;
+    add_patches(shell, tried, loops);
+    if (inside_out) shell.flip_all();
+    return Closing{static_cast<uint32_t>(tried.size()), exposure.seen};
+  };
+  Exposure plain = measure_exposure(shell.points, triangles_of(patches, inside_out), source);
+  if (patches.size() >= kManyHoles && plain.through < kMostSeenThrough * plain.seen) plain.hiding -= plain.through;
   // Well within the limit a patch is still worth sinking, since the shell may be one of many.
-  if (exposure.hiding > may_hide / 4 && patched.volume > kBulkyShare * shell.size * patched.area / 2) {
-    reshape_hiding_patches(shell, patches, loops, source);
-    exposure = measure_exposure(shell.points, triangles_of(patches), source);
+  if (plain.hiding > may_hide / 4 && patched.volume > kBulkyShare * shell.size * patched.area / 2) {
+    std::vector<Patch> reshaped = patches;
+    reshape_hiding_patches(shell, reshaped, loops, source);
+    if (auto closing = take_if_sound(reshaped, measure_exposure(shell.points, triangles_of(reshaped), source)))
+      return closing;
   }
-  if (exposure.hiding > may_hide) return std::nullopt;
-  if (!inside_out && piercing_area(shell, triangles_of(patches), exposure.area) > kPiercingShare * own_area)
-    return std::nullopt;
-  add_patches(shell, patches, loops);
-  if (inside_out) shell.flip_all();
-  return Closing{static_cast<uint32_t>(patches.size()), exposure.seen};
+  return take_if_sound(patches, plain);
+}
+
+/// Replaces each set of sheets that make a sound solid together by that solid and by empty shells.
+void patch_together(std::span<Shell> shells, std::span<Closing> closings, const TriangleSet& source) {
+  std::vector<uint32_t> sheets;
+  for (uint32_t i = 0; i < shells.size(); ++i) {
+    if (!shells[i].border.empty()) sheets.push_back(i);
+  }
+  std::vector<Stitched> groups = stitch_sheets(shells, sheets);
+  for_each_index(groups.size(), [&](size_t i) {
+    auto& [members, solid] = groups[i];
+    const double own_area = solid.extent.area;
+    const std::optional<Closing> closing = try_patching(solid, source);
+    // Thickening fills what is thinner than two sheets.
+    if (!closing || closing->seen_patch_area > kMostSeenStitching * own_area / 4 ||
+        solid.extent.volume < kSheetShare * solid.size * solid.extent.area / 2)
+      return;
+    for (const uint32_t member : members) shells[member] = {};
+    shells[members[0]] = std::move(solid);
+    closings[members[0]] = *closing;
+  });
 }
 
 /// A rope or a strap drawn as a ribbon would become a plank at the thickness that suits a sail.
@@ -126,10 +174,7 @@ double guess_thickness(const Shell& shell) {
                     kSheetShare * shell.size);
 }
 
-}  // namespace
-
-Closing close_shell(Shell& shell, std::optional<double> sheet_thickness, const TriangleSet& source) {
-  if (const std::optional<Closing> patched = try_patching(shell, source)) return *patched;
+Closing thicken_sheet(Shell& shell, std::optional<double> sheet_thickness, const TriangleSet& source) {
   const double sheet_area = shell.extent.area;
 
   shell.drop_unused_points();
@@ -138,6 +183,23 @@ Closing close_shell(Shell& shell, std::optional<double> sheet_thickness, const T
   thicken(shell, thickness, sheet_thickness ? thickness / 2 : std::min(thickness / 2, kForwardShare * shell.size),
           source);
   return {0, 0, sheet_area};
+}
+
+}  // namespace
+
+std::vector<Closing> close_shells(std::vector<Shell>& shells, std::optional<double> sheet_thickness,
+                                  const TriangleSet& source) {
+  std::vector<Closing> closings(shells.size());
+  for_each_index(shells.size(), [&](size_t i) {
+    if (needs_closing(shells[i])) closings[i] = try_patching(shells[i], source).value_or(Closing{});
+  });
+  patch_together(shells, closings, source);
+  for_each_index(shells.size(), [&](size_t i) {
+    if (closings[i].patches == 0 && shells[i].count() > 0 && needs_closing(shells[i]))
+      closings[i] = thicken_sheet(shells[i], sheet_thickness, source);
+  });
+  std::erase_if(shells, [](const Shell& shell) { return shell.count() == 0; });
+  return closings;
 }
 
 }  // namespace rubble

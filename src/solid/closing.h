@@ -14,8 +14,11 @@ struct Closing {
   double sheet_area = 0;       ///< Above zero if it was thickened.
 };
 
-/// Patches the shell's holes where that makes a solid and keeps its look, and otherwise thickens it.
-/// `source` holds all the model's faces.
-Closing close_shell(Shell& shell, std::optional<double> sheet_thickness, const TriangleSet& source);
+inline bool needs_closing(const Shell& shell) { return !shell.border.empty() || is_flat(shell.extent, shell.size); }
+
+/// Patches the shells' holes where that makes solids and keeps their look, and otherwise thickens them. Some may
+/// become one. `source` holds all the model's faces.
+std::vector<Closing> close_shells(std::vector<Shell>& shells, std::optional<double> sheet_thickness,
+                                  const TriangleSet& source);
 
 }  // namespace rubble

@@ -49,6 +49,7 @@ Exposure measure_exposure(std::span<const Vec3> points, std::span<const Triangle
   if (exposure.area == 0) return exposure;
   const double step = sample_step(exposure.area, size);
   Random random(added.size());
+  TriangleSet new_faces(points, added);
   sample_surface(points, added, step, random, [&](const Vec3& point, const Vec3& normal) {
     // Of a view and its mirror image across the vertical, take the one that faces the sample more.
     Vec3 view = random_view(random);
@@ -64,7 +65,10 @@ Exposure measure_exposure(std::span<const Vec3> points, std::span<const Triangle
     const auto is_two_sided = [&] {
       return source.first_hit(point, -view, -skin, behind->distance + skin, Facing::front);
     };
-    if (!behind || behind->front || is_two_sided()) exposure.hiding += step * weight;
+    if (behind && !behind->front && !is_two_sided()) return;
+    exposure.hiding += step * weight;
+    new_faces.index();
+    if (new_faces.blocks(point, -view, skin, behind ? behind->distance : size)) exposure.through += step * weight;
   });
   return exposure;
 }

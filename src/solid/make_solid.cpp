@@ -4,7 +4,7 @@
 // 1. Mend: weld seams, drop doubled faces, turn stray faces over and split T-junctions, so that faces which were meant
 //    to meet share their edges.
 // 2. Pair the halfedges, and take each set of faces that they connect as a shell.
-// 3. Close each open shell, with patches or by thickening it.
+// 3. Close each open shell, with patches, alone or with others, or by thickening it.
 // 4. Make a cavity of each inward shell that lies in another, and turn the rest outward.
 // 5. Gather solids that touch into bodies.
 //
@@ -18,6 +18,7 @@
 #include "solid/bodies.h"
 #include "solid/cavities.h"
 #include "solid/closing.h"
+#include "solid/two_sided.h"
 #include "solid/weld.h"
 #include "solid/winding.h"
 
@@ -44,6 +45,7 @@ Halfedges mend(Soup& soup, Repairs& repairs) {
   };
   if (!halfedges.open.empty() && weld_seams(soup, halfedges, repairs)) halfedges = find_halfedges(soup);
   if (!halfedges.crowded.empty() && drop_duplicates(soup, halfedges, repairs)) halfedges = find_halfedges(soup);
+  if (align_two_sided_quads(soup, halfedges)) halfedges = find_halfedges(soup);
   flip_strays();
   if (!halfedges.open.empty() && split_t_junctions(soup, halfedges, repairs)) halfedges = find_halfedges(soup);
   pair_crowded_halfedges(soup, halfedges);
@@ -70,8 +72,6 @@ std::vector<Shell> find_shells(const SolidRequest& request, RepairedNode& node) 
   return shells;
 }
 
-bool needs_closing(const Shell& shell) { return !shell.border.empty() || is_flat(shell.extent, shell.size); }
-
 /// The faces of the whole model, or none if there is nothing to close.
 Shape gather_faces(const std::vector<std::vector<Shell>>& nodes) {
   Shape all;
@@ -85,15 +85,11 @@ Shape gather_faces(const std::vector<std::vector<Shell>>& nodes) {
   return all;
 }
 
-void close_shells(std::vector<Shell>& shells, std::optional<double> sheet_thickness, const TriangleSet& source,
-                  RepairedNode& node) {
+void close_node(std::vector<Shell>& shells, std::optional<double> sheet_thickness, const TriangleSet& source,
+                RepairedNode& node) {
   double area = 0;
   for (const Shell& shell : shells) area += shell.extent.area;
-  std::vector<Closing> closings(shells.size());
-  for_each_index(shells.size(), [&](size_t i) {
-    if (needs_closing(shells[i])) closings[i] = close_shell(shells[i], sheet_thickness, source);
-  });
-  for (const Closing& closing : closings) {
+  for (const Closing& closing : close_shells(shells, sheet_thickness, source)) {
     node.repairs.patched_holes += closing.patches;
     node.repairs.thickened_sheets += static_cast<uint32_t>(closing.sheet_area > 0);
     node.sheet_share += closing.sheet_area / area;
@@ -126,7 +122,7 @@ std::vector<RepairedNode> make_solids(std::span<const SolidRequest> requests) {
   TriangleSet source(faces.points, faces.triangles);
   source.index();
   for_each_index(nodes.size(), [&](size_t i) {
-    close_shells(shells[i], requests[i].sheet_thickness, source, nodes[i]);
+    close_node(shells[i], requests[i].sheet_thickness, source, nodes[i]);
     settle_cavities(shells[i], nodes[i].repairs);
     RUBBLE_ASSERT(std::ranges::all_of(shells[i], is_solid));
     trace_sources(*requests[i].mesh, shells[i], nodes[i]);

@@ -92,6 +92,19 @@ void Shell::drop_unused_points() {
   points = std::move(used);
 }
 
+void Shell::append(const Shell& other) {
+  source = other.source;
+  size = other.size;
+  for (const uint32_t halfedge : other.border) border.push_back(3 * count() + halfedge);
+  const auto shift = static_cast<uint32_t>(points.size());
+  points.insert(points.end(), other.points.begin(), other.points.end());
+  for (uint32_t t = 0; t < other.count(); ++t) {
+    const auto [a, b, c] = other.triangles[t];
+    add({a + shift, b + shift, c + shift}, other.faces[t]);
+  }
+  extent = {extent.volume + other.extent.volume, extent.area + other.extent.area};
+}
+
 std::vector<Shell> split_into_shells(Soup soup, Halfedges halfedges) {
   if (const std::optional<Extent> extent = halfedges.is_manifold() ? extent_as_one_solid(soup) : std::nullopt) {
     std::vector<Shell> only;

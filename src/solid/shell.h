@@ -14,12 +14,21 @@ struct Shell : Soup {
 
   void measure() { extent = extent_of(points, triangles); }
   void drop_unused_points();
+  void append(const Shell& other);
   void flip_all() {
     for (uint32_t t = 0; t < count(); ++t) flip(t);
     for (uint32_t& halfedge : border) halfedge = halfedge - halfedge % 3 + 2 - halfedge % 3;
     extent.volume = -extent.volume;
   }
 };
+
+/// How a new face that closes a hole next to this one is drawn.
+inline Face patch_face_beside(Face face) {
+  face.vertices.fill(kNone);
+  face.role = FaceRole::cut;
+  face.shading = Shading::flat;
+  return face;
+}
 
 /// Whether something of this extent is too thin to be a solid, in a node of this size.
 inline bool is_flat(const Extent& extent, double node_size) {

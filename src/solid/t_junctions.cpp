@@ -17,32 +17,31 @@ struct Split {
 
 std::vector<Split> find_splits(const Soup& soup, const Halfedges& halfedges) {
   const double seam = kSeamShare * soup.size;
-  std::vector<Bounds> boxes(halfedges.open.size());
-  for (size_t i = 0; i < boxes.size(); ++i) {
-    boxes[i].add(soup.points[soup.start_of(halfedges.open[i])]);
-    boxes[i].add(soup.points[soup.end_of(halfedges.open[i])]);
-  }
+  // A tree of the ends, since long edges that merely cross would overlap in a tree of edges.
+  const auto end_of = [&](uint32_t end) {
+    const uint32_t halfedge = halfedges.open[end / 2];
+    return end % 2 == 0 ? soup.start_of(halfedge) : soup.end_of(halfedge);
+  };
+  std::vector<Bounds> boxes(2 * halfedges.open.size());
+  for (uint32_t end = 0; end < boxes.size(); ++end) boxes[end].add(soup.points[end_of(end)]);
   const BoundsTree tree(boxes);
 
   std::vector<Split> splits;
-  for (size_t i = 0; i < boxes.size(); ++i) {
-    const uint32_t halfedge = halfedges.open[i];
+  for (const uint32_t halfedge : halfedges.open) {
     const Triangle& own = soup.triangles[halfedge / 3];
     const Vec3 from = soup.points[soup.start_of(halfedge)], to = soup.points[soup.end_of(halfedge)];
     const Vec3 along = unit(to - from);
-    tree.for_each_overlap(boxes[i].grown(seam), [&](uint32_t j) {
+    tree.for_each_overlap(Bounds{min(from, to), max(from, to)}.grown(seam), [&](uint32_t end) {
       // Within two degrees of running back along the edge.
       constexpr double kLeastCosine = 0.9995;
-      const std::array<uint32_t, 2> ends{soup.start_of(halfedges.open[j]), soup.end_of(halfedges.open[j])};
-      const Vec3 step = soup.points[ends[1]] - soup.points[ends[0]];
+      const Vec3 step = soup.points[end_of(end | 1U)] - soup.points[end_of(end & ~1U)];
       if (dot(step, along) > -kLeastCosine * length(step)) return;
       // As in weld_seams, a point never moves an edge far compared with its length.
       const double reach = std::min(seam, 0.02 * std::min(length(step), length(to - from)));
-      for (const uint32_t point : ends) {
-        const double share = share_along(soup.points[point], from, to);
-        if (share <= 0 || share >= 1 || std::find(own.begin(), own.end(), point) != own.end()) continue;
-        if (length(soup.points[point] - lerp(from, to, share)) <= reach) splits.push_back({halfedge, share, point});
-      }
+      const uint32_t point = end_of(end);
+      const double share = share_along(soup.points[point], from, to);
+      if (share <= 0 || share >= 1 || std::find(own.begin(), own.end(), point) != own.end()) return;
+      if (length(soup.points[point] - lerp(from, to, share)) <= reach) splits.push_back({halfedge, share, point});
     });
   }
   std::sort(splits.begin(), splits.end());

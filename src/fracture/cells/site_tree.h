@@ -43,4 +43,13 @@ class SiteTree {
   std::vector<uint32_t> order_;
 };
 
+/// `tree` was made from `sites`.
+inline double distance_to_nearest(const SiteTree& tree, std::span<const Vec3> sites, const Vec3& point) {
+  double nearest = Bounds::kFar;
+  tree.search(
+      point, [&](const Bounds& box) { return distance_squared(point, box) < nearest; },
+      [&](uint32_t site) { nearest = std::min(nearest, length_squared(sites[site] - point)); });
+  return std::sqrt(nearest);
+}
+
 }  // namespace rubble

@@ -82,6 +82,15 @@ uint32_t largest_solid(const Cut& cut, std::span<const uint32_t> members) {
   return cut.pieces[*std::max_element(members.begin(), members.end(), is_smaller)].solid;
 }
 
+std::vector<Vec3> chunk_middles(const Breakage& breakage) {
+  std::vector<Bounds> boxes(breakage.grouping.chunk_count);
+  for (size_t i = 0; i < breakage.cut.pieces.size(); ++i)
+    boxes[breakage.grouping.chunk_of_piece[i]].add(breakage.cut.pieces[i].bounds);
+  std::vector<Vec3> middles(boxes.size());
+  std::ranges::transform(boxes, middles.begin(), &Bounds::centre);
+  return middles;
+}
+
 void note_covered_caps(Breakage& breakage) {
   const std::vector<uint32_t>& chunk_of = breakage.grouping.chunk_of_piece;
   for (const Link& link : breakage.links) {
@@ -109,7 +118,7 @@ BodyChunks assemble_chunks(const BodyJob& job, Breakage breakage) {
   note_covered_caps(breakage);
   std::optional<Roughener> roughener;
   if (job.node.roughness > 0 && grouping.chunk_count > 1) {
-    roughener.emplace(job.body, job.node.roughness, grouping.chunk_count, job.seed);
+    roughener.emplace(job.body, job.node.roughness, chunk_middles(breakage), job.seed);
   }
 
   BodyChunks result{std::vector<Chunk>(grouping.chunk_count), sum_bonds(breakage)};

@@ -10,7 +10,7 @@
 namespace rubble {
 namespace {
 
-/// A point moves at most this share of its distance from the surface.
+/// A point moves at most this share of its distance from the surface, or from the middle of a chunk.
 constexpr double kFadeSlope = 0.45;
 /// Long waves keep the slope low, so that the noise bends space without folding it.
 constexpr double kWavelengthPerDepth = 5;
@@ -76,18 +76,21 @@ class EdgeDivider {
 
 }  // namespace
 
-Roughener::Roughener(const Body& body, double roughness, uint32_t chunks, uint64_t seed)
+Roughener::Roughener(const Body& body, double roughness, std::vector<Vec3> chunk_middles, uint64_t seed)
     : surface_(body.points, body.triangles),
+      middles_(std::move(chunk_middles)),
+      middle_tree_(middles_),
       origin_(body.bounds.centre()),
       depth_(roughness),
-      spacing_(point_spacing(body, roughness, chunks)),
+      spacing_(point_spacing(body, roughness, static_cast<uint32_t>(middles_.size()))),
       wavelength_(std::max(kWavelengthPerDepth * roughness, 1.5 * spacing_)),
       seed_(seed) {
   surface_.index();
 }
 
 Vec3 Roughener::displacement(const Vec3& point) const {
-  const double depth = kFadeSlope * surface_.distance(point, depth_ / kFadeSlope);
+  const double room = std::min(depth_ / kFadeSlope, distance_to_nearest(middle_tree_, middles_, point));
+  const double depth = kFadeSlope * surface_.distance(point, room);
   // Broad swells, and smaller chips on them. Blending shortens the vectors, which the weights make up for.
   const Vec3 at = point - origin_;
   const Vec3 noise = vector_noise(at / wavelength_, seed_) * 1.2 +

@@ -1,15 +1,17 @@
 #pragma once
 
+#include "fracture/cells/site_tree.h"
 #include "fracture/piece.h"
 #include "geometry/triangle_set.h"
 
 namespace rubble {
 
 /// Makes the caps of a body's pieces rough. Where points are added and how they move depends on position alone, so
-/// neighbours still fit. The movement fades to nothing at the body's surface, so nothing comes through it.
+/// neighbours still fit. The movement fades to nothing at the body's surface, so nothing comes through it. It also
+/// fades towards the middle of each chunk, so that a small chunk stays where its collider is.
 class Roughener {
  public:
-  Roughener(const Body& body, double roughness, uint32_t chunks, uint64_t seed);
+  Roughener(const Body& body, double roughness, std::vector<Vec3> chunk_middles, uint64_t seed);
 
   void roughen(Piece& piece) const;
 
@@ -19,6 +21,8 @@ class Roughener {
   Vec3 displacement(const Vec3& point) const;
 
   TriangleSet surface_;
+  std::vector<Vec3> middles_;
+  SiteTree middle_tree_;
   Vec3 origin_;
   double depth_, spacing_, wavelength_;
   uint64_t seed_;

@@ -1,5 +1,7 @@
 #include "fracture/cutting/tidy.h"
 
+#include <numeric>
+
 #include "geometry/contact.h"
 
 namespace rubble {
@@ -74,11 +76,17 @@ bool lies_inside(const Piece& inner, const TriangleSet& inner_set, const Piece& 
 void drop_buried(std::vector<Piece>& pieces, double tolerance) {
   std::vector<TriangleSet> sets = triangle_sets(pieces);
   std::vector<bool> buried(pieces.size());
-  for_each_near_pair(sets, 0, [&](uint32_t a, uint32_t b) {
-    if (buried[a] || buried[b]) return;
-    buried[b] = lies_inside(pieces[b], sets[b], pieces[a], sets[a], tolerance);
-    buried[a] = !buried[b] && lies_inside(pieces[a], sets[a], pieces[b], sets[b], tolerance);
-  });
+  // Only the largest pieces are tried as hosts, or else a heap of decals would take quadratic time.
+  constexpr size_t kMostHosts = 12;
+  std::vector<uint32_t> largest_first(pieces.size());
+  std::iota(largest_first.begin(), largest_first.end(), 0U);
+  std::ranges::stable_sort(largest_first, std::greater(), [&](uint32_t i) { return pieces[i].extent.volume; });
+  std::vector<uint32_t> hosts;
+  for (const uint32_t i : largest_first) {
+    buried[i] = std::ranges::any_of(
+        hosts, [&](uint32_t host) { return lies_inside(pieces[i], sets[i], pieces[host], sets[host], tolerance); });
+    if (!buried[i] && hosts.size() < kMostHosts) hosts.push_back(i);
+  }
   for (size_t i = 0; i < pieces.size(); ++i) {
     if (buried[i]) pieces[i].triangles.clear();
   }

@@ -89,14 +89,7 @@ void measure_depths(std::span<CoreSample> core, std::span<const SkinSample> skin
   points.reserve(skin.size());
   for (const SkinSample& sample : skin) points.push_back(sample.at);
   const SiteTree tree(points);
-  const auto measure = [&](size_t i) {
-    const Vec3 at = core[i].at;
-    double nearest = Bounds::kFar;
-    tree.search(
-        at, [&](const Bounds& box) { return distance_squared(at, box) < nearest; },
-        [&](uint32_t other) { nearest = std::min(nearest, length_squared(points[other] - at)); });
-    core[i].depth = std::sqrt(nearest);
-  };
+  const auto measure = [&](size_t i) { core[i].depth = distance_to_nearest(tree, points, core[i].at); };
   for_each_index(core.size(), measure, 256);
 }
 

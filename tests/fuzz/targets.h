@@ -1,0 +1,33 @@
+// What the fuzzer feeds. Each target takes any bytes, and may refuse them, but must not crash or break a promise.
+#pragma once
+
+#include <map>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace rubble::fuzz {
+
+/// Returns whether the bytes were accepted.
+using Target = bool (*)(std::string_view bytes);
+
+bool read_as_model(std::string_view bytes, const std::string& extension);
+bool read_as_settings(std::string_view bytes);
+/// These two first mend the checksum, which a fuzzer would never guess.
+bool open_as_bundle(std::string_view bytes);
+bool receive_as_message(std::string_view bytes);
+
+inline const std::map<std::string, Target> kTargets{
+    {"gltf", [](std::string_view bytes) { return read_as_model(bytes, bytes.starts_with("glTF") ? "glb" : "gltf"); }},
+    {"obj", [](std::string_view bytes) { return read_as_model(bytes, "obj"); }},
+    {"ply", [](std::string_view bytes) { return read_as_model(bytes, "ply"); }},
+    {"stl", [](std::string_view bytes) { return read_as_model(bytes, "stl"); }},
+    {"settings", read_as_settings},
+    {"loader", open_as_bundle},
+    {"messages", receive_as_message}};
+
+inline void require(bool holds, const char* promise) {
+  if (!holds) throw std::logic_error(std::string("not so: ") + promise);
+}
+
+}  // namespace rubble::fuzz
