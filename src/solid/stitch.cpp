@@ -34,11 +34,10 @@ double winding_behind(const Shell& sheet, const TriangleSet& sheets) {
   Random random(0);
   sample_surface(
       sheet.points, sheet.triangles, sheet.extent.area / kRays, random, [&](const Vec3& at, const Vec3& normal) {
-        // The other side of a two-sided sheet cancels it.
-        if (sheets.first_hit(at, -normal, -near, near, Facing::back)) return;
         const Vec3 any = random.direction();
         const auto hit = sheets.first_hit(at - normal * near, dot(any, normal) < 0 ? any : -any, 0, sheet.size);
-        if (hit) backs += hit->front ? -1 : 1;
+        // The other side of a two-sided sheet cancels it.
+        if (hit && !sheets.first_hit(at, -normal, -near, near, Facing::back)) backs += hit->front ? -1 : 1;
       });
   return 0.5 + 0.5 * backs / kRays;
 }
