@@ -1,6 +1,7 @@
 #include <benchmark/benchmark.h>
 #include <tbb/task_arena.h>
 
+#include "awkward_models.h"
 #include "fracture/cells/scatter.h"
 #include "fracture/cells/voronoi.h"
 #include "fracture/cutting/cut.h"
@@ -66,6 +67,9 @@ void chunks(benchmark::State& state) {
 }
 void shells(benchmark::State& state) { time_bake(state, scene_of({shapes::heap(open_bricks(state.range(0)))}), {}); }
 void parts(benchmark::State& state) { time_bake(state, scene_of(open_bricks(state.range(0))), {}); }
+void grown(benchmark::State& state, Shape (*make)(uint32_t)) {
+  time_bake(state, scene_of({make(static_cast<uint32_t>(state.range(0)))}), {});
+}
 void wall(benchmark::State& state, Pattern pattern, double roughness) {
   time_bake(state, scene_of({shapes::block({}, {4, 3, 0.3})}), {.pattern = pattern, .roughness = roughness});
 }
@@ -92,6 +96,10 @@ BENCHMARK(threads)->Arg(1)->Arg(2)->Apply(by_stages);
 BENCHMARK(chunks)->Arg(250)->Arg(2500)->Apply(by_stages);
 BENCHMARK(shells)->Arg(1000)->Arg(10'000)->Apply(by_stages);
 BENCHMARK(parts)->Arg(200)->Arg(2000)->Apply(by_stages);
+BENCHMARK_CAPTURE(grown, holes, holed_ring)->Arg(2000)->Arg(20'000)->Apply(by_stages);
+BENCHMARK_CAPTURE(grown, thin, pole)->Arg(2000)->Arg(20'000)->Apply(by_stages);
+BENCHMARK_CAPTURE(grown, rim, open_drum)->Arg(2000)->Arg(20'000)->Apply(by_stages);
+BENCHMARK_CAPTURE(grown, decals, postered_wall)->Arg(200)->Arg(2000)->Apply(by_stages);
 BENCHMARK_CAPTURE(wall, uniform, Pattern::uniform, 0)->Apply(by_stages);
 BENCHMARK_CAPTURE(wall, impact, Pattern::impact, 0)->Apply(by_stages);
 BENCHMARK_CAPTURE(wall, glass, Pattern::glass, 0)->Apply(by_stages);

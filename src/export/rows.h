@@ -15,24 +15,24 @@ template <class Row>
 class Rows {
  public:
   struct Iterator {
-    const rubble_table* table;
+    rubble_table table;
     uint32_t index;
 
-    const Row& operator*() const { return row<Row>(*table, index); }
+    const Row& operator*() const { return row<Row>(table, index); }
     void operator++() { ++index; }
-    bool operator==(const Iterator&) const = default;
+    bool operator==(const Iterator& other) const { return index == other.index; }
   };
 
   explicit Rows(const rubble_table& table) : Rows(table, {0, table.count}) {}
-  Rows(const rubble_table& table, rubble_span span) : table_(&table), span_(span) {}
+  Rows(const rubble_table& table, rubble_span span) : table_(table), span_(span) {}
 
   Iterator begin() const { return {table_, span_.first}; }
   Iterator end() const { return {table_, span_.first + span_.count}; }
-  const Row& operator[](uint32_t index) const { return row<Row>(*table_, span_.first + index); }
+  const Row& operator[](uint32_t index) const { return row<Row>(table_, span_.first + index); }
   uint32_t size() const { return span_.count; }
 
  private:
-  const rubble_table* table_;
+  rubble_table table_;
   rubble_span span_;
 };
 

@@ -84,7 +84,7 @@ TEST(Hollow, AHeapOfCrossingBlocksHasNoPinhole) {
     const Shape all = heap(blocks);
     const Broken broken(hollow_recipe(all, kThickness, 30, seed));
     EXPECT_FALSE(is_filled(broken, {0, 0, 0}));
-    sample_surface(all.points, all.triangles, 0.4, random, [&](const Vec3& point, const Vec3& normal) {
+    sample_surface(all.points, all.triangles, 1.5, random, [&](const Vec3& point, const Vec3& normal) {
       const Vec3 behind = point - normal * (kThickness / 2);
       if (winding_number(all.points, all.triangles, point + normal * 0.01) < 0.5 &&
           winding_number(all.points, all.triangles, behind) > 0.5) {

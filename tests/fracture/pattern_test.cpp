@@ -133,6 +133,13 @@ int unmatched_cap_triangles(const Broken& broken) {
   return static_cast<int>(std::ranges::count_if(surplus, [](const auto& entry) { return entry.second != 0; }));
 }
 
+TEST(Roughness, DeeperThanTheChunksLeavesEachWhereItsColliderIs) {
+  Recipe recipe = recipe_for(block({}, {2, 2, 2}), 30, 1, Pattern::impact);
+  recipe.nodes[0].roughness = 0.6;
+  const Broken rough(recipe);
+  for (const Chunk& chunk : rough.chunks) EXPECT_TRUE(box_of(chunk).contains(bounds_of(chunk.shape.points).centre()));
+}
+
 TEST(Roughness, NeighboursFitAndTheOutsideIsUnchanged) {
   const Bounds wall{{0, 0, 0}, {2, 1.5, 0.6}};
   for (const Pattern pattern : {Pattern::uniform, Pattern::brick, Pattern::shards}) {
