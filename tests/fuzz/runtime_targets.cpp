@@ -83,7 +83,8 @@ class Session {
  private:
   void take_events() const {
     for (rubble_event event; rubble_next_event(instance, &event) != 0;) {
-      require(event.body == RUBBLE_NONE || event.body < bundle_.chunks.count, "an event's body exists");
+      require(event.body == RUBBLE_NONE || event.body == RUBBLE_STANDING || event.body < bundle_.chunks.count,
+              "an event's body exists");
       require(event.clip != nullptr, "an event has a clip");
     }
   }
