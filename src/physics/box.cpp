@@ -2,11 +2,12 @@
 // largest such box is a convex problem (inscribed_box.h). The axes are searched for, cheapest guess first: those of the
 // largest faces, of the inertia, of the nearest walls, and then small turns of the best so far.
 //
-// Invariant: the box has at least kLeastBoxShare of the chunk's volume. A tetrahedron holds no box over 2/9 of its own,
-// so as a last resort the box grows through its walls, and is then not `within_cell`.
+// Invariant: the box meets its chunk's hull, and has at least kLeastBoxShare of its volume. A tetrahedron holds no box
+// over 2/9 of its own, so as a last resort the box grows through its walls, and is then not `within_cell`.
 #include "physics/box.h"
 
 #include "physics/inscribed_box.h"
+#include "physics/separation.h"
 
 namespace rubble {
 namespace {
@@ -98,6 +99,14 @@ class BoxSearch {
 
 }  // namespace
 
+bool meets_chunk(const OrientedBox& box, const Shape& shape, const Vec3& centre) {
+  const Vec3 offset = transposed(box.axes) * (centre - box.centre);
+  if (Bounds{-box.half_extents, box.half_extents}.contains(offset)) return true;
+  Convex corners;
+  corners.set(box);
+  return !separating_direction(corners.collider.points, shape.points, 0, centre - box.centre);
+}
+
 Convex fit_box(const Shape& shape, const MassProperties& mass, std::span<const Plane> walls,
                const Bounds& node_bounds) {
   // A corner that pokes out of the node would press into the floor, or into the next wall of a kit.
@@ -126,7 +135,9 @@ Convex fit_box(const Shape& shape, const MassProperties& mass, std::span<const P
   convex.least_volume = kLeastBoxShare * mass.volume;
   OrientedBox box = with_thickness(search.best());
   while (box.volume() < convex.least_volume) box.half_extents = box.half_extents * kGrowthStep;
-  convex.within_cell = box.half_extents == search.best().half_extents &&
+  // A flake in a large cell leaves room for a box beside it.
+  if (!meets_chunk(box, shape, mass.centre)) box.centre = mass.centre;
+  convex.within_cell = box.half_extents == search.best().half_extents && box.centre == search.best().centre &&
                        std::ranges::all_of(walls, [&](const Plane& wall) { return wall.distance(mass.centre) < 0; });
   convex.set(box);
   return convex;

@@ -183,13 +183,14 @@ class Trimmer {
     constexpr double kSlackShare = 0.01;  // Of the margin: more than rounding, and less than the clearance.
     Convex& convex = *item.convex;
     if (plane.distance(support(convex.collider.points, plane.normal)) < kSlackShare * convex.margin) return false;
+    const FittedChunk& chunk = chunks_[item.chunk];
     if (convex.collider.is_box) {
       const OrientedBox box = box_behind(convex.box(), plane);
       if (box.volume() < convex.least_volume || with_thickness(box).half_extents != box.half_extents) return false;
+      if (!meets_chunk(box, *chunk.geometry->shape, chunk.mass.centre)) return false;
       convex.set(box);
       return true;
     }
-    const FittedChunk& chunk = chunks_[item.chunk];
     std::optional<Hull> hull = hull_behind(convex, plane, chunk.mass.centre, chunk.options->hull_vertices);
     if (!hull || hull->volume < convex.least_volume) return false;
     RUBBLE_ASSERT(hull->points.size() <= std::max(chunk.options->hull_vertices, kLeastHullVertices));
