@@ -36,7 +36,7 @@ void add_setting_flags(Command& command) {
     } else if (key.type.kind == ValueKind::codes) {
       command.add_repeated(flag, key.flag_value, help_of(key));
     } else {
-      command.add_value(flag, key.flag_value, help_of(key));
+      command.add_value(key.name == "vertex_colours" ? flag + ",--vertex-colors" : flag, key.flag_value, help_of(key));
     }
   }
 }

@@ -1,4 +1,8 @@
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
 #include <iostream>
+#include <new>
 
 #include "batch/console.h"
 #include "batch/threads.h"
@@ -92,19 +96,42 @@ int run_command_line(int argc, char** argv) {
   return static_cast<int>(Fault::usage);
 }
 
+/// Without allocating.
+int report_lack_of_memory() {
+  std::fputs("error: there is not enough memory\n", stderr);
+  return static_cast<int>(Fault::input);
+}
+
+/// Memory can run out where nothing may throw, as in the destructors of nlohmann/json.
+void never_abort_for_memory() {
+  static const std::terminate_handler usual = std::set_terminate([] {
+    try {
+      if (const std::exception_ptr cause = std::current_exception()) std::rethrow_exception(cause);
+    } catch (const std::bad_alloc&) {
+      std::_Exit(report_lack_of_memory());
+    } catch (...) {
+      usual();
+    }
+    usual();
+  });
+}
+
 }  // namespace
 }  // namespace rubble::cli
 
 int main(int argc, char** argv) {
   using namespace rubble;
-  prepare_heap();
+  cli::never_abort_for_memory();
   try {
+    prepare_heap();
     if (const std::optional<int> status = run_import_worker(argc, argv)) return *status;
     handle_interrupts();
     return cli::run_command_line(argc, argv);
   } catch (const Error& error) {
     say(std::string("error: ") + error.what());
     return static_cast<int>(error.fault());
+  } catch (const std::bad_alloc&) {
+    return cli::report_lack_of_memory();
   } catch (const std::exception& error) {
     say(std::string("error: ") + error.what());
     return static_cast<int>(Fault::input);

@@ -48,6 +48,7 @@ nlohmann::json files_json(const std::vector<FileRead>& files, const fs::path& fo
     }
     nlohmann::json& entry = list.emplace_back(nlohmann::json{{"path", path}});
     if (file.hash) entry["hash"] = *file.hash;
+    if (file.is_image) entry["image"] = true;
   }
   return list;
 }
@@ -57,6 +58,7 @@ std::vector<FileRead> files_from_json(const nlohmann::json& list, const fs::path
   for (const nlohmann::json& entry : list) {
     FileRead& file = files.emplace_back(FileRead{folder / entry.at("path").get<std::string>()});
     if (entry.contains("hash")) file.hash = entry["hash"].get<uint64_t>();
+    file.is_image = entry.contains("image");
   }
   return files;
 }

@@ -1,14 +1,18 @@
 #include "batch/job.h"
 
 #include <algorithm>
+#include <functional>
 #include <new>
 
 #include "batch/cache.h"
+#include "batch/outside_files.h"
 #include "batch/version.h"
 #include "bundle/view.h"
 #include "diagnostics/invariant.h"
 #include "geometry/parallel.h"
 #include "import/import.h"
+#include "pipeline/memory_need.h"
+#include "platform/machine.h"
 #include "platform/writing.h"
 #include "settings/config_writer.h"
 
@@ -51,23 +55,45 @@ class JobRun {
     if (!context_.force) current = find_current_record(job_, record_.fingerprint, context_.survey);
     if (current) {
       record_ = std::move(*current);
+      check_outside_files(job_, record_.sources, root(), outcome_.diagnostics);
       check_warnings();
     } else {
-      bake_and_write(place);
+      MemoryBudget::Claim claim(context_.memory, job_.input);
+      import_and_bake(place, claim);
+      check_warnings();
+      write_output();
     }
     timer_.finish(stage_);
     outcome_.baked = std::move(record_.baked);
     outcome_.status = current ? Status::cached : Status::baked;
   }
 
-  void bake_and_write(const BakeContext& place) {
+  std::filesystem::path root() const { return layers_.options.root.value_or(""); }
+
+  void import_and_bake(BakeContext place, MemoryBudget::Claim& claim) {
     const Settings& settings = layers_.options.settings;
     begin("import");
-    Scene scene = import_model(job_.input, {settings.scale, settings.z_up}, record_.sources, record_.diagnostics);
-    begin("bake");
-    record_.baked = bake(std::move(scene), settings, place, record_.diagnostics, timer_);
-    check_warnings();
+    // Images are decoded one after another, so only the largest counts.
+    uint64_t without_images = claim.bytes();
+    const auto make_room = [&](uint64_t bytes) {
+      require_memory(bytes, "decoding its textures", "scale them down");
+      claim.raise_to(without_images + bytes);
+    };
+    GuardedImport source(job_.input, {settings.scale, settings.z_up, root()}, {context_.survey.folders(), make_room});
+    Scene scene = source.scene(record_.sources, record_.diagnostics);
+    check_outside_files(job_, record_.sources, root(), outcome_.diagnostics);
 
+    const MemoryNeed need = estimate_memory(scene, settings, usable_memory());
+    require_memory(need.least, "the bake", "try fewer --chunks, or a model with fewer triangles");
+    without_images = std::max(without_images, need.likely);
+    claim.raise_to(without_images);
+
+    begin("bake");
+    place.read_texels = std::bind_front(&GuardedImport::read_texels, &source);
+    record_.baked = bake(std::move(scene), settings, place, record_.diagnostics, timer_);
+  }
+
+  void write_output() {
     std::vector<OutputFile> files;
     if (std::optional<ExportOptions> options = context_.export_options) {
       stage_ = "export";

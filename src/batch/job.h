@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "batch/memory_budget.h"
 #include "batch/survey.h"
 #include "diagnostics/diagnostics.h"
 #include "export/export.h"
@@ -21,8 +22,9 @@ namespace rubble {
 /// One model and the file to make of it.
 struct Job {
   std::filesystem::path input, output;
-  std::string name;      ///< The model's path within the run, which patterns match.
-  std::string obstacle;  ///< Why it cannot be done, if that is known before it starts.
+  std::string name;                       ///< The model's path within the run, which patterns match.
+  std::string obstacle;                   ///< Why it cannot be done, if that is known before it starts.
+  std::filesystem::path searched_folder;  ///< The input in which it was found. Empty if it was named.
 };
 
 enum class Status { baked, cached, failed };
@@ -47,6 +49,7 @@ struct JobContext {
   std::set<FileIdentity> models;                 ///< Of the whole run. No output may replace one.
   std::vector<std::filesystem::path> run_files;  ///< The report and the depfile, which may replace no input either.
   FileSurvey survey;
+  MemoryBudget memory;
 };
 
 /// The model, and each file that its import or its settings read or looked for.

@@ -115,27 +115,28 @@ JobList list_jobs(const Request& request, const Configuration& configuration) {
   const fs::path base = request.base.empty() ? common_base(request.inputs) : plain_path(request.base);
 
   std::map<std::string, Job> by_name;
-  const auto add = [&](const fs::path& input, const fs::path& name, bool was_named, const std::string& obstacle) {
+  const auto add = [&](const fs::path& input, const fs::path& name, const fs::path& searched_folder,
+                       const std::string& obstacle) {
     fs::path output = fills_folder ? request.output / name : request.output.empty() ? input : request.output;
     if (fills_folder || request.output.empty()) output.replace_extension(request.extension);
-    Job job{input, output, name.generic_string(), obstacle};
+    Job job{input, output, name.generic_string(), obstacle, searched_folder};
     if (const std::optional<FileIdentity> identity = identity_of(input)) list.models.insert(*identity);
     list.outputs.insert(output);
-    if (passes_patterns(job, request) && (was_named || !is_skipped(job, configuration)))
+    if (passes_patterns(job, request) && (searched_folder.empty() || !is_skipped(job, configuration)))
       by_name.emplace(name.generic_string(), std::move(job));
   };
   for (const fs::path& input : request.inputs) {
     const fs::path name = path_from_base(input, base);
     if (!is_folder(input)) {
-      add(input, name, true, "");
+      add(input, name, {}, "");
       continue;
     }
     const FolderContents contents = walk_folder(input, request.output);
     for (const fs::path& file : contents.files) {
-      if (is_model_file(file)) add(input / file, name / file, false, "");
+      if (is_model_file(file)) add(input / file, name / file, input, "");
     }
     for (const auto& [folder, cause] : contents.unreadable)
-      add(input / folder, name / folder, true, "the folder cannot be read: " + cause);
+      add(input / folder, name / folder, {}, "the folder cannot be read: " + cause);
   }
 
   for (auto& [name, job] : by_name) list.jobs.push_back(std::move(job));

@@ -7,6 +7,8 @@
 #include <string>
 #include <unordered_map>
 
+#include "import/folder_index.h"
+
 namespace rubble {
 
 /// Answers each question about a file once, since a whole kit shares one texture and one folder. It sees no later
@@ -19,14 +21,12 @@ class FileSurvey {
   /// What the import would find in place of a missing file: the same path in other letter case.
   std::optional<std::filesystem::path> in_any_case(const std::filesystem::path& file);
 
+  FolderIndex& folders() { return folders_; }
+
  private:
-  using Listing = std::unordered_map<std::string, std::string>;  ///< Names by their lower case.
-
-  std::optional<std::string> entry_like(const std::filesystem::path& folder, const std::string& name);
-
   std::mutex mutex_;
   std::unordered_map<std::string, std::optional<uint64_t>> hashes_;
-  std::unordered_map<std::string, Listing> listings_;
+  FolderIndex folders_;
 };
 
 }  // namespace rubble

@@ -10,6 +10,7 @@
 #include "export/page/page.h"
 #include "export/picture/picture.h"
 #include "export/validate/numbers.h"
+#include "scene/gpu_image.h"
 
 namespace rubble {
 
@@ -47,7 +48,10 @@ std::vector<std::string> missing_images(const rubble_bundle& bundle, const Previ
   std::vector<std::string> paths;
   for (uint32_t index = 0; index < bundle.images.count; ++index) {
     const auto& image = row<rubble_image>(bundle.images, index);
-    if (shown[index] && image.bytes.count == 0 && load_image(bundle, image, options.bundle_folder).empty()) {
+    if (!shown[index]) continue;
+    if (const GpuFormat* format = gpu_format_of(rubble_text(&bundle, image.mime_type))) {
+      paths.push_back(rubble_text(&bundle, image.name) + std::string(format->file_extension));
+    } else if (image.bytes.count == 0 && load_image(bundle, image, options.bundle_folder).empty()) {
       paths.push_back((options.bundle_folder / rubble_text(&bundle, image.path)).string());
     }
   }

@@ -40,7 +40,7 @@ std::vector<OutputFile> export_model(const rubble_bundle& bundle, const std::fil
 OutputFile make_preview(const rubble_bundle& bundle, const std::filesystem::path& output,
                         const PreviewOptions& options);
 
-/// The paths of the images that a preview would show, but that are not embedded and cannot be read.
+/// The images that a preview would show, but that are DDS or KTX2, or are not embedded and cannot be read.
 std::vector<std::string> missing_images(const rubble_bundle& bundle, const PreviewOptions& options);
 
 /// JSON text of all the tables, or of the one named.

@@ -4,6 +4,7 @@
 
 #include "export/rows.h"
 #include "platform/reading.h"
+#include "scene/gpu_image.h"
 #include "scene/pixels.h"
 
 namespace rubble {
@@ -14,17 +15,23 @@ std::vector<uint8_t> embedded_image(const rubble_bundle& bundle, const rubble_im
   return {first, first + image.bytes.count};
 }
 
-std::vector<uint8_t> load_image(const rubble_bundle& bundle, const rubble_image& image,
+std::vector<uint8_t> image_file(const rubble_bundle& bundle, const rubble_image& image,
                                 const std::filesystem::path& bundle_folder) {
   if (image.bytes.count > 0) return embedded_image(bundle, image);
   const std::filesystem::path path = bundle_folder / rubble_text(&bundle, image.path);
   if (!identity_of(path)) return {};  // A pipe or a device could block for ever.
   try {
     auto file = read_whole_file<std::vector<uint8_t>>(path, INT_MAX);
-    return image_size(file) ? std::move(file) : std::vector<uint8_t>();
+    return image_size(file) || is_whole_gpu_image(file) ? std::move(file) : std::vector<uint8_t>();
   } catch (const Error&) {
     return {};
   }
+}
+
+std::vector<uint8_t> load_image(const rubble_bundle& bundle, const rubble_image& image,
+                                const std::filesystem::path& bundle_folder) {
+  if (gpu_format_of(rubble_text(&bundle, image.mime_type))) return {};
+  return image_file(bundle, image, bundle_folder);
 }
 
 std::string image_path_from(const std::filesystem::path& output, const rubble_bundle& bundle, const rubble_image& image,

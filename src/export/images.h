@@ -12,6 +12,10 @@ namespace rubble {
 std::vector<uint8_t> embedded_image(const rubble_bundle& bundle, const rubble_image& image);
 
 /// The image's file from the bundle or else from disk. Empty if it is not there, or is no image.
+std::vector<uint8_t> image_file(const rubble_bundle& bundle, const rubble_image& image,
+                                const std::filesystem::path& bundle_folder);
+
+/// The same for showing it, so also empty for DDS and KTX2.
 std::vector<uint8_t> load_image(const rubble_bundle& bundle, const rubble_image& image,
                                 const std::filesystem::path& bundle_folder);
 

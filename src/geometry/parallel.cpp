@@ -9,8 +9,11 @@ void for_each_range(size_t count, size_t grain, const std::function<void(size_t,
     work(0, count);
     return;
   }
-  tbb::parallel_for(tbb::blocked_range<size_t>(0, count, grain),
-                    [&](const tbb::blocked_range<size_t>& range) { work(range.begin(), range.end()); });
+  // Were it bound to an outer loop, an exception there would end this one early, and its caller would not know.
+  tbb::task_group_context own_fate(tbb::task_group_context::isolated);
+  tbb::parallel_for(
+      tbb::blocked_range<size_t>(0, count, grain),
+      [&](const tbb::blocked_range<size_t>& range) { work(range.begin(), range.end()); }, own_fate);
 }
 
 }  // namespace rubble

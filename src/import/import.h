@@ -2,27 +2,60 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "diagnostics/diagnostics.h"
+#include "import/folder_index.h"
+#include "platform/worker_process.h"
 #include "scene/scene.h"
+#include "scene/texel_reader.h"
 
 namespace rubble {
 
 struct ImportOptions {
-  double scale = 1;          ///< Applied after the file's own units.
-  std::optional<bool> z_up;  ///< For formats that do not say.
+  double scale = 1;            ///< Applied after the file's own units.
+  std::optional<bool> z_up;    ///< For formats that do not say.
+  std::filesystem::path root;  ///< Unless it is empty, a file outside it ends the import unread.
 };
 
 /// A file that the import read, or looked for and missed.
 struct FileRead {
   std::filesystem::path path;
   std::optional<uint64_t> hash;  ///< XXH3, 64 bits, of the bytes that were read. None if the file was not there.
+  bool is_image = false;         ///< It was wanted for a texture, so it reaches no output unless it is an image.
 };
 
-/// Reads a model in a spawned copy of this executable, under limits on time and memory. Throws Error.
-/// `files` is filled as far as the import got, even when it throws. Safe to call from several threads.
+/// What an import shares with the others of its batch.
+struct ImportHost {
+  FolderIndex& folders;
+  /// Returns once this much more memory may be used for an image, or throws Error.
+  std::function<void(uint64_t bytes)> make_room = [](uint64_t) {};
+};
+
+/// Reads a model and decodes its images in a spawned copy of this executable, under limits on time and memory. Several
+/// may run at once. All of it throws Error, and is then of no further use.
+class GuardedImport {
+ public:
+  GuardedImport(const std::filesystem::path& model, const ImportOptions& options, ImportHost host);
+
+  /// Call it once. `files` is filled as far as the import got, even when it throws.
+  Scene scene(std::vector<FileRead>& files, Diagnostics& diagnostics);
+
+  /// A TexelReader for the images of that scene.
+  std::optional<std::vector<Texel>> read_texels(const Image& image, std::span<const TexelPlace> places);
+
+ private:
+  ImportHost host_;
+  WorkerProcess worker_;
+};
+
+/// Why a model is refused that needs `file`, if that lies outside a root that is not empty.
+std::optional<std::string> breach_of_root(const std::filesystem::path& file, const std::filesystem::path& root);
+
+/// The scene of a GuardedImport that is part of no batch.
 Scene import_model(const std::filesystem::path& model, const ImportOptions& options, std::vector<FileRead>& files,
                    Diagnostics& diagnostics);
 

@@ -97,6 +97,12 @@ BaseColour read_base_colour(const std::string& gltf) {
   return colour;
 }
 
+bool is_marked_interior(const std::string& gltf) {
+  if (gltf.find("interior") == std::string::npos) return false;
+  const Json material = parse_material(gltf);
+  return member(member(material, "extras"), "interior") == true;
+}
+
 std::string cut_material(const std::string& outer_gltf, const CutLook& look) {
   const Json outer = parse_material(outer_gltf);
   const Json& outer_pbr = member(outer, "pbrMetallicRoughness");

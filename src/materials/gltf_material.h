@@ -24,6 +24,9 @@ struct BaseColour {
 
 BaseColour read_base_colour(const std::string& gltf);
 
+/// Whether it has the mark that Rubble's GLB gives to interiors.
+bool is_marked_interior(const std::string& gltf);
+
 struct CutLook {
   Float4 colour{};
   uint32_t texture = kNone;

@@ -20,15 +20,16 @@ Image read_interior_image(const std::filesystem::path& file) {
   if (!std::ifstream(file, std::ios::binary).read(first, static_cast<std::streamsize>(size)))
     throw refuse("it cannot be read");
 
-  const std::optional<Pixels> pixels = decode_image(image.bytes);
-  if (!pixels) throw refuse("it is not a whole PNG, JPEG, TGA, BMP, GIF or PSD image");
   const std::string_view bytes(first, size);
-  if (bytes.starts_with("\xff\xd8")) {
-    image.mime_type = "image/jpeg";
-  } else if (!bytes.starts_with("\x89PNG")) {
+  const bool is_jpeg = bytes.starts_with("\xff\xd8");
+  if (is_jpeg) image.mime_type = "image/jpeg";
+  if (is_jpeg || bytes.starts_with("\x89PNG")) {
+    if (is_decodable(image.bytes)) return image;
+  } else if (const std::optional<Pixels> pixels = decode_image(image.bytes)) {
     image.bytes = encode_png(*pixels);
+    return image;
   }
-  return image;
+  throw refuse("it is not a whole PNG, JPEG, TGA, BMP, GIF or PSD image");
 }
 
 }  // namespace rubble

@@ -4,6 +4,7 @@
 
 #include "materials/inner_colour.h"
 #include "materials/interior_textures.h"
+#include "materials/main_colour.h"
 #include "materials/shades.h"
 #include "materials/solid_colours.h"
 
@@ -46,7 +47,7 @@ class InteriorDesigner : InteriorContext {
   void sample(CutSurfaces& surfaces, const Fracture& fracture) {
     std::erase_if(surfaces,
                   [&](const auto& entry) { return !follows_outside(look_of(entry.first[0], entry.first[1])); });
-    find_solid_colours(surfaces, colours, plan, fracture);
+    find_solid_colours(surfaces, colours, plan, fracture, read_texels, diagnostics);
     std::map<uint32_t, std::vector<ColouredArea>> areas;
     for (const auto& [use, solids] : surfaces) {
       for (const auto& [number, solid] : solids) {
@@ -76,16 +77,22 @@ class InteriorDesigner : InteriorContext {
     const uint32_t named = look.material ? materials.source_named(*look.material) : kNone;
     if (named != kNone && !node.rule.surface) surface = plan.materials[named].surface.value_or(surface);
     const CutLook cut = cut_look(kind, look, plan.catalogue.surfaces[surface].name, named == kNone);
-    interior.has_normal_map = cut.normal_map != kNone;
+    const uint32_t earlier = look.material ? kNone : earlier_interior(kind, look, cut);
+    interior.has_normal_map = earlier == kNone ? cut.normal_map != kNone : colours[earlier].has_normal_map;
     if (interior.has_normal_map && !look.uv_scale) {
       const double tile = std::clamp(kTileShare * diagonal, kLeastTile, kMostTile);
       interior.uv_scale = 1 / (kind.role == FaceRole::lining ? kLiningTiles * tile : tile);
+    }
+    if (earlier != kNone) {
+      interior.row = materials.outer(earlier, surface);
+      return interior;
     }
     const auto [entry, is_new] =
         rows_.try_emplace({kind.material, surface, kind.role, look.material, cut.colour, cut.texture});
     if (is_new) {
       const std::string gltf = cut_material(outer.source.gltf, cut);
-      const std::string name = derived_name(outer.source.name, kind.role == FaceRole::lining ? "Lining" : "Interior");
+      const std::string name = derived_name(materials.earlier().family_of(kind.material),
+                                            kind.role == FaceRole::lining ? "Lining" : "Interior");
       entry->second =
           look.material ? materials.borrowed(*look.material, gltf, surface) : materials.interior(name, gltf, surface);
     }
@@ -139,6 +146,32 @@ class InteriorDesigner : InteriorContext {
       cut.normal_map = maps.normal;
     }
     return cut;
+  }
+
+  /// Whether a source material has what the configuration asks of cut faces.
+  bool has_look(const BaseColour& has, const InteriorLook& look, const CutLook& cut) const {
+    constexpr double kSameColour = 0.01;
+    if (!follows_outside(look) && colour_difference(has.factor, cut.colour) > kSameColour) return false;
+    if (look.texture) {
+      const auto file_of = [&](uint32_t texture) -> const auto& {
+        return plan.images[plan.textures[texture].image].bytes;
+      };
+      return has.texture != kNone && file_of(has.texture) == file_of(cut.texture);
+    }
+    return (follows_outside(look) && !look.textured) || (has.texture == kNone) == (cut.texture == kNone);
+  }
+
+  /// The one that an earlier break made for such faces, or kNone.
+  uint32_t earlier_interior(const FaceKind& kind, const InteriorLook& look, const CutLook& cut) const {
+    const auto difference = [&](uint32_t material) {
+      return material == kind.material ? 0 : colour_difference(colours[material].factor, cut.colour);
+    };
+    uint32_t nearest = kNone;
+    for (const uint32_t material : materials.earlier().made_for(kind.material, kind.role)) {
+      if (has_look(colours[material], look, cut) && (nearest == kNone || difference(material) < difference(nearest)))
+        nearest = material;
+    }
+    return nearest;
   }
 
   /// The source material, the surface, the role, the configured material, and the colour and texture.

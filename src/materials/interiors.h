@@ -6,6 +6,7 @@
 #include "materials/gltf_material.h"
 #include "materials/inner_faces.h"
 #include "materials/material_list.h"
+#include "materials/solid_colours.h"
 
 namespace rubble {
 
@@ -28,6 +29,8 @@ struct InteriorContext {
   MaterialList& materials;
   std::span<const BaseColour> colours;  ///< Of the plan's materials.
   double diagonal;                      ///< Of the model.
+  const TexelReader& read_texels;
+  Diagnostics& diagnostics;
 };
 
 /// Sets the `interior` of each chunk's `faces` to one of the results. Adds their materials and textures. Throws Error.

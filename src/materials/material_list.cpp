@@ -8,7 +8,8 @@ std::string derived_name(const std::string& name, const std::string& suffix) {
   return name.empty() ? suffix : name + '_' + suffix;
 }
 
-MaterialList::MaterialList(const Plan& plan, Diagnostics& diagnostics) : plan_(plan), diagnostics_(diagnostics) {
+MaterialList::MaterialList(const Plan& plan, Diagnostics& diagnostics)
+    : plan_(plan), diagnostics_(diagnostics), earlier_(plan) {
   for (uint32_t i = 0; i < plan.materials.size(); ++i) sources_.try_emplace(plan.materials[i].source.name, i);
 }
 
@@ -21,7 +22,8 @@ uint32_t MaterialList::outer(uint32_t material, uint32_t surface) {
   const auto [entry, is_new] = outer_rows_.try_emplace({material, surface}, rows_.size());
   if (!is_new) return entry->second;
   const PlannedMaterial& planned = plan_.materials[material];
-  rows_.push_back({planned.source, surface, entry->second, planned.rule.is_interior.value_or(false)});
+  rows_.push_back(
+      {planned.source, surface, entry->second, planned.rule.is_interior.value_or(earlier_.contains(material))});
   outer_names_.insert(planned.source.name);
   return entry->second;
 }
@@ -48,7 +50,7 @@ uint32_t MaterialList::borrowed(const std::string& name, const std::string& stan
     return add_interior(name, look_of_name_.try_emplace(name, stand_in).first->second, surface);
   }
   const PlannedMaterial& material = plan_.materials[source];
-  if (material.rule.is_interior.value_or(false)) return outer(source, surface);
+  if (material.rule.is_interior.value_or(earlier_.contains(source))) return outer(source, surface);
   const std::string gltf = on_first_uv_set(material.source.gltf);
   // Engines match materials by name, so an interior cannot share that of an outer material.
   if (outer_names_.contains(name)) return interior(derived_name(name, "Interior"), gltf, surface);

@@ -5,6 +5,7 @@
 #include <string>
 #include <tuple>
 
+#include "materials/earlier_interiors.h"
 #include "materials/materials.h"
 
 namespace rubble {
@@ -30,12 +31,15 @@ class MaterialList {
   /// The first source material of this name, or kNone.
   uint32_t source_named(const std::string& name) const;
 
+  const EarlierInteriors& earlier() const { return earlier_; }
+
  private:
   uint32_t add_interior(const std::string& name, const std::string& gltf, uint32_t surface);
   void warn_of_missing(const std::string& name, const std::string& outcome);
 
   const Plan& plan_;
   Diagnostics& diagnostics_;
+  EarlierInteriors earlier_;
   std::vector<ChosenMaterial> rows_;
   std::map<std::string, uint32_t> sources_;
   std::map<std::pair<uint32_t, uint32_t>, uint32_t> outer_rows_;

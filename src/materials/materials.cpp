@@ -32,7 +32,7 @@ void name_source_rows(Mesh& mesh, const Node& node, MaterialList& rows) {
 }  // namespace
 
 std::vector<ChosenMaterial> choose_materials(Plan& plan, Fracture& fracture, const Settings& settings,
-                                             Diagnostics& diagnostics) {
+                                             const TexelReader& read_texels, Diagnostics& diagnostics) {
   MaterialList rows(plan, diagnostics);
   add_outer_rows(plan, rows);
 
@@ -43,7 +43,7 @@ std::vector<ChosenMaterial> choose_materials(Plan& plan, Fracture& fracture, con
   for (const NodeRecipe& node : plan.recipe.nodes) model.add(bounds_of(node.mesh.positions));
   std::vector<std::vector<InnerFace>> faces = find_owned_faces(plan, fracture, settings, colours);
   const std::vector<Interior> interiors =
-      design_interiors({plan, settings, rows, colours, model.diagonal()}, fracture, faces);
+      design_interiors({plan, settings, rows, colours, model.diagonal(), read_texels, diagnostics}, fracture, faces);
 
   for (Chunk& chunk : fracture.chunks) name_source_rows(chunk.mesh, plan.nodes[chunk.node], rows);
   for (PlannedPart& part : plan.parts) name_source_rows(plan.intact_mesh(part), part.node, rows);

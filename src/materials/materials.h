@@ -2,6 +2,7 @@
 
 #include "fracture/fracture.h"
 #include "plan/plan.h"
+#include "scene/texel_reader.h"
 
 namespace rubble {
 
@@ -16,6 +17,6 @@ struct ChosenMaterial : Material {
 /// Decides how every face looks. Afterwards each submesh of an intact mesh or a chunk names one of the results, inner
 /// faces have their final UVs, and the plan has their textures. Throws Error.
 std::vector<ChosenMaterial> choose_materials(Plan& plan, Fracture& fracture, const Settings& settings,
-                                             Diagnostics& diagnostics);
+                                             const TexelReader& read_texels, Diagnostics& diagnostics);
 
 }  // namespace rubble

@@ -8,6 +8,8 @@
 #include "materials/main_colour.h"
 #include "materials/texels.h"
 #include "plan/areas.h"
+#include "scene/gpu_image.h"
+#include "scene/pixels.h"
 
 namespace rubble {
 namespace {
@@ -85,13 +87,34 @@ void take_swatches(SampledSurface& surface, const BaseColour& base, const Mesh& 
   for (auto& [solid, swatch] : surface.swatches) take_samples(swatch, mesh, base);
 }
 
-void multiply_by_texels(Swatches& swatches, const Pixels& pixels, const Texture& texture) {
-  for (auto& [solid, swatch] : swatches) {
-    for (size_t i = 0; i < swatch.uvs.size(); ++i) {
-      const Float4 texel = texel_at(pixels, texture, swatch.uvs[i]);
-      for (int channel = 0; channel < 4; ++channel) swatch.colours[i][channel] *= texel[channel];
+/// A surface whose colour comes from a texture.
+struct TexturedSurface {
+  Swatches* swatches;
+  const Texture* texture;
+};
+
+/// False if the image is damaged.
+bool multiply_by_texels(std::span<const TexturedSurface> surfaces, const Image& image, const TexelReader& read_texels) {
+  const auto size = image_size(image.bytes);
+  if (!size) return false;
+  std::vector<TexelPlace> places;
+  std::vector<Float4*> samples;
+  for (const TexturedSurface& surface : surfaces) {
+    for (auto& [solid, swatch] : *surface.swatches) {
+      for (size_t i = 0; i < swatch.uvs.size(); ++i) {
+        places.push_back(texel_under(swatch.uvs[i], *surface.texture, *size));
+        samples.push_back(&swatch.colours[i]);
+      }
     }
   }
+  if (places.empty()) return true;
+  const std::optional<std::vector<Texel>> texels = read_texels(image, places);
+  if (!texels) return false;
+  for (size_t i = 0; i < samples.size(); ++i) {
+    const Float4 colour = linear_colour((*texels)[i]);
+    for (int channel = 0; channel < 4; ++channel) (*samples[i])[channel] *= colour[channel];
+  }
+  return true;
 }
 
 void pick_colours(SampledSurface& surface, bool opaque) {
@@ -104,7 +127,7 @@ void pick_colours(SampledSurface& surface, bool opaque) {
 }  // namespace
 
 void find_solid_colours(CutSurfaces& surfaces, std::span<const BaseColour> colours, const Plan& plan,
-                        const Fracture& fracture) {
+                        const Fracture& fracture, const TexelReader& read_texels, Diagnostics& diagnostics) {
   std::vector<SampledSurface> sampled;
   for (auto& [use, solids] : surfaces) sampled.push_back({use[0], use[1], &solids});
   for_each_index(sampled.size(), [&](size_t i) {
@@ -113,19 +136,21 @@ void find_solid_colours(CutSurfaces& surfaces, std::span<const BaseColour> colou
                   fracture.nodes[surface.node]);
   });
 
-  // Image by image, so that each is decoded once and few are in memory at a time.
-  std::vector<std::vector<SampledSurface*>> users(plan.images.size());
+  // Image by image, so that each is decoded once.
+  std::vector<std::vector<TexturedSurface>> users(plan.images.size());
   for (SampledSurface& surface : sampled) {
-    const uint32_t texture = colours[surface.material].texture;
-    if (texture != kNone) users.at(plan.textures.at(texture).image).push_back(&surface);
+    if (colours[surface.material].texture == kNone) continue;
+    const Texture& texture = plan.textures.at(colours[surface.material].texture);
+    users.at(texture.image).push_back({&surface.swatches, &texture});
   }
-  for_each_index(users.size(), [&](size_t image) {
-    if (users[image].empty()) return;
-    const std::optional<Pixels> pixels = decode_image(plan.images[image].bytes);
-    if (!pixels) return;
-    for (SampledSurface* surface : users[image])
-      multiply_by_texels(surface->swatches, *pixels, plan.textures[colours[surface->material].texture]);
-  });
+  for (size_t i = 0; i < users.size(); ++i) {
+    const Image& image = plan.images[i];
+    if (users[i].empty() || gpu_format_of(image.mime_type) || multiply_by_texels(users[i], image, read_texels))
+      continue;
+    diagnostics.warn(
+        "texture-unusable",
+        "the texture \"" + image.name + "\" cannot be decoded, so cut faces go without its colours; save it again");
+  }
 
   for_each_index(sampled.size(), [&](size_t i) { pick_colours(sampled[i], colours[sampled[i].material].opaque); });
 }

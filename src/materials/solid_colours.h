@@ -7,6 +7,7 @@
 #include "fracture/fracture.h"
 #include "materials/gltf_material.h"
 #include "plan/plan.h"
+#include "scene/texel_reader.h"
 
 namespace rubble {
 
@@ -24,6 +25,6 @@ using CutSurfaces = std::map<std::array<uint32_t, 2>, std::map<uint32_t, CutSoli
 
 /// Sets each `colour` by sampling the outside. `colours` go with the plan's materials.
 void find_solid_colours(CutSurfaces& surfaces, std::span<const BaseColour> colours, const Plan& plan,
-                        const Fracture& fracture);
+                        const Fracture& fracture, const TexelReader& read_texels, Diagnostics& diagnostics);
 
 }  // namespace rubble

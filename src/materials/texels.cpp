@@ -19,23 +19,24 @@ std::array<float, 256> make_linear_table() {
   return table;
 }
 
-size_t wrapped_texel(double coordinate, uint32_t wrap, uint32_t size) {
+uint32_t wrapped_texel(double coordinate, uint32_t wrap, uint32_t size) {
   if (!std::isfinite(coordinate)) return 0;
   if (wrap == kMirroredRepeat) {
     coordinate = std::abs(coordinate - 2 * std::round(coordinate / 2));
   } else if (wrap != kClampToEdge) {
     coordinate -= std::floor(coordinate);
   }
-  return static_cast<size_t>(std::clamp(coordinate * size, 0.0, size - 1.0));
+  return static_cast<uint32_t>(std::clamp(coordinate * size, 0.0, size - 1.0));
 }
 
 }  // namespace
 
-Float4 texel_at(const Pixels& pixels, const Texture& texture, Vec2 uv) {
+TexelPlace texel_under(Vec2 uv, const Texture& texture, const std::array<uint32_t, 2>& size) {
+  return {wrapped_texel(uv.x, texture.wrap_s, size[0]), wrapped_texel(uv.y, texture.wrap_t, size[1])};
+}
+
+Float4 linear_colour(const Texel& texel) {
   static const std::array<float, 256> kLinear = make_linear_table();
-  const size_t x = wrapped_texel(uv.x, texture.wrap_s, pixels.width),
-               y = wrapped_texel(uv.y, texture.wrap_t, pixels.height);
-  const uint8_t* texel = &pixels.rgba[(y * pixels.width + x) * 4];
   return {kLinear[texel[0]], kLinear[texel[1]], kLinear[texel[2]], static_cast<float>(texel[3]) / 255};
 }
 

@@ -1,12 +1,14 @@
 #pragma once
 
 #include "geometry/mesh.h"
-#include "scene/pixels.h"
-#include "scene/scene.h"
+#include "scene/texel_reader.h"
 
 namespace rubble {
 
-/// The linear colour of the texel under `uv` in an sRGB image, wrapped as `texture` says.
-Float4 texel_at(const Pixels& pixels, const Texture& texture, Vec2 uv);
+/// In an image of this width and height, wrapped as `texture` says.
+TexelPlace texel_under(Vec2 uv, const Texture& texture, const std::array<uint32_t, 2>& size);
+
+/// Of a texel of an sRGB image.
+Float4 linear_colour(const Texel& texel);
 
 }  // namespace rubble

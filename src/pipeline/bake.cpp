@@ -2,6 +2,7 @@
 
 #include "fracture/hollow/hollow.h"
 #include "geometry/parallel.h"
+#include "materials/vertex_colours.h"
 #include "tables/tables.h"
 
 namespace rubble {
@@ -38,6 +39,7 @@ Baked tally_bake(const Plan& plan, const Fracture& broken, const BundleTables& t
 Baked bake(Scene scene, const Settings& settings, const BakeContext& context, Diagnostics& diagnostics,
            StageTimer& timer) {
   Plan plan = make_plan(std::move(scene), settings, context.model_name, diagnostics);
+  settle_vertex_colours(plan, settings, diagnostics);
   timer.finish("plan");
 
   // Ordering one large mesh is a single long job, which fills the gaps where the repair has work for only one thread.
@@ -54,9 +56,11 @@ Baked bake(Scene scene, const Settings& settings, const BakeContext& context, Di
   const std::vector<ChunkTraits> traits = decide_traits(plan, broken, physics, settings, diagnostics);
   timer.finish("physics");
 
-  const std::vector<ChosenMaterial> materials = choose_materials(plan, broken, settings, diagnostics);
+  const std::vector<ChosenMaterial> materials =
+      choose_materials(plan, broken, settings, context.read_texels, diagnostics);
   BundleTables tables = build_tables(plan, std::move(intact_orders), broken, physics, traits, materials,
                                      settings.embed_textures, context.image_prefix);
+  plan.images.clear();
   tables.model.name = tables.add_string(context.model_name);
   Baked baked = tally_bake(plan, broken, tables);
   timer.finish("tables");

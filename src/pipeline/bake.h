@@ -8,6 +8,7 @@
 #include "diagnostics/diagnostics.h"
 #include "diagnostics/stage_timer.h"
 #include "scene/scene.h"
+#include "scene/texel_reader.h"
 #include "settings/settings.h"
 #include "solid/repairs.h"
 
@@ -36,6 +37,7 @@ struct BakeContext {
   std::string model_name;  ///< The file's name without folder or extension. It may hint at a surface.
   /// From the output's folder to the model's, ending in `/` unless empty. Referenced images' paths start with it.
   std::string image_prefix;
+  TexelReader read_texels = rubble::read_texels;
 };
 
 /// The whole pipeline after import, on the threads of the current task arena. Throws Error.

@@ -17,6 +17,9 @@ class Descriptor {
   int number() const { return number_; }
   explicit operator bool() const { return number_ >= 0; }
 
+  /// Leaves it open, for another owner.
+  int release() { return std::exchange(number_, -1); }
+
   /// A network file system may tell of a full disk only here.
   bool close() { return number_ < 0 || ::close(std::exchange(number_, -1)) == 0; }
 

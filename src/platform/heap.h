@@ -6,4 +6,7 @@ namespace rubble {
 /// take a sixth of it. Only a thread's first call does anything.
 void prepare_heap();
 
+/// Hands back what prepare_heap() made the process keep, before a long wait.
+void release_free_memory();
+
 }  // namespace rubble

@@ -4,9 +4,11 @@
 #include <sys/stat.h>
 #include <xxhash.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <memory>
+#include <new>
 #include <system_error>
 
 #include "diagnostics/diagnostics.h"
@@ -62,6 +64,7 @@ Bytes read_whole_file(const std::filesystem::path& file, uint64_t most_bytes) {
     bytes.reserve(status.st_size);
     if (read_blocks(stream, append)) return bytes;
   }
+  if (errno == ENOMEM) throw std::bad_alloc();
   throw Error(Fault::input, "cannot be read: " + std::generic_category().message(errno));
 }
 template std::string read_whole_file(const std::filesystem::path&, uint64_t);
@@ -73,10 +76,18 @@ std::optional<uint64_t> file_hash(const std::filesystem::path& file) {
   if (!identity_of(file)) return std::nullopt;
   const Descriptor stream(open(file.c_str(), O_RDONLY | O_CLOEXEC));
   const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(), XXH3_freeState);
-  if (!stream || !state) return std::nullopt;
+  if (!state) throw std::bad_alloc();
+  if (!stream) return std::nullopt;
   XXH3_64bits_reset(state.get());
   const auto add = [&](std::span<const uint8_t> block) { XXH3_64bits_update(state.get(), block.data(), block.size()); };
   return read_blocks(stream, add) ? std::optional<uint64_t>(XXH3_64bits_digest(state.get())) : std::nullopt;
+}
+
+bool lies_within(const std::filesystem::path& target, const std::filesystem::path& folder) {
+  std::error_code ignored;
+  const std::filesystem::path inner = std::filesystem::canonical("." / target, ignored);
+  const std::filesystem::path outer = std::filesystem::canonical("." / folder, ignored);
+  return !outer.empty() && std::ranges::mismatch(outer, inner).in1 == outer.end();
 }
 
 std::filesystem::path path_between(const std::filesystem::path& folder, const std::filesystem::path& target) {

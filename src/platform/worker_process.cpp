@@ -3,16 +3,19 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
+#include <memory>
 #include <mutex>
 #include <system_error>
 #include <utility>
 
 #include "diagnostics/diagnostics.h"
+#include "platform/descriptor.h"
 
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
@@ -38,11 +41,13 @@ std::string own_executable() {
 }
 
 [[noreturn]] void fail_to_start(int error) {
-  throw Error(Fault::input, "cannot start the process that reads it: " + std::generic_category().message(error));
+  const std::string cause =
+      error == EAGAIN ? "the system allows no more; try fewer --threads" : std::generic_category().message(error);
+  throw Error(Fault::input, "cannot start the process that reads it: " + cause);
 }
 
-/// Starts the worker with `output` as its standard output. Returns an errno value.
-int spawn_worker(std::vector<std::string>& arguments, int output, pid_t& process) {
+/// Starts the worker with these as its standard input and output. Returns an errno value.
+int spawn_worker(std::vector<std::string>& arguments, int input, int output, pid_t& process) {
   std::vector<char*> argv;
   argv.reserve(arguments.size() + 1);
   for (std::string& argument : arguments) argv.push_back(argument.data());
@@ -50,12 +55,26 @@ int spawn_worker(std::vector<std::string>& arguments, int output, pid_t& process
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-  const int error = posix_spawn(&process, own_executable().c_str(), &actions, nullptr, argv.data(), environ);
+  int error = posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+  if (error == 0) error = posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+  if (error == 0) error = posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+  if (error == 0) error = posix_spawn(&process, own_executable().c_str(), &actions, nullptr, argv.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   return error;
+}
+
+/// A socket, unlike a pipe, can be written without a signal for a reader that is gone.
+void send_all(int socket, const void* data, size_t size) {
+  for (size_t done = 0; done < size;) {
+    const ssize_t count = send(socket, static_cast<const char*>(data) + done, size - done, MSG_NOSIGNAL);
+    if (count >= 0) {
+      done += count;
+    } else if (errno != EINTR) {
+      // The worker must not wait for the rest.
+      shutdown(socket, SHUT_WR);
+      return;
+    }
+  }
 }
 
 }  // namespace
@@ -64,28 +83,40 @@ WorkerProcess::WorkerProcess(std::vector<std::string> arguments) {
   // A worker that inherited another's pipe would keep it open. Not every system has pipe2(), hence the lock.
   static std::mutex spawning;
   const std::lock_guard lock(spawning);
-  std::array<int, 2> ends{};
+  std::array<int, 2> ends{}, sockets{};
   if (pipe(ends.data()) != 0) fail_to_start(errno);
-  for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
+  Descriptor answer(ends[0]);
+  const Descriptor output(ends[1]);
+  if (socketpair(AF_UNIX, SOCK_STREAM, 0, sockets.data()) != 0) fail_to_start(errno);
+  Descriptor socket(sockets[0]);
+  const Descriptor input(sockets[1]);
+  for (const int end : {ends[0], ends[1], sockets[0], sockets[1]}) fcntl(end, F_SETFD, FD_CLOEXEC);
 #ifdef F_SETPIPE_SZ
   fcntl(ends[0], F_SETPIPE_SZ, kPipeBytes);
 #endif
-  stream_ = fdopen(ends[0], "rb");
-  const int error = stream_ != nullptr ? spawn_worker(arguments, ends[1], process_) : errno;
-  close(ends[1]);
-  if (error == 0) return;
-  stream_ != nullptr ? std::fclose(stream_) : close(ends[0]);
-  fail_to_start(error);
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(fdopen(answer.number(), "rb"), std::fclose);
+  if (!stream) fail_to_start(errno);
+  answer.release();
+  if (const int error = spawn_worker(arguments, input.number(), output.number(), process_)) fail_to_start(error);
+  stream_ = stream.release();
+  socket_ = socket.release();
+}
+
+void WorkerProcess::send(std::span<const uint8_t> message) {
+  const uint64_t size = message.size();
+  send_all(socket_, &size, sizeof size);
+  send_all(socket_, message.data(), size);
 }
 
 WorkerEnd WorkerProcess::finish() {
   std::fclose(std::exchange(stream_, nullptr));
+  close(std::exchange(socket_, -1));
   int status = 0;
   while (waitpid(process_, &status, 0) < 0 && errno == EINTR) {
   }
   if (!WIFSIGNALED(status)) {
     const auto end = static_cast<WorkerEnd>(WEXITSTATUS(status));
-    return end == WorkerEnd::out_of_time || end == WorkerEnd::out_of_memory ? end : WorkerEnd::other;
+    return end >= WorkerEnd::out_of_time && end <= WorkerEnd::denied_memory ? end : WorkerEnd::other;
   }
   const int signal = WTERMSIG(status);
   if (signal == SIGINT || signal == SIGTERM || signal == SIGHUP) return WorkerEnd::interrupted;
@@ -97,6 +128,14 @@ std::FILE* open_answer_pipe() {
   const int pipe = dup(STDOUT_FILENO);
   dup2(STDERR_FILENO, STDOUT_FILENO);
   return fdopen(pipe, "wb");
+}
+
+std::optional<std::vector<uint8_t>> receive_from_parent() {
+  uint64_t size = 0;
+  if (std::fread(&size, sizeof size, 1, stdin) != 1) return std::nullopt;
+  std::vector<uint8_t> message(size);
+  if (size > 0 && std::fread(message.data(), size, 1, stdin) != 1) return std::nullopt;
+  return message;
 }
 
 }  // namespace rubble

@@ -1,13 +1,16 @@
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 namespace rubble {
 
-/// The first three are also the exit statuses with which the watchdog ends a worker.
-enum class WorkerEnd { out_of_time = 71, out_of_memory, orphaned, interrupted, killed, crashed, other };
+/// The first four are also the exit statuses with which the watchdog ends a worker.
+enum class WorkerEnd { out_of_time = 71, out_of_memory, orphaned, denied_memory, interrupted, killed, crashed, other };
 
 /// A running copy of this executable, which answers through a pipe and ends by itself once that is closed.
 class WorkerProcess {
@@ -22,11 +25,15 @@ class WorkerProcess {
 
   std::FILE* stream() const { return stream_; }
 
+  /// For the worker's receive_from_parent(). If it has ended, stream() will show that.
+  void send(std::span<const uint8_t> message);
+
   /// Closes the pipe and waits for the end.
   WorkerEnd finish();
 
  private:
   std::FILE* stream_ = nullptr;
+  int socket_ = -1;
   int process_ = 0;
 };
 
@@ -39,7 +46,10 @@ struct Allowance {
 /// In the worker: takes the pipe for the answer away from standard output. Null if that fails.
 std::FILE* open_answer_pipe();
 
-/// Starts a thread that ends the worker when it passes its allowance, or when nobody reads the pipe any more.
+/// In the worker: waits for the next message. None once the parent has finished with it.
+std::optional<std::vector<uint8_t>> receive_from_parent();
+
+/// From now on the worker ends when it passes its allowance, is denied memory, or nobody reads the pipe any more.
 void start_watchdog(std::FILE* pipe, const Allowance& allowance);
 
 void extend_allowance(const Allowance& more);

@@ -11,7 +11,7 @@ namespace rubble {
 
 struct Image {
   std::string name;
-  std::string mime_type;  ///< `image/png` or `image/jpeg`. Other formats are converted to PNG.
+  std::string mime_type;  ///< `image/png`, `image/jpeg` or a GpuFormat's. Other formats are converted to PNG.
   /// Relative to the model's folder, with `/`. Empty if the model held the image or it was converted.
   std::string path;
   std::vector<uint8_t> bytes;  ///< The encoded file, known to be an image.

@@ -68,6 +68,7 @@ Json value_schema(const Key& key) {
     case ValueKind::text:
       return schema_of_type("string");
     case ValueKind::image:
+    case ValueKind::folder:
     case ValueKind::surface:
     case ValueKind::sound:
       return word_schema();

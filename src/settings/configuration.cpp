@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "platform/reading.h"
 #include "settings/nearest.h"
 #include "settings/presets.h"
 #include "settings/text_file.h"
@@ -39,6 +40,15 @@ std::optional<std::filesystem::path> nearest_file(const std::filesystem::path& m
   return std::nullopt;
 }
 
+/// Call before `file` is read. A root that is set by now holds for it, if it `came_with_models`.
+void confine_layer(const std::filesystem::path& file, bool came_with_models, Layers& layers) {
+  const std::optional<std::filesystem::path>& root = layers.options.root;
+  layers.is_root_fixed = root.has_value();
+  layers.is_confined = root && came_with_models;
+  if (root && came_with_models && !lies_within(file, *root))
+    throw Error(Fault::input, file.string() + ": it lies or leads outside --root, and may not be read");
+}
+
 }  // namespace
 
 Configuration::Configuration(const Json& flags, std::optional<std::filesystem::path> file, const Settings& built_in)
@@ -52,6 +62,11 @@ Configuration::Configuration(const Json& flags, std::optional<std::filesystem::p
     if (flags.value("keep_parts", false) && flags.value(key, off) != off)
       throw Error(Fault::usage, "--keep-parts cuts nothing, so it cannot be used with " + flag_of_key(key));
   }
+  if (flags.contains("root")) {
+    Layers layers;
+    read_flags({{"root", flags["root"]}}, layers);
+    root_ = layers.options.root;
+  }
   ModelOptions unused;
   for (const Key& key : keys_of(unused)) {
     if (!flags.contains(key.name)) continue;
@@ -64,14 +79,20 @@ void Configuration::resolve(const std::filesystem::path& model, const std::strin
                             Diagnostics& diagnostics) const {
   const std::filesystem::path own_file = model.string() + ".rubble.json";
   const bool has_own_file = look_for(own_file, layers);
+  layers.options.root = root_;
   if (file_) layers.files.push_back(*file_);
   if (const std::optional<std::filesystem::path> file = file_ ? file_ : nearest_file(model, layers)) {
     const std::string path = full_path(model).lexically_relative(full_path(*file).parent_path()).generic_string();
+    confine_layer(*file, !file_ && root_ && lies_within(file->parent_path(), *root_), layers);
     read_layer(shared_document(*file), path.starts_with("../") ? path_in_run : path, layers);
     for (PartRule& rule : layers.options.settings.parts) rule.shared = true;
     for (MaterialRule& rule : layers.options.settings.materials) rule.shared = true;
   }
-  if (has_own_file) read_layer({read_text_file(own_file), own_file.string()}, model.filename().string(), layers);
+  if (has_own_file) {
+    confine_layer(own_file, true, layers);
+    read_layer({read_text_file(own_file), own_file.string()}, model.filename().string(), layers);
+  }
+  layers.is_confined = false;
   read_flags(flags_, layers);
   check_names(layers, diagnostics);
   apply_preset(layers.options.settings, layers.given, diagnostics);

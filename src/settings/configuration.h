@@ -32,7 +32,7 @@ class Configuration {
   void check_names(const Layers& layers, Diagnostics& diagnostics) const;
 
   Json flags_;
-  std::optional<std::filesystem::path> file_;
+  std::optional<std::filesystem::path> file_, root_;
   std::vector<std::string> surface_names_, sound_names_;
   mutable std::mutex mutex_;
   mutable std::map<std::filesystem::path, JsonFile> documents_;

@@ -18,6 +18,7 @@ struct ModelOptions {
   bool strict = false;
   std::vector<std::string> allow;
   bool skip = false;
+  std::optional<std::filesystem::path> root;
 };
 
 enum class ValueKind {
@@ -32,6 +33,7 @@ enum class ValueKind {
   colour,
   rectangle,
   image,
+  folder,
   sites,
   words,
   codes,

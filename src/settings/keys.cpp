@@ -46,6 +46,7 @@ const Choices<Preset> kPresetWords = {
     {"building", Preset::building}, {"wall", Preset::wall}, {"prop", Preset::prop}, {"container", Preset::container}};
 const Choices<bool> kInteriorWords = {{"flat", false}, {"textured", true}};
 const Choices<bool> kUpWords = {{"y", false}, {"z", true}};
+const Choices<bool> kVertexColourWords = {{"keep", true}, {"drop", false}};
 const Choices<bool> kTextureWords = {{"embed", true}, {"reference", false}};
 
 Keys interior_keys(InteriorLook& look) {
@@ -196,6 +197,8 @@ Keys keys_of(Settings& settings) {
           choice_key("up", settings.z_up, kUpWords, "The up axis, for formats that do not say", "AXIS"),
           choice_key("textures", settings.embed_textures, kTextureWords, "Put images in the output, or their paths",
                      "HOW"),
+          choice_key("vertex_colours", settings.keep_vertex_colours, kVertexColourWords,
+                     "Whether vertex colours tint the model, or are masks to leave out", "HOW"),
           interior_key(settings.interior),
           rules_key("parts", settings.parts, part_keys, "Rules for parts. Later rules win"),
           rules_key("materials", settings.materials, material_keys, "Rules for materials. Later rules win"),
@@ -212,6 +215,8 @@ Keys keys_of(ModelOptions& options) {
   const auto first_group = std::ranges::find(keys, "interior", &Key::name);
   keys.insert(first_group,
               {
+                  value_key("root", options.root, {ValueKind::folder}, "A model may read no file outside this folder",
+                            "FOLDER"),
                   value_key("strict", options.strict, kBoolean, "Fail on warnings, and write nothing", ""),
                   value_key("allow", options.allow, {ValueKind::codes}, "Warnings that do not fail --strict", "CODE"),
                   value_key("skip", options.skip, kBoolean, "Leave the model out when a folder is baked"),

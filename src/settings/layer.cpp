@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "diagnostics/diagnostics.h"
+#include "platform/reading.h"
 #include "settings/glob.h"
 #include "settings/key_binding.h"
 #include "settings/nearest.h"
@@ -106,6 +107,7 @@ class LayerReader {
   }
 
   void read_member(const Json& value, const Key& key, const std::string& path) {
+    if (key.name == "root" && layers_.is_root_fixed) return;
     if (value.is_null() && key.nullable) return key.store(value);
     check(value, key.type, path);
     switch (key.type.kind) {
@@ -119,6 +121,8 @@ class LayerReader {
         return key.store(linear_rgba(value));
       case ValueKind::image:
         return key.store(image_at(value, path).string());
+      case ValueKind::folder:
+        return key.store(folder_at(value, path).string());
       case ValueKind::sites:
         return key.store(binding::encode(sites_of(value, path)));
       case ValueKind::codes: {
@@ -152,14 +156,27 @@ class LayerReader {
     }
   }
 
-  std::filesystem::path file_at(const Json& value, const std::string& path) {
+  std::filesystem::path path_named(const Json& value) const {
     std::string name = value;
     if (file_) std::ranges::replace(name, '\\', '/');
-    std::filesystem::path found = std::filesystem::path(file_ ? file_->name() : "").parent_path() / name;
+    return std::filesystem::path(file_ ? file_->name() : "").parent_path() / name;
+  }
+
+  std::filesystem::path folder_at(const Json& value, const std::string& path) const {
+    std::filesystem::path found = path_named(value);
+    if (std::error_code ignored; !is_trial_ && !std::filesystem::is_directory(found, ignored))
+      refuse(value, path, "there is no folder " + found.string());
+    return found;
+  }
+
+  std::filesystem::path file_at(const Json& value, const std::string& path) {
+    std::filesystem::path found = path_named(value);
     if (std::error_code ignored; !is_trial_ && !std::filesystem::exists(found, ignored)) {
       layers_.files.push_back(found);
       refuse(value, path, "there is no file " + found.string());
     }
+    if (layers_.is_confined && !lies_within(found, layers_.options.root.value_or("")))
+      refuse(value, path, found.string() + " lies or leads outside --root, and may not be read");
     return found;
   }
 

@@ -136,6 +136,7 @@ struct Settings {
   double scale = 1;
   std::optional<bool> z_up;
   bool embed_textures = true;
+  std::optional<bool> keep_vertex_colours;  ///< Unset keeps them, with a note.
   InteriorLook interior;
   std::vector<PartRule> parts;
   std::vector<MaterialRule> materials;

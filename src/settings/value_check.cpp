@@ -66,6 +66,7 @@ bool fits_type(const Json& value, const ValueType& type) {
     case ValueKind::text:
       return is_text(value);
     case ValueKind::image:
+    case ValueKind::folder:
     case ValueKind::surface:
     case ValueKind::sound:
       return is_word(value);
@@ -120,6 +121,8 @@ std::string describe_kind(const ValueType& type) {
       return "text in quotes";
     case ValueKind::image:
       return "the path of an image";
+    case ValueKind::folder:
+      return "the path of a folder";
     case ValueKind::surface:
     case ValueKind::sound:
       return "a name";

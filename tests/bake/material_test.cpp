@@ -318,6 +318,31 @@ TEST(Materials, GetACrackedLookByNameOrByRule) {
   EXPECT_EQ(cracked_name({.chunks = 1, .materials = {{.match = "Glass", .cracked = "Frosted"}}}), "Frosted");
 }
 
+TEST(Images, ThatCannotBeDecodedGetAWarning) {
+  Scene scene = atlas_cubes({1});
+  std::fill_n(scene.images[0].bytes.begin() + 41, 8, 255);
+  EXPECT_THAT(Bake(scene, in_chunks(2)).warnings(), ElementsAre("texture-unusable"));
+}
+
+TEST(VertexColours, GetANoteUntilTheyAreKeptOrDropped) {
+  const auto painted = [](const Float4& colour) {
+    Scene scene = row_of_cubes({"Stone"});
+    scene.materials[0].gltf = R"({"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1]}})";
+    scene.meshes[0].colours = {std::vector(scene.meshes[0].positions.size(), colour)};
+    return scene;
+  };
+  const Scene masked = painted({0, 0, 0, 1});
+  EXPECT_THAT(Bake(painted({1, 1, 1, 1}), in_chunks(2)).diagnostics.notes, testing::IsEmpty());
+  EXPECT_THAT(Bake(masked, in_chunks(2)).diagnostics.notes.at(0).text, HasSubstr("turn \"Stone\" black"));
+
+  const Bake kept(masked, {.chunks = 2, .keep_vertex_colours = true});
+  EXPECT_THAT(kept.diagnostics.notes, testing::IsEmpty());
+  expect_inside_colour(kept, 0, {0, 0, 0});
+  const Bake dropped(masked, {.chunks = 2, .keep_vertex_colours = false});
+  EXPECT_EQ(dropped.bundle.colours[0].count, 0U);
+  expect_inside_colour(dropped, 0, kRed);
+}
+
 TEST(Images, AreEmbeddedOrNamedAndOnlyIfUsed) {
   Scene scene = atlas_cubes({1}, R"({"index": 1})");
   scene.images.insert(scene.images.begin(), {"unused", "image/png", "unused.png", palette_png()});

@@ -23,7 +23,11 @@ void misbehave(const std::string& name) {
   if (name == "grows") {
     start_watchdog(stdout, {kPlenty, 32 << 20});
     const std::vector<char> hoard(64 << 20, 1);
-    for (;;) pause();
+    for (;;) std::this_thread::yield();
+  }
+  if (name == "starves") {
+    start_watchdog(stdout, {kPlenty, kPlenty});
+    std::get_new_handler()();
   }
   // On a busy machine the clock runs on while the worker gets no time.
   if (name == "waits") {
@@ -74,7 +78,38 @@ TEST_F(Worker, ARefusalStillListsTheFiles) {
 TEST_F(Worker, ACrashAHangOrAHoardIsARefusal) {
   EXPECT_THAT(failure(write("aborts.obj", samples::obj())), HasSubstr("crashed"));
   EXPECT_THAT(failure(write("spins.obj", samples::obj())), HasSubstr("processor time"));
-  EXPECT_THAT(failure(write("grows.obj", samples::obj())), HasSubstr("memory"));
+  EXPECT_THAT(failure(write("grows.obj", samples::obj())), HasSubstr("far more memory"));
+  EXPECT_THAT(failure(write("starves.obj", samples::obj())), HasSubstr("not enough memory"));
+}
+
+TEST_F(Worker, DecodesImagesAndCountsTheirPixels) {
+  write("a.mtl", "newmtl Brick\nmap_Kd a.png\nmap_d b.png\n");
+  write("a.png", samples::png({2, 1, {1, 2, 3, 255, 4, 5, 6, 255}}));
+  write("b.png", samples::png({2, 50, std::vector<uint8_t>(400, 7)}));
+  FolderIndex folders;
+  uint64_t most = 0;
+  GuardedImport source(write("a.obj", "mtllib a.mtl\nusemtl Brick\n" + samples::obj()), {},
+                       {folders, [&](uint64_t bytes) { most = std::max(most, bytes); }});
+  Scene scene = source.scene(files, diagnostics);
+  EXPECT_GE(most, 2 * 400);
+  const std::array places{TexelPlace{1, 49}, TexelPlace{0, 0}};
+  EXPECT_EQ(source.read_texels(scene.images.back(), places), std::vector<Texel>({{4, 5, 6, 7}, {1, 2, 3, 7}}));
+  scene.images.back().bytes.resize(50);
+  EXPECT_FALSE(source.read_texels(scene.images.back(), places));
+}
+
+TEST_F(Worker, ABatchListsEachFolderOnce) {
+  write("a.mtl", "newmtl Brick\nmap_Kd a.png\nmap_Ke b.png\n");
+  write("A.PNG", samples::png());
+  const auto model = write("a.obj", "mtllib a.mtl\nusemtl Brick\n" + samples::obj());
+  const auto images_found = [&](FolderIndex& folders) {
+    return GuardedImport(model, {}, {folders}).scene(files, diagnostics).images.size();
+  };
+  FolderIndex batch, later_batch;
+  EXPECT_EQ(images_found(batch), 1);
+  write("B.PNG", samples::png());
+  EXPECT_EQ(images_found(batch), 1);
+  EXPECT_EQ(images_found(later_batch), 2);
 }
 
 TEST_F(Worker, WaitingIsNotCounted) { EXPECT_EQ(failure(write("waits.obj", samples::obj())), "accepted"); }

@@ -1,6 +1,7 @@
 #include <sys/stat.h>
 #include <webp/encode.h>
 
+#include "import/image_samples.h"
 #include "import/import_fixture.h"
 #include "import/samples.h"
 
@@ -63,7 +64,7 @@ TEST_F(Textures, WhatIsNoImageIsNeverCopied) {
   for (const std::string name : {"notes.txt", "notes.png", "notes.tga"}) {
     for (const std::string& content :
          {std::string("a private note"), "\x89PNG\r\n\x1a\n" + std::string("a private note"),
-          samples::png().substr(0, 40), std::string("DDS |")}) {
+          samples::png().substr(0, 40), samples::dds().substr(0, 130), samples::ktx2().substr(0, 110)}) {
       write("models/" + name, content);
       const Scene scene = read_with("map_Kd " + name);
       EXPECT_THAT(scene.images, IsEmpty());
@@ -71,6 +72,21 @@ TEST_F(Textures, WhatIsNoImageIsNeverCopied) {
       EXPECT_THAT(warnings(), ElementsAre("texture-unusable"));
     }
   }
+}
+
+TEST_F(Textures, ADdsIsKeptUnlessItNeedsRepackingOrHasAPngTwin) {
+  write("models/a.dds", samples::dds());
+  write("models/b.png", samples::png());
+  Scene scene = read_with("map_Kd a.dds\nmap_d a.dds\nmap_Bump a.dds");
+  EXPECT_EQ(samples::bytes_of(scene.images.at(0).bytes), samples::dds());
+  EXPECT_TRUE(material_of(scene).contains("normalTexture"));
+  EXPECT_THAT(warnings(), IsEmpty());
+
+  scene = read_with("map_Kd a.dds\nmap_d b.png");
+  EXPECT_EQ(material_of(scene)["pbrMetallicRoughness"]["baseColorTexture"]["index"], 0);
+  EXPECT_THAT(warnings(), ElementsAre("texture-unusable"));
+  write("models/a.png", samples::png());
+  EXPECT_EQ(read_with("map_Kd a.dds").images.at(0).path, "a.png");
 }
 
 TEST_F(Textures, APipeIsNotOpened) {

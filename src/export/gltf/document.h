@@ -28,7 +28,9 @@ struct GltfDocument {
   std::set<std::string> extensions_used;
   // From rows of the bundle to rows of the file.
   std::map<uint32_t, GltfMaterial> materials;
-  std::map<uint32_t, uint32_t> textures, images, physics_materials;
+  std::map<uint32_t, uint32_t> images, physics_materials;
+  std::map<std::pair<uint32_t, bool>, uint32_t> textures;  ///< And by whether a flat normal stands in for it.
+  std::map<bool, uint32_t> stand_ins;                      ///< Images, by the same.
 };
 
 /// Appends to a JSON array, or makes one, and returns the new item's index.

@@ -3,6 +3,8 @@
 #include "export/gltf/document.h"
 #include "export/images.h"
 #include "export/rows.h"
+#include "scene/gpu_image.h"
+#include "scene/pixels.h"
 
 namespace rubble {
 namespace {
@@ -50,18 +52,41 @@ uint32_t use_sampler(GltfDocument& document, const rubble_texture& texture) {
   return append_item(samplers, std::move(sampler));
 }
 
-uint32_t use_texture(GltfDocument& document, uint32_t index) {
-  if (const auto known = document.textures.find(index); known != document.textures.end()) return known->second;
-  const auto& texture = row<rubble_texture>(document.bundle.textures, index);
+/// One pixel that changes nothing. Without it, an engine that lacks the texture's extension must refuse the whole file.
+uint32_t use_stand_in(GltfDocument& document, bool is_normal_map) {
+  if (const auto known = document.stand_ins.find(is_normal_map); known != document.stand_ins.end())
+    return known->second;
+  const uint8_t red_and_green = is_normal_map ? 128 : 255;
+  ExportJson json;
+  json["name"] = is_normal_map ? "rubble_flat" : "rubble_white";
+  json["mimeType"] = "image/png";
+  json["bufferView"] = document.buffer.add_file(encode_png({1, 1, {red_and_green, red_and_green, 255, 255}}));
+  json["extras"]["stand_in"] = true;
+  return document.stand_ins[is_normal_map] = append_item(document.root["images"], std::move(json));
+}
+
+uint32_t use_texture(GltfDocument& document, uint32_t index, bool is_normal_map) {
+  const rubble_bundle& bundle = document.bundle;
+  const auto& texture = row<rubble_texture>(bundle.textures, index);
+  const GpuFormat* format =
+      gpu_format_of(rubble_text(&bundle, row<rubble_image>(bundle.images, texture.image).mime_type));
+  const std::pair use(index, format != nullptr && is_normal_map);
+  if (const auto known = document.textures.find(use); known != document.textures.end()) return known->second;
   ExportJson json;
   json["sampler"] = use_sampler(document, texture);
-  json["source"] = use_image(document, texture.image);
-  return document.textures[index] = append_item(document.root["textures"], std::move(json));
+  if (format == nullptr) {
+    json["source"] = use_image(document, texture.image);
+  } else {
+    const std::string& extension = *document.extensions_used.emplace(format->gltf_extension).first;
+    json["source"] = use_stand_in(document, is_normal_map);
+    json["extensions"][extension]["source"] = use_image(document, texture.image);
+  }
+  return document.textures[use] = append_item(document.root["textures"], std::move(json));
 }
 
 /// Points each texture at its row of the file, and notes the extensions and UV sets that are used. This goes by shape
 /// and not by a list of names, so that it serves extensions that are newer than Rubble.
-void adopt_references(GltfDocument& document, ExportJson& json, GltfMaterial& material) {
+void adopt_references(GltfDocument& document, ExportJson& json, GltfMaterial& material, bool is_normal_map = false) {
   if (json.is_array()) {
     for (ExportJson& item : json) adopt_references(document, item, material);
   }
@@ -73,10 +98,10 @@ void adopt_references(GltfDocument& document, ExportJson& json, GltfMaterial& ma
     } else if (key == "texCoord" && value.is_number_unsigned() && value.get<uint64_t>() < RUBBLE_MAX_SETS) {
       material.uv_sets = std::max(material.uv_sets, value.get<uint32_t>() + 1);
     } else if (key == "index" && value.is_number_unsigned()) {
-      value = use_texture(document, value.get<uint32_t>());
+      value = use_texture(document, value.get<uint32_t>(), is_normal_map);
       material.uv_sets = std::max(material.uv_sets, 1U);
     }
-    adopt_references(document, value, material);
+    adopt_references(document, value, material, key.ends_with("ormalTexture"));
   }
 }
 

@@ -5,6 +5,7 @@
 #include "export/names.h"
 #include "export/obj/obj.h"
 #include "export/rows.h"
+#include "scene/gpu_image.h"
 
 namespace rubble {
 namespace {
@@ -17,7 +18,10 @@ bool fits_on_a_line(std::string_view path) {
   return std::none_of(path.begin(), path.end(), breaks);
 }
 
-std::string extension_for_mime_type(std::string_view mime_type) { return mime_type == "image/jpeg" ? ".jpg" : ".png"; }
+std::string extension_for_mime_type(std::string_view mime_type) {
+  if (const GpuFormat* format = gpu_format_of(mime_type)) return std::string(format->file_extension);
+  return mime_type == "image/jpeg" ? ".jpg" : ".png";
+}
 
 class MtlWriter {
  public:
@@ -71,7 +75,7 @@ class MtlWriter {
       std::string path = image_path_from(output_, bundle_, image, options_.bundle_folder);
       if (fits_on_a_line(path)) return path;
     }
-    std::vector<uint8_t> bytes = load_image(bundle_, image, options_.bundle_folder);
+    std::vector<uint8_t> bytes = image_file(bundle_, image, options_.bundle_folder);
     const std::string_view given = rubble_text(&bundle_, image.name);
     if (bytes.empty()) {
       throw Error(Fault::input, "cannot read the image " + in_quotes(rubble_text(&bundle_, image.path)));

@@ -10,6 +10,7 @@
 #include "export/validate/closure.h"
 #include "export/validate/numbers.h"
 #include "geometry/bounds.h"
+#include "scene/gpu_image.h"
 #include "scene/pixels.h"
 
 namespace rubble {
@@ -184,7 +185,10 @@ class FaultFinder {
     const auto& image = row<rubble_image>(bundle_.images, index);
     subject_ = "image " + std::to_string(index) + " " + in_quotes(rubble_text(&bundle_, image.name));
     if (image.bytes.count == 0) return expect(*rubble_text(&bundle_, image.path) != 0, "has neither bytes nor a path");
-    expect(image_size(embedded_image(bundle_, image)).has_value(), "is not a PNG or JPEG file");
+    const std::vector<uint8_t> file = embedded_image(bundle_, image);
+    if (const GpuFormat* format = gpu_format_of(rubble_text(&bundle_, image.mime_type)))
+      return expect(gpu_format_of(file) == format && is_whole_gpu_image(file), "is not a whole DDS or KTX2 file");
+    expect(image_size(file).has_value(), "is not a PNG or JPEG file");
   }
 
   const rubble_bundle& bundle_;

@@ -108,11 +108,23 @@ void undo_filter(std::string& rows, size_t count, size_t stride, const std::stri
   }
 }
 
+/// Rubble's own GLB gives a DDS or KTX2 texture one blank pixel to fall back on, which must not take its place.
+void forget_stand_ins(Json& root) {
+  const Json& images = member(root, "images");
+  if (!images.is_array() || !member(root, "textures").is_array()) return;
+  for (Json& texture : root["textures"]) {
+    const Json& source = member(texture, "source");
+    if (!source.is_number_unsigned() || source.get<size_t>() >= images.size()) continue;
+    if (member(member(images[source.get<size_t>()], "extras"), "stand_in") == true) texture.erase("source");
+  }
+}
+
 }  // namespace
 
 GltfDocument::GltfDocument(std::string_view file, SourceFiles& files) : files_(files) {
   const GlbChunks chunks = file.starts_with("glTF") ? split_glb(file) : GlbChunks{file, {}};
   root_ = parse_json(chunks.json);
+  forget_stand_ins(root_);
   binary_chunk_ = chunks.binary;
 }
 

@@ -1,7 +1,10 @@
 #include "import/import.h"
+#include "import/process/protocol.h"
 #include "import/process/wire.h"
 #include "import/process/worker.h"
-#include "platform/worker_process.h"
+#include "import/reading/text.h"
+#include "platform/reading.h"
+#include "scene/pixels.h"
 
 namespace rubble {
 namespace import {
@@ -14,6 +17,8 @@ std::string cause_of_death(WorkerEnd end) {
       return "reading it took far more processor time than a file of this size needs" + advice;
     case WorkerEnd::out_of_memory:
       return "reading it took far more memory than a file of this size needs" + advice;
+    case WorkerEnd::denied_memory:
+      return kLackOfMemory;
     case WorkerEnd::interrupted:
       return "reading it was interrupted";
     case WorkerEnd::killed:
@@ -25,35 +30,70 @@ std::string cause_of_death(WorkerEnd end) {
   }
 }
 
+template <class Value>
+Value receive(Wire& wire) {
+  Value value{};
+  wire(value);
+  return value;
+}
+
 }  // namespace
 }  // namespace import
 
+GuardedImport::GuardedImport(const std::filesystem::path& model, const ImportOptions& options, ImportHost host)
+    : host_(std::move(host)), worker_(import::worker_arguments(model, options)) {}
+
+Scene GuardedImport::scene(std::vector<FileRead>& files, Diagnostics& diagnostics) {
+  using import::receive;
+  using import::Report;
+  import::Wire wire(worker_.stream(), import::Wire::Direction::receive);
+  try {
+    for (;;) {
+      const auto report = receive<Report>(wire);
+      if (report == Report::file) {
+        files.push_back(receive<FileRead>(wire));
+        wire(files.back().is_image);
+      } else if (report == Report::find_entry) {
+        const auto folder = receive<std::string>(wire), name = receive<std::string>(wire);
+        worker_.send(bytes_of(host_.folders.entry_like(folder, name).value_or("")));
+      } else if (report == Report::make_room) {
+        host_.make_room(receive<uint64_t>(wire));
+        worker_.send({});
+      } else {
+        diagnostics.append(receive<Diagnostics>(wire));
+        if (report != Report::scene) throw Error(Fault::input, receive<std::string>(wire));
+        return receive<Scene>(wire);
+      }
+    }
+  } catch (const import::BrokenWire&) {
+    throw Error(Fault::input, import::cause_of_death(worker_.finish()));
+  }
+}
+
+std::optional<std::vector<Texel>> GuardedImport::read_texels(const Image& image, std::span<const TexelPlace> places) {
+  using import::receive;
+  host_.make_room(image.bytes.size() + row_decoding_bytes(image.bytes));
+  worker_.send(image.bytes);
+  worker_.send({reinterpret_cast<const uint8_t*>(places.data()), places.size_bytes()});
+  import::Wire wire(worker_.stream(), import::Wire::Direction::receive);
+  std::string cause;
+  try {
+    if (receive<import::Report>(wire) == import::Report::texels) {
+      auto texels = receive<std::vector<Texel>>(wire);
+      return texels.size() == places.size() ? std::optional(std::move(texels)) : std::nullopt;
+    }
+    receive<Diagnostics>(wire);
+    wire(cause);
+  } catch (const import::BrokenWire&) {
+    cause = import::cause_of_death(worker_.finish());
+  }
+  throw Error(Fault::input, "the texture " + import::in_quotes(image.name) + ": " + cause);
+}
+
 Scene import_model(const std::filesystem::path& model, const ImportOptions& options, std::vector<FileRead>& files,
                    Diagnostics& diagnostics) {
-  using import::Record;
-  WorkerProcess worker(import::worker_arguments(model, options));
-  import::Wire wire(worker.stream(), import::Wire::Direction::receive);
-  try {
-    Record record{};
-    for (wire(record); record == Record::file; wire(record)) {
-      FileRead file;
-      wire(file);
-      files.push_back(std::move(file));
-    }
-    Diagnostics messages;
-    wire(messages);
-    diagnostics.append(messages);
-    if (record == Record::error) {
-      std::string cause;
-      wire(cause);
-      throw Error(Fault::input, cause);
-    }
-    Scene scene;
-    wire(scene);
-    return scene;
-  } catch (const import::BrokenWire&) {
-    throw Error(Fault::input, import::cause_of_death(worker.finish()));
-  }
+  FolderIndex folders;
+  return GuardedImport(model, options, {folders}).scene(files, diagnostics);
 }
 
 }  // namespace rubble

@@ -1,5 +1,6 @@
 #include "import/process/worker.h"
 
+#include <algorithm>
 #include <atomic>
 #include <bit>
 #include <cstdlib>
@@ -7,10 +8,14 @@
 #include <string_view>
 
 #include "diagnostics/invariant.h"
+#include "import/process/protocol.h"
 #include "import/process/wire.h"
 #include "import/read_model.h"
 #include "import/reading/text.h"
+#include "platform/heap.h"
+#include "platform/reading.h"
 #include "platform/worker_process.h"
+#include "scene/pixels.h"
 
 namespace rubble {
 namespace import {
@@ -23,47 +28,96 @@ constexpr Allowance kAllowancePerMebibyte{2, 256 * kMebibyte};
 
 std::atomic<bool> main_starts_workers;
 
-enum Argument { kProgram, kFlag, kModel, kScale, kUp, kArgumentCount };
+enum Argument { kProgram, kFlag, kModel, kScale, kUp, kRoot, kArgumentCount };
 
-class ParentObserver : public ReadObserver {
+/// The worker's end of the protocol.
+class Parent : public ReadObserver {
  public:
-  explicit ParentObserver(Wire& wire) : wire_(wire) {}
+  Parent(std::FILE* stream, std::filesystem::path root)
+      : wire_(stream, Wire::Direction::send), root_(std::move(root)) {}
 
-  void looked_at(FileRead file) override {
-    Record record = Record::file;
-    wire_(record, file);
+  template <class... Values>
+  void tell(Report report, Values&... values) {
+    wire_(report, values...);
     wire_.flush();
   }
+
+  /// The parent waits for the end, and freeing the scene and unloading the libraries would only delay it.
+  [[noreturn]] static void leave() { std::_Exit(0); }
+
+  [[noreturn]] void fail(const std::string& cause) {
+    std::string text = as_utf8(cause);
+    tell(Report::error, diagnostics, text);
+    leave();
+  }
+
+  static std::vector<uint8_t> listen() {
+    std::optional<std::vector<uint8_t>> message = receive_from_parent();
+    if (!message) leave();
+    return std::move(*message);
+  }
+
+  void about_to_read(const std::filesystem::path& file) override {
+    const std::optional<std::string> breach = breach_of_root(file, root_);
+    if (!breach) return;
+    looked_at({file});
+    // A reader could take an exception for one more file that it can do without.
+    fail(*breach);
+  }
+
+  void looked_at(FileRead file) override { tell(Report::file, file, file.is_image); }
+
   void expect_work(uint64_t bytes) override {
     const double mebibytes = static_cast<double>(bytes) / kMebibyte;
     extend_allowance({kAllowancePerMebibyte.seconds * mebibytes, kAllowancePerMebibyte.resident_bytes * mebibytes});
   }
 
+  void make_room(uint64_t bytes) override {
+    tell(Report::make_room, bytes);
+    listen();
+  }
+
+  /// A worker that listed the folder itself would make a batch's time grow with the square of its models.
+  std::optional<std::string> entry_like(const std::filesystem::path& folder, const std::string& name) override {
+    std::string folder_text = folder.string(), name_text = name;
+    tell(Report::find_entry, folder_text, name_text);
+    const std::vector<uint8_t> entry = listen();
+    return entry.empty() ? std::nullopt : std::optional(std::string(entry.begin(), entry.end()));
+  }
+
+  Diagnostics diagnostics;
+
  private:
-  Wire& wire_;
+  Wire wire_;
+  std::filesystem::path root_;
 };
 
-void answer(const std::filesystem::path& model, const ImportOptions& options, Wire& wire) {
-  ParentObserver observer(wire);
-  Diagnostics diagnostics;
-  std::string cause;
+void send_scene(const std::filesystem::path& model, const ImportOptions& options, Parent& parent) {
+  Scene scene = read_model(model, options, parent, parent.diagnostics);
+  parent.tell(Report::scene, parent.diagnostics, scene);
+  if (scene.images.empty()) Parent::leave();
+}
+
+void send_texels(Parent& parent) {
+  const Image image{.bytes = Parent::listen()};
+  const std::vector<uint8_t> request = Parent::listen();
+  std::vector<TexelPlace> places(request.size() / sizeof(TexelPlace));
+  std::ranges::copy(request, reinterpret_cast<uint8_t*>(places.data()));
+  parent.expect_work(request.size() + pixel_count(image.bytes));
+  std::vector<Texel> texels = read_texels(image, places).value_or(std::vector<Texel>());
+  parent.tell(Report::texels, texels);
+}
+
+[[noreturn]] void serve(const std::filesystem::path& model, const ImportOptions& options, Parent& parent) {
   try {
-    Scene scene = read_model(model, options, observer, diagnostics);
-    Record record = Record::scene;
-    wire(record, diagnostics, scene);
-    wire.flush();
-    // The parent waits for the end, and freeing the scene and unloading the libraries would only delay it.
-    std::_Exit(0);
+    for (send_scene(model, options, parent);; send_texels(parent)) release_free_memory();
   } catch (const Error& error) {
-    cause = error.what();
+    parent.fail(error.what());
   } catch (const std::bad_alloc&) {
-    cause = "reading it needs more memory than there is; the file is probably damaged";
+    parent.fail(kLackOfMemory);
   } catch (const std::exception& error) {
-    cause = std::string("the file is damaged: ") + error.what();
+    parent.fail(std::string("the file is damaged: ") + error.what());
   }
-  Record record = Record::error;
-  cause = as_utf8(cause);
-  wire(record, diagnostics, cause);
 }
 
 int work(char** argv) {
@@ -74,14 +128,13 @@ int work(char** argv) {
   ImportOptions options;
   options.scale = std::bit_cast<double>(uint64_t{std::strtoull(argv[kScale], nullptr, 10)});
   if (argv[kUp][0] != '-') options.z_up = argv[kUp][0] == 'z';
-  Wire wire(stream, Wire::Direction::send);
+  options.root = argv[kRoot];
+  Parent parent(stream, options.root);
   try {
-    answer(argv[kModel], options, wire);
+    serve(argv[kModel], options, parent);
   } catch (const BrokenWire&) {
     return static_cast<int>(WorkerEnd::orphaned);
   }
-  wire.flush();
-  return 0;
 }
 
 }  // namespace
@@ -90,10 +143,16 @@ std::vector<std::string> worker_arguments(const std::filesystem::path& model, co
   // A program that ignored the flag would start copies of itself without end.
   if (!main_starts_workers) throw bug("main() must call run_import_worker() before any import");
   const char* up = !options.z_up ? "-" : *options.z_up ? "z" : "y";
-  return {"rubble", kWorkerFlag, model.string(), std::to_string(std::bit_cast<uint64_t>(options.scale)), up};
+  return {"rubble", kWorkerFlag,          model.string(), std::to_string(std::bit_cast<uint64_t>(options.scale)),
+          up,       options.root.string()};
 }
 
 }  // namespace import
+
+std::optional<std::string> breach_of_root(const std::filesystem::path& file, const std::filesystem::path& root) {
+  if (root.empty() || lies_within(file, root)) return std::nullopt;
+  return "the file \"" + file.string() + "\" lies or leads outside --root " + root.string() + ", and may not be read";
+}
 
 std::optional<int> run_import_worker(int argc, char** argv) {
   import::main_starts_workers = true;

@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <array>
+#include <new>
 #include <span>
 
 #include "import/reading/limits.h"
 #include "import/reading/reading.h"
 #include "import/reading/text.h"
+#include "scene/gpu_image.h"
 #include "scene/pixels.h"
 
 namespace rubble::import {
@@ -23,7 +25,7 @@ bool is_webp(std::string_view bytes) { return bytes.starts_with("RIFF") && bytes
 
 std::string_view undecodable_format(std::string_view bytes) {
   if (bytes.starts_with("DDS ")) return "DDS";
-  if (bytes.starts_with("\xabKTX")) return "KTX";
+  if (bytes.starts_with("\xabKTX")) return "KTX 1";
   if (bytes.starts_with("II*\0"sv) || bytes.starts_with("MM\0*"sv)) return "TIFF";
   if (bytes.starts_with("v/1\1")) return "OpenEXR";
   return {};
@@ -38,6 +40,8 @@ void check_image_size(uint64_t width, uint64_t height) {
 void expect_conversion(uint64_t width, uint64_t height, SourceFiles& files) {
   check_image_size(width, height);
   files.expect_work(width * height);
+  // The encoder makes a copy.
+  files.make_room_for_pixels(2 * width * height);
 }
 
 std::optional<Pixels> decode_other_format(std::string_view bytes, std::span<const uint8_t> data, SourceFiles& files) {
@@ -48,8 +52,14 @@ std::optional<Pixels> decode_other_format(std::string_view bytes, std::span<cons
     expect_conversion(width, height, files);
     Pixels pixels{static_cast<uint32_t>(width), static_cast<uint32_t>(height), {}};
     pixels.rgba.resize(size_t{4} * width * height);
-    if (WebPDecodeRGBAInto(data.data(), data.size(), pixels.rgba.data(), pixels.rgba.size(), 4 * width)) return pixels;
-    return std::nullopt;
+    WebPDecoderConfig config;
+    WebPInitDecoderConfig(&config);
+    config.output.colorspace = MODE_RGBA;
+    config.output.is_external_memory = 1;
+    config.output.u.RGBA = {pixels.rgba.data(), 4 * width, pixels.rgba.size()};
+    const VP8StatusCode status = WebPDecode(data.data(), data.size(), &config);
+    if (status == VP8_STATUS_OUT_OF_MEMORY) throw std::bad_alloc();
+    return status == VP8_STATUS_OK ? std::optional(std::move(pixels)) : std::nullopt;
   }
   const auto size = image_size(data);
   if (!size) return std::nullopt;
@@ -59,12 +69,16 @@ std::optional<Pixels> decode_other_format(std::string_view bytes, std::span<cons
 
 }  // namespace
 
-Image as_png_or_jpeg(const std::string& name, std::string_view bytes, const std::string& path, SourceFiles& files) {
+Image checked_image(const std::string& name, std::string_view bytes, const std::string& path, SourceFiles& files) {
   const std::span data(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
   const std::string extension = extension_of(name);
   Image image;
   image.name = as_utf8(is_image_extension(extension) ? name.substr(0, name.size() - extension.size()) : name);
 
+  if (const GpuFormat* format = gpu_format_of(data)) {
+    if (!is_whole_gpu_image(data)) refuse("the image is damaged or cut short");
+    return {image.name, std::string(format->mime_type), path, {data.begin(), data.end()}};
+  }
   const bool png = bytes.starts_with("\x89PNG\r\n\x1a\n");
   if (png || bytes.starts_with("\xff\xd8\xff")) {
     const auto size = image_size(data);

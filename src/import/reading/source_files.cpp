@@ -1,6 +1,7 @@
 #include "import/reading/source_files.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "import/reading/limits.h"
 #include "import/reading/text.h"
@@ -19,26 +20,19 @@ bool has_drive(const fs::path& path) {
   return text.size() > 2 && text[1] == ':' && text[2] == '/';
 }
 
-/// The entry of `folder` with this name in any case. Of several, the first in byte order.
-std::optional<fs::path> entry_in_any_case(const fs::path& folder, const fs::path& name) {
-  std::error_code error;
-  if (fs::exists(folder / name, error)) return folder / name;
-  const std::string wanted = lower_case(name.string());
-  std::optional<fs::path> best;
-  for (fs::directory_iterator entry(folder.empty() ? "." : folder, error); !error && entry != fs::directory_iterator();
-       entry.increment(error)) {
-    const fs::path candidate = entry->path().filename();
-    if (lower_case(candidate.string()) == wanted && (!best || folder / candidate < *best)) best = folder / candidate;
-  }
-  return best;
-}
-
 }  // namespace
 
-std::optional<std::string> SourceFiles::read(const fs::path& path) {
-  const bool first_time = reported_.insert(path).second;
+std::optional<fs::path> SourceFiles::entry_in_any_case(const fs::path& folder, const std::string& name) {
+  if (std::error_code ignored; fs::exists(folder / name, ignored)) return folder / name;
+  const std::optional<std::string> entry = observer_.entry_like(folder, name);
+  return entry ? std::optional(folder / *entry) : std::nullopt;
+}
+
+std::optional<std::string> SourceFiles::read(const fs::path& path, Use use) {
+  const auto [known, is_new] = reported_.try_emplace(path, use);
+  const bool first_time = is_new || (use == Use::data && std::exchange(known->second, use) == Use::image);
   const auto report = [&](std::optional<uint64_t> hash) {
-    if (first_time) observer_.looked_at({path, hash});
+    if (first_time) observer_.looked_at({path, hash, use == Use::image});
   };
 
   // Opening a pipe or a device could block for ever.
@@ -48,6 +42,7 @@ std::optional<std::string> SourceFiles::read(const fs::path& path) {
     report(std::nullopt);
     return std::nullopt;
   }
+  observer_.about_to_read(path);
   if (first_time) observer_.expect_work(size);
   try {
     auto bytes = read_whole_file<std::string>(path, kMostFileBytes);
@@ -59,9 +54,9 @@ std::optional<std::string> SourceFiles::read(const fs::path& path) {
   }
 }
 
-std::optional<FoundFile> SourceFiles::read_in_any_case(const fs::path& folder, const fs::path& relative) {
+std::optional<FoundFile> SourceFiles::read_in_any_case(const fs::path& folder, const fs::path& relative, Use use) {
   fs::path path = folder / relative;
-  std::optional<std::string> bytes = read(path);
+  std::optional<std::string> bytes = read(path, use);
   if (!bytes) {
     path = folder;
     for (const fs::path& name : relative) {
@@ -69,17 +64,17 @@ std::optional<FoundFile> SourceFiles::read_in_any_case(const fs::path& folder, c
       if (!entry) return std::nullopt;
       path = *entry;
     }
-    bytes = read(path);
+    bytes = read(path, use);
   }
   if (!bytes) return std::nullopt;
   return FoundFile{path, std::move(*bytes)};
 }
 
-std::optional<FoundFile> SourceFiles::find(std::string_view name, const fs::path& folder) {
+std::optional<FoundFile> SourceFiles::find(std::string_view name, const fs::path& folder, Use use) {
   const fs::path path = portable_path(name);
   if (!path.has_filename()) return std::nullopt;
   if (path.is_relative() && !has_drive(path)) {
-    if (auto found = read_in_any_case(folder, path)) return found;
+    if (auto found = read_in_any_case(folder, path, use)) return found;
   }
   // What lies by the model comes before an absolute path, so that every checkout gives the same result.
   std::vector<fs::path> tails{path.filename()};
@@ -89,21 +84,21 @@ std::optional<FoundFile> SourceFiles::find(std::string_view name, const fs::path
     tails.push_back(step / tails.back());
   }
   for (auto tail = tails.rbegin(); tail != tails.rend(); ++tail) {
-    if (auto found = read_in_any_case(folder, *tail)) return found;
+    if (auto found = read_in_any_case(folder, *tail, use)) return found;
   }
   if (path.is_relative()) return std::nullopt;
-  std::optional<std::string> bytes = read(path);
+  std::optional<std::string> bytes = read(path, use);
   if (!bytes) return std::nullopt;
   return FoundFile{path, std::move(*bytes)};
 }
 
 std::optional<FoundFile> SourceFiles::find_texture(std::string_view name, const fs::path& folder) {
-  if (auto found = find(name, folder)) return found;
+  if (auto found = find(name, folder, Use::image)) return found;
   const fs::path file = portable_path(name).filename();
   if (file.empty()) return std::nullopt;
   for (const std::string& usual :
        {std::string(), std::string("textures"), model_.stem().string() + ".fbm", std::string("../textures")}) {
-    if (auto found = read_in_any_case(this->folder(), usual / file)) return found;
+    if (auto found = read_in_any_case(this->folder(), usual / file, Use::image)) return found;
   }
   return std::nullopt;
 }

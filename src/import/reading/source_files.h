@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -14,10 +15,17 @@ namespace rubble::import {
 class ReadObserver {
  public:
   virtual ~ReadObserver() = default;
-  /// Called once for each path, before its content is used.
+  /// Called for a file that is there, before it is opened.
+  virtual void about_to_read(const std::filesystem::path& /*file*/) {}
+  /// Called once for each path, before its content is used, and again if an image is then read as data.
   virtual void looked_at(FileRead file) = 0;
   /// Work lies ahead that is as heavy as reading a file of this size.
   virtual void expect_work(uint64_t bytes) = 0;
+  /// Returns once this much more memory may be used for an image.
+  virtual void make_room(uint64_t /*bytes*/) {}
+  virtual std::optional<std::string> entry_like(const std::filesystem::path& folder, const std::string& name) {
+    return FolderIndex().entry_like(folder, name);
+  }
 };
 
 struct FoundFile {
@@ -33,22 +41,32 @@ class SourceFiles {
   const std::filesystem::path& model() const { return model_; }
   std::filesystem::path folder() const { return model_.parent_path(); }
   void expect_work(uint64_t bytes) { observer_.expect_work(bytes); }
+  /// Call before this many pixels are held at once.
+  void make_room_for_pixels(uint64_t count) { observer_.make_room(4 * count); }
 
   /// None unless it is a regular file. Throws Error if it is too large or cannot be read.
-  std::optional<std::string> read(const std::filesystem::path& path);
+  std::optional<std::string> read(const std::filesystem::path& path) { return read(path, Use::data); }
 
   /// Finds a file by the name that another file in `folder` gives it, perhaps on another machine and in another case.
-  std::optional<FoundFile> find(std::string_view name, const std::filesystem::path& folder);
+  std::optional<FoundFile> find(std::string_view name, const std::filesystem::path& folder) {
+    return find(name, folder, Use::data);
+  }
 
   /// The same, also in the folders where textures are usually kept.
   std::optional<FoundFile> find_texture(std::string_view name, const std::filesystem::path& folder);
 
  private:
-  std::optional<FoundFile> read_in_any_case(const std::filesystem::path& folder, const std::filesystem::path& relative);
+  enum class Use { data, image };
+
+  std::optional<std::string> read(const std::filesystem::path& path, Use use);
+  std::optional<FoundFile> find(std::string_view name, const std::filesystem::path& folder, Use use);
+  std::optional<FoundFile> read_in_any_case(const std::filesystem::path& folder, const std::filesystem::path& relative,
+                                            Use use);
+  std::optional<std::filesystem::path> entry_in_any_case(const std::filesystem::path& folder, const std::string& name);
 
   std::filesystem::path model_;
   ReadObserver& observer_;
-  std::set<std::filesystem::path> reported_;
+  std::map<std::filesystem::path, Use> reported_;
 };
 
 /// In lower case, with its dot.

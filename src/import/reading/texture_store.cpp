@@ -1,7 +1,10 @@
 #include "import/reading/texture_store.h"
 
+#include <algorithm>
+
 #include "import/reading/image_file.h"
 #include "import/reading/text.h"
+#include "scene/gpu_image.h"
 
 namespace rubble::import {
 namespace {
@@ -57,7 +60,12 @@ std::optional<uint32_t> TextureStore::image_from_bytes(const std::string& name, 
 
 std::optional<uint32_t> TextureStore::add(const std::string& name, std::string_view bytes, const std::string& path) {
   try {
-    scene_.images.push_back(as_png_or_jpeg(name, bytes, path, files_));
+    scene_.images.push_back(checked_image(name, bytes, path, files_));
+    if (const GpuFormat* format = gpu_format_of(scene_.images.back().mime_type)) {
+      diagnostics_.note("texture-not-decoded",
+                        "the texture " + in_quotes(name) + " is kept as " + std::string(format->name) +
+                            ", which not every engine reads; cut faces and previews go without its colours");
+    }
     return static_cast<uint32_t>(scene_.images.size() - 1);
   } catch (const Error& error) {
     diagnostics_.warn("texture-unusable", "the texture " + in_quotes(name) + " was left out: " + error.what());
@@ -74,8 +82,30 @@ uint32_t TextureStore::image_from_pixels(const std::string& name, const Pixels& 
 std::optional<uint32_t> TextureStore::derived(const std::string& recipe, uint32_t first, uint32_t second,
                                               const std::function<std::optional<uint32_t>()>& make) {
   const auto [known, is_new] = derived_.try_emplace({recipe, first, second});
-  if (is_new) known->second = make();
+  if (!is_new) return known->second;
+  // These only ask whether the image holds what its material says.
+  const bool is_question = first == second && (recipe == "normals" || recipe == "opacity");
+  if (is_question && gpu_format_of(scene_.images[first].mime_type)) return known->second = first;
+
+  const uint64_t one = pixels_of(first), other = pixels_of(second);
+  // A new image needs a canvas too, which the encoder copies.
+  files_.make_room_for_pixels(is_question ? one : first == second ? 2 * one : one + other + 2 * std::max(one, other));
+  if (is_question || (can_repack(first) && (first == second || can_repack(second)))) known->second = make();
   return known->second;
+}
+
+bool TextureStore::can_repack(uint32_t image) {
+  if (image == kNone) return true;
+  files_.expect_work(pixels_of(image));
+  if (is_decodable(scene_.images[image].bytes)) return true;
+  diagnostics_.warn("texture-unusable", "a map was left out, since glTF needs the texture " +
+                                            in_quotes(scene_.images[image].name) +
+                                            " repacked, and it cannot be decoded; save it as PNG");
+  return false;
+}
+
+uint64_t TextureStore::pixels_of(uint32_t image) const {
+  return image == kNone ? 0 : pixel_count(scene_.images[image].bytes);
 }
 
 uint32_t TextureStore::texture(const Texture& texture) {

@@ -30,7 +30,8 @@ class TextureStore {
 
   uint32_t image_from_pixels(const std::string& name, const Pixels& pixels);
 
-  /// The image that `make` gives from two others. It is called once for each `recipe` and pair.
+  /// The image that `make` gives from two others. It is called once for each `recipe` and pair. None, with a
+  /// warning, if that needs pixels that cannot be decoded.
   std::optional<uint32_t> derived(const std::string& recipe, uint32_t first, uint32_t second,
                                   const std::function<std::optional<uint32_t>()>& make);
 
@@ -39,6 +40,10 @@ class TextureStore {
  private:
   std::optional<uint32_t> load(const std::string& name, const std::filesystem::path& folder);
   std::optional<uint32_t> add(const std::string& name, std::string_view bytes, const std::string& path);
+
+  /// Warns if not.
+  bool can_repack(uint32_t image);
+  uint64_t pixels_of(uint32_t image) const;
 
   Scene& scene_;
   SourceFiles& files_;

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+
+// The worker reports on a Wire, and its parent speaks in messages of bytes.
+//
+// Once it has sent a scene with images, the worker stays to decode them. The parent sends an image's file and then the
+// places that it wants, and the report is `texels` or `error`.
+namespace rubble::import {
+
+enum class Report : uint8_t {
+  file,        ///< A FileRead, and whether it is an image.
+  find_entry,  ///< A folder and a name. The answer is FolderIndex::entry_like(), or empty.
+  make_room,   ///< A number of bytes. The answer is empty, and comes once they may be used.
+  scene,       ///< Diagnostics and the Scene.
+  texels,      ///< A list of Texel, which is empty for a damaged image.
+  error,       ///< Diagnostics and the cause. Nothing follows.
+};
+
+}  // namespace rubble::import

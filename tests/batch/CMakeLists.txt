@@ -1,0 +1,1 @@
+rubble_add_tests(batch rubble_batch)

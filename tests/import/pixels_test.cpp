@@ -1,0 +1,78 @@
+#include "scene/pixels.h"
+
+#include <gmock/gmock.h>
+
+#include "import/image_samples.h"
+#include "scene/texel_reader.h"
+
+namespace rubble {
+namespace {
+
+Image image_of_file(const std::string& file) { return {.bytes = {file.begin(), file.end()}}; }
+
+uint8_t patterned_byte(size_t x, size_t y) { return static_cast<uint8_t>(37 * x + 101 * y); }
+
+void fill_with_pattern(uint32_t y, std::vector<uint8_t>& row) {
+  for (size_t x = 0; x < row.size(); ++x) row[x] = patterned_byte(x, y);
+}
+
+TEST(Texels, AreRightInEveryKindOfPng) {
+  using Expected = std::function<Texel(size_t x, size_t y)>;
+  const auto at = patterned_byte;
+  const std::vector<std::tuple<int, int, Expected>> kinds = {
+      {8, PNG_COLOR_TYPE_RGB,
+       [&](size_t x, size_t y) {
+         return Texel{at(3 * x, y), at(3 * x + 1, y), at(3 * x + 2, y), 255};
+       }},
+      {16, PNG_COLOR_TYPE_GRAY_ALPHA,
+       [&](size_t x, size_t y) {
+         return Texel{at(4 * x, y), at(4 * x, y), at(4 * x, y), at(4 * x + 2, y)};
+       }},
+      {1, PNG_COLOR_TYPE_PALETTE, [&](size_t x, size_t y) {
+         return (at(x / 8, y) << x % 8 & 128) != 0 ? Texel{0, 0, 255, 128} : Texel{255, 0, 0, 255};
+       }}};
+  for (const auto& [depth, type, expected] : kinds) {
+    for (const uint32_t width : {1, 11}) {
+      for (const bool interlaced : {false, true}) {
+        const Image image = image_of_file(samples::png_as({width, 9, depth, type, interlaced}, fill_with_pattern));
+        std::vector<TexelPlace> places;
+        std::vector<Texel> wanted;
+        std::vector<uint8_t> rgba;
+        for (uint32_t i = 0; i < width * 9; ++i) {
+          places.push_back({i % width, i / width});
+          std::ranges::copy(wanted.emplace_back(expected(i % width, i / width)), std::back_inserter(rgba));
+        }
+        EXPECT_EQ(read_texels(image, places), wanted) << depth << " bits, interlaced " << interlaced;
+        EXPECT_EQ(decode_image(image.bytes).value_or(Pixels{}).rgba, rgba);
+      }
+    }
+  }
+}
+
+TEST(Texels, AreNoneOutsideTheImageOrPastDamage) {
+  Image image = image_of_file(samples::png_as({8, 8, 8, PNG_COLOR_TYPE_RGB}, fill_with_pattern));
+  EXPECT_FALSE(read_texels(image, std::array{TexelPlace{8, 0}}));
+  image.bytes.resize(image.bytes.size() / 2);
+  EXPECT_FALSE(read_texels(image, std::array{TexelPlace{7, 7}}));
+  EXPECT_FALSE(decode_image(image.bytes));
+}
+
+TEST(Texels, ComeFromAJpegRowByRow) {
+  Pixels pixels{16, 32};
+  for (int i = 0; i < 16 * 32; ++i) pixels.rgba.insert(pixels.rgba.end(), {uint8_t(i < 256 ? 200 : 20), 100, 50, 255});
+  std::vector<uint8_t> jpeg = encode_jpeg(pixels, 95);
+  std::vector<int> reds;
+  EXPECT_TRUE(visit_jpeg_rows(jpeg, [&](const PixelRow& row) {
+    reds.push_back(row.rgba[0]);
+    return true;
+  }));
+  ASSERT_EQ(reds.size(), 32);
+  EXPECT_NEAR(reds[3], 200, 2);
+  EXPECT_NEAR(reds[28], 20, 2);
+  EXPECT_EQ(jpeg_buffer_bytes(jpeg), 0);
+  jpeg.resize(100);
+  EXPECT_FALSE(visit_jpeg_rows(jpeg, [](const PixelRow&) { return true; }));
+}
+
+}  // namespace
+}  // namespace rubble
