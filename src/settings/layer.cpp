@@ -36,6 +36,10 @@ Json linear_rgba(const Json& colour) {
 
 bool sets_key(const Json& object, const char* name) { return object.contains(name) && !object[name].is_null(); }
 
+std::string member_path(const std::string& path, const std::string& name) {
+  return path.empty() ? name : path + "." + name;
+}
+
 /// Reads the objects of one file, or of the flags if there is no file.
 class LayerReader {
  public:
@@ -89,7 +93,7 @@ class LayerReader {
         for (const Key& known : keys) names.push_back(known.name);
         refuse(member.value(), path, "unknown key \"" + name + "\"; " + suggest_choice(name, names));
       }
-      read_member(member.value(), *key, path.empty() ? name : path + "." + name);
+      read_member(member.value(), *key, member_path(path, name));
     }
     check_order(object, "least_chunks", "most_chunks", path);
     check_order(object, "crack_impulse", "break_impulse", path);
@@ -151,7 +155,7 @@ class LayerReader {
     const ValueKind kind = key.name == "sounds" ? ValueKind::sound : ValueKind::surface;
     for (const auto& [name, group] : groups.items()) {
       if (const std::optional<std::string> misfit = find_misfit(name, {kind})) refuse(group, path, *misfit);
-      read_group(group, key.open(name), path + "." + name);
+      read_group(group, key.open(name), member_path(path, name));
       layers_.names.push_back({kind, name, place_of(group, path), true});
     }
   }

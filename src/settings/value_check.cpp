@@ -39,7 +39,7 @@ bool are_numbers(const Json& value, size_t count, const ValueType& type) {
 bool is_text(const Json& value) {
   return value.is_string() && value.get<std::string>().find('\0') == std::string::npos;
 }
-bool is_word(const Json& value) { return is_text(value) && value != ""; }
+bool is_word(const Json& value) { return is_text(value) && !value.get_ref<const std::string&>().empty(); }
 
 bool is_hex_colour(const std::string& text) {
   return (text.size() == 7 || text.size() == 9) && text[0] == '#' &&

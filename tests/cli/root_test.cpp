@@ -61,7 +61,8 @@ TEST_F(Root, LinksAreFollowedThoughTheCacheSeesNoChange) {
   write_textured_box("art/a");
   for (const std::string file : {"a.mtl", "a.png", "a.obj"}) {
     ASSERT_EQ(bake("art --root art --strict").status, 0);
-    shell("mv art/" + file + " . && ln -s ../" + file + " art");
+    shell("mv art/" + file + " .");
+    shell("ln -s ../" + file + " art");
     expect_refusal("art --root art", file);
     expect_refusal("art --root art --force", file);
     EXPECT_EQ(bake("art --strict").status, file == "a.mtl" ? 1 : 0);

@@ -32,9 +32,10 @@ TEST_F(RoundTrip, BreakingOurOwnOutputAddsNoMaterial) {
     write("red.json", R"({"interior": {"colour": "#ff0000"}})");
     write("tile.json", R"({"interior": {"texture": "a.png"}})");
     const std::set<std::string> first = materials_of("a.obj --chunks 3 " + look);
-    for (const std::string output : {"once.glb", "once.obj"}) {
-      ASSERT_EQ(rubble("fracture a.obj --chunks 3 -o " + output + " " + look).status, 0);
-      EXPECT_EQ(materials_of(output + " --chunks 20 " + look), first) << output << " " << look;
+    for (const std::string output : {"once.glb ", "once.obj "}) {
+      const std::string with_look = output + look;
+      ASSERT_EQ(rubble("fracture a.obj --chunks 3 -o " + with_look).status, 0);
+      EXPECT_EQ(materials_of(with_look + " --chunks 20"), first) << with_look;
     }
   }
 }
