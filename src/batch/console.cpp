@@ -6,6 +6,7 @@
 #include <map>
 
 #include "platform/machine.h"
+#include "text/text.h"
 
 namespace rubble {
 namespace {
@@ -54,18 +55,7 @@ void list_failures(std::span<const Job> jobs, std::span<const Outcome> outcomes)
 
 }  // namespace
 
-void say(const std::string& line) {
-  std::string text;
-  for (const char letter : line) {
-    const auto code = static_cast<unsigned char>(letter);
-    if (code >= ' ' && code != 0x7f) {
-      text += letter;
-    } else {
-      text.append("\\x").append(1, "0123456789abcdef"[code >> 4]).append(1, "0123456789abcdef"[code & 15]);
-    }
-  }
-  std::fputs(text.append("\n").c_str(), stderr);
-}
+void say(const std::string& line) { std::fputs((printable(line) + "\n").c_str(), stderr); }
 
 std::string counted(uint64_t count, const std::string& noun) {
   return with_commas(count) + " " + noun + (count == 1 ? "" : "s");

@@ -1,43 +1,84 @@
+// Make and Ninja read the same file, and agree on no escape for most punctuation: Ninja ends a name at ' or &, and Make
+// takes % and [ for patterns. Both follow symbolic links, so a link with a plain name stands in for such a source.
 #include "batch/depfile.h"
 
 #include <set>
 
+#include "platform/writing.h"
+#include "text/text.h"
+
 namespace rubble {
 namespace {
 
-std::string make_word(const std::string& path) {
+enum class RuleSide { target, source };
+
+/// As Make reads it. A wildcard stands for what has no escape, and Ninja, finding no such file, runs the command.
+std::string make_word(std::string_view path, RuleSide side) {
   std::string word;
-  for (const char letter : path) {
-    // Make would take these for syntax, and no escape suits both it and Ninja. A wildcard still finds the file for
-    // Make, and Ninja, finding none, runs the command.
-    const bool has_no_escape =
-        static_cast<unsigned char>(letter) < ' ' || std::string_view(";=|\\").find(letter) != std::string_view::npos;
-    if (letter == ' ' || letter == '#' || letter == ':') word += '\\';
-    if (letter == '$') word += '$';
-    word += has_no_escape ? '?' : letter;
+  while (!path.empty()) {
+    const char* start = path.data();
+    const char32_t character = take_character(path);
+    if (is_control(character) || std::u32string_view(U";=|\\").find(character) != std::u32string_view::npos) {
+      word += path.data() == start + 1 ? '?' : '*';
+      continue;
+    }
+    if (character == ' ' || character == '#' || character == ':') word += '\\';
+    if (character == '%' && side == RuleSide::target) word += '\\';
+    if (character == '$') word += '$';
+    word.append(start, path.data());
   }
   return word;
 }
 
+/// Whether both tools read make_word() of it as this very path.
+bool is_plain_path(std::string_view path) {
+  // To Make these are a home folder and a member of an archive. Both tools lose a last space or colon.
+  if (path.starts_with('~') || path.ends_with(')') || path.ends_with(' ') || path.ends_with(':')) return false;
+  while (!path.empty()) {
+    const char32_t character = take_character(path);
+    if (is_control(character)) return false;
+    if (std::u32string_view(U"\"%&'*;<=>?[\\^`|").find(character) != std::u32string_view::npos) return false;
+  }
+  return true;
+}
+
+/// Beside the depfile, or as near to it as a plain path from the current folder leads.
+std::filesystem::path folder_of_links(const std::filesystem::path& depfile) {
+  std::filesystem::path folder = is_stream(depfile) ? "" : depfile.parent_path();
+  while (folder.is_relative() && !is_plain_path((folder / "").string())) folder = folder.parent_path();
+  return folder / ".rubble-cache" / "links";
+}
+
+/// The source itself, unless it needs a link and one can be made.
+std::string stand_in(const std::filesystem::path& source, const std::filesystem::path& links) {
+  if (is_plain_path(source.string())) return source.string();
+  const std::filesystem::path target = path_between(links, source.parent_path()) / source.filename();
+  const std::filesystem::path link = links / std::to_string(content_hash(bytes_of(target.string())));
+  return (make_link(link, target) ? link : source).string();
+}
+
 }  // namespace
 
-std::string depfile_text(std::span<const Job> jobs, std::span<const Outcome> outcomes) {
+std::string depfile_text(const std::filesystem::path& depfile, std::span<const Job> jobs,
+                         std::span<const Outcome> outcomes) {
+  const std::filesystem::path links = folder_of_links(depfile);
   std::string text;
   std::set<std::string> optional_sources;
   for (size_t i = 0; i < jobs.size(); ++i) {
     if (outcomes[i].status == Status::failed) continue;
-    text += make_word(jobs[i].output.string()) + ":";
+    text += make_word(jobs[i].output.string(), RuleSide::target) + ":";
     std::set<std::string> listed;
     for (const std::string& source : outcomes[i].sources) {
       // A file that is not there would make the output stale for ever.
       if (!identity_of(source) || !listed.insert(source).second) continue;
-      text += " \\\n  " + make_word(source);
-      if (source != jobs[i].input.native()) optional_sources.insert(source);
+      const std::string name = stand_in(source, links);
+      text += " \\\n  " + make_word(name, RuleSide::source);
+      if (name != jobs[i].input.native()) optional_sources.insert(name);
     }
     text += "\n";
   }
-  // An empty rule lets Make go on once a texture is deleted.
-  for (const std::string& source : optional_sources) text += make_word(source) + ":\n";
+  // An empty rule lets Make go on once a texture or a link is deleted.
+  for (const std::string& source : optional_sources) text += make_word(source, RuleSide::target) + ":\n";
   return text;
 }
 

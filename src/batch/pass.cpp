@@ -62,7 +62,7 @@ void run_pass(const Request& request, const Configuration& configuration, const 
   }
   const auto has_failed = [](const Outcome& outcome) { return outcome.status == Status::failed; };
   if (!request.depfile.empty() && (outcomes.empty() || !std::ranges::all_of(outcomes, has_failed))) {
-    write_run_file(request.depfile, depfile_text(list.jobs, outcomes), outcomes);
+    write_run_file(request.depfile, depfile_text(request.depfile, list.jobs, outcomes), outcomes);
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "batch/baked_json.h"
 #include "batch/version.h"
+#include "text/text.h"
 
 namespace rubble {
 namespace {
@@ -70,7 +71,7 @@ std::string report_text(std::span<const Job> jobs, std::span<const Outcome> outc
       text.append(1, letter).append(letter == '\n' ? 4 : 0, ' ');
     }
   }
-  return text.append("\n  ]\n}\n");
+  return printable_json(text.append("\n  ]\n}\n"));
 }
 
 }  // namespace rubble

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <cstdio>
@@ -20,6 +21,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kLongestChainOfLinks = 40;
+constexpr size_t kComparedBytes = 1 << 16;
 
 [[noreturn]] void fail_to_write(const fs::path& file, int error) {
   throw Error(Fault::output, "cannot write " + file.string() + ": " + std::generic_category().message(error));
@@ -48,10 +50,26 @@ fs::path end_of_links(fs::path file) {
   return file;
 }
 
-/// A whole file under a temporary name, which is removed unless it is committed.
+bool has_bytes(const Descriptor& file, std::span<const uint8_t> bytes) {
+  struct stat status {};
+  if (!file || fstat(file.number(), &status) != 0 || std::cmp_not_equal(status.st_size, bytes.size())) return false;
+  std::vector<uint8_t> block(kComparedBytes);
+  while (!bytes.empty()) {
+    const ssize_t count = read(file.number(), block.data(), std::min(block.size(), bytes.size()));
+    if (count <= 0 || !std::equal(block.begin(), block.begin() + count, bytes.begin())) return false;
+    bytes = bytes.subspan(count);
+  }
+  return true;
+}
+
+/// A whole file under a temporary name, which is removed unless it is committed. There is none if the target has the
+/// same bytes.
 class StagedFile {
  public:
-  explicit StagedFile(const fs::path& name) : name_(name), target_(end_of_links(name)) {}
+  StagedFile(const fs::path& name, Flush flush)
+      : name_(name),
+        target_(end_of_links(name)),
+        must_flush_(flush == Flush::always || (flush == Flush::if_replacing && identity_of(target_))) {}
   StagedFile(const StagedFile&) = delete;
   StagedFile& operator=(const StagedFile&) = delete;
   ~StagedFile() {
@@ -63,20 +81,25 @@ class StagedFile {
     std::error_code error;
     if (fs::is_directory(target_, error)) fail_to_write(name_, EISDIR);
     if (fs::create_directories(folder, error); error) fail_to_write(name_, error.value());
+    // Comparing takes far less time than the disk does. Whoever may write to the file may date it.
+    if (const Descriptor old(open(target_.c_str(), O_RDWR | O_CLOEXEC)); has_bytes(old, bytes)) return flush(old);
     if (!write_unnamed(folder, bytes)) write_named(folder, bytes);
   }
 
   void commit() {
-#ifdef RENAME_EXCHANGE
-    // ext4 starts writing out a file that is renamed over another, which takes a tenth of a bake. A swap is as atomic,
-    // and leaves the earlier file for the destructor to remove.
-    if (renameat2(AT_FDCWD, temporary_.c_str(), AT_FDCWD, target_.c_str(), RENAME_EXCHANGE) == 0) return;
-#endif
+    if (temporary_.empty()) return touch(target_);
     if (std::rename(temporary_.c_str(), target_.c_str()) != 0) fail_to_write(name_, errno);
     temporary_.clear();
   }
 
  private:
+  void flush(const Descriptor& file) const {
+    // Some file systems have no way to.
+    while (must_flush_ && fsync(file.number()) != 0 && errno != EINVAL && errno != ENOTSUP) {
+      if (errno != EINTR) fail_to_write(name_, errno);
+    }
+  }
+
   /// Tries names until `create` takes one. Other processes, on other machines too, may write to this folder.
   template <class Create>
   bool claim_name(const fs::path& folder, const Create& create) {
@@ -96,6 +119,7 @@ class StagedFile {
     // Claiming the space at once spares the file system a claim for each page. If it fails, so may the write.
     [[maybe_unused]] const int claimed = fallocate(file.number(), 0, 0, static_cast<off_t>(bytes.size()));
     write_all(file.number(), bytes, name_);
+    flush(file);
     const std::string self = "/proc/self/fd/" + std::to_string(file.number());
     claim_name(folder, [&](const char* name) {
       return linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
@@ -114,10 +138,12 @@ class StagedFile {
     if (!claim_name(folder, create)) fail_to_write(name_, errno);
     Descriptor file(number);
     write_all(file.number(), bytes, name_);
+    flush(file);
     if (!file.close()) fail_to_write(name_, errno);
   }
 
   fs::path name_, target_, temporary_;
+  bool must_flush_;
 };
 
 }  // namespace
@@ -129,7 +155,7 @@ bool is_stream(const fs::path& file) {
   return fs::is_other(fs::status(file, ignored));
 }
 
-void write_files(std::span<const OutputFile> files) {
+void write_files(std::span<const OutputFile> files, Flush flush) {
   std::vector<const OutputFile*> regular;
   for (const OutputFile& file : files) {
     if (is_stream(file.path)) {
@@ -140,14 +166,21 @@ void write_files(std::span<const OutputFile> files) {
   }
   const InterruptGuard guard;
   std::deque<StagedFile> staged;
-  for (const OutputFile* file : regular) staged.emplace_front(file->path).write(file->bytes);
+  for (const OutputFile* file : regular) staged.emplace_front(file->path, flush).write(file->bytes);
   for (StagedFile& file : staged) file.commit();
 }
 
-void write_text(const fs::path& file, std::string_view text) {
+void write_text(const fs::path& file, std::string_view text, Flush flush) {
   if (file == "-") return write_all(STDOUT_FILENO, bytes_of(text), "standard output");
   const OutputFile output{file, {text.begin(), text.end()}};
-  write_files({&output, 1});
+  write_files({&output, 1}, flush);
+}
+
+bool make_link(const fs::path& link, const fs::path& target) {
+  std::error_code ignored;
+  fs::create_directories(link.parent_path(), ignored);
+  fs::create_symlink(target, link, ignored);
+  return fs::read_symlink(link, ignored) == target;
 }
 
 void touch(const fs::path& file) { utimensat(AT_FDCWD, file.c_str(), nullptr, 0); }

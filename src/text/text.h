@@ -21,6 +21,16 @@ char32_t take_character(std::string_view& text);
 /// The longest start of `text` that has at most this many bytes and cuts no character in two.
 std::string_view shortened(std::string_view text, size_t most_bytes);
 
+/// Whether a terminal would obey it rather than show it: a control, a line break, or a change of the text's direction.
+/// A stray byte counts as in Latin-1.
+bool is_control(char32_t character);
+
+/// With each control character and stray byte written out, as in `\x1b` and `\u202e`.
+std::string printable(std::string_view text);
+
+/// The same JSON, with the control characters that it allows in strings written as escapes.
+std::string printable_json(std::string_view json);
+
 /// With A to Z in lower case, whatever the locale.
 std::string lower_case(std::string_view text);
 

@@ -3,6 +3,7 @@
 #include "export/export.h"
 #include "export/json_text.h"
 #include "export/rows.h"
+#include "text/text.h"
 
 namespace rubble {
 namespace {
@@ -59,7 +60,7 @@ std::string inspect_triangle(const rubble_bundle& bundle, const std::string& par
   json["sound"] = hit.sound;
   json["material_name"] = name_of<rubble_material>(bundle, bundle.materials, hit.material);
   json["sound_name"] = name_of<rubble_sound>(bundle, bundle.sounds, hit.sound);
-  return compact_text(json) + "\n";
+  return printable_json(compact_text(json) + "\n");
 }
 
 }  // namespace rubble

@@ -5,6 +5,7 @@
 #include "export/export.h"
 #include "export/json_text.h"
 #include "export/rows.h"
+#include "text/text.h"
 
 namespace rubble {
 namespace {
@@ -245,7 +246,7 @@ std::string inspect_tables(const rubble_bundle& bundle, const std::optional<std:
   if (table) {
     std::string known;
     for (const InspectedTable& candidate : inspected_tables(bundle)) {
-      if (*table == candidate.name) return table_text(bundle, candidate, "") + "\n";
+      if (*table == candidate.name) return printable_json(table_text(bundle, candidate, "") + "\n");
       known += (known.empty() ? "" : ", ") + std::string(candidate.name);
     }
     throw Error(Fault::usage, "--table: there is no table " + in_quotes(*table) + "; the tables are " + known);
@@ -255,7 +256,7 @@ std::string inspect_tables(const rubble_bundle& bundle, const std::optional<std:
   for (const InspectedTable& each : inspected_tables(bundle)) {
     text += ",\n  " + in_quotes(each.name) + ": " + table_text(bundle, each, "  ");
   }
-  return text + "\n}\n";
+  return printable_json(text + "\n}\n");
 }
 
 }  // namespace rubble
