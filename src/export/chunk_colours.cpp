@@ -37,10 +37,15 @@ Vec3 ramp_colour(double share) {
   return lerp(linear_colour(kStops[stop]), linear_colour(kStops[stop + 1]), place - static_cast<double>(stop));
 }
 
+/// Four significant digits, as in a picked chunk's row, and no exponent for a house.
 std::string kilograms(double mass) {
   char digits[32];
-  const char* end = std::to_chars(std::begin(digits), std::end(digits), mass, std::chars_format::general, 4).ptr;
-  return std::string(std::cbegin(digits), end) + " kg";
+  char* end = std::to_chars(std::begin(digits), std::end(digits), mass, std::chars_format::general, 4).ptr;
+  if (mass >= 1e3 && mass < 1e15) {
+    std::from_chars(digits, end, mass);
+    end = std::to_chars(std::begin(digits), std::end(digits), mass, std::chars_format::fixed).ptr;
+  }
+  return std::string(std::begin(digits), end) + " kg";
 }
 
 /// The legend shows the masses of real chunks: those nearest to five even steps along the ramp.

@@ -116,6 +116,23 @@ inline BundleTables cubes_with_sections() {
   return t;
 }
 
+/// A wide pane that glows red, with two small blue ones close behind it. From 40 degrees to either side, the middle of
+/// a blue one is the nearest of the three.
+inline BundleTables layered_panes() {
+  BundleTables t = three_cubes();
+  for (const auto& [material, glow] : {std::pair{kBrick, "[1, 0, 0]"}, {kGlass, "[0, 0, 1]"}}) {
+    t.materials[material].gltf = t.add_string(std::string(R"({"alphaMode": "BLEND", "emissiveFactor": )") + glow +
+                                              R"(, "pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 0.9]}})");
+  }
+  t.chunks[1].mesh = add_box_mesh(t, {2, 1, 0.001}, kBrick);
+  for (const uint32_t small : {0, 2}) {
+    t.chunks[small].mesh = add_box_mesh(t, {0.4, 0.4, 0.001}, kGlass);
+    t.chunks[small].body.centre[2] = -0.02F;
+  }
+  t.bonds.clear();
+  return t;
+}
+
 /// Tables, written and opened again.
 struct Opened {
   explicit Opened(BundleTables tables = three_cubes()) : bytes(write_bundle(std::move(tables))) {}

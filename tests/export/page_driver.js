@@ -3,6 +3,7 @@
   const seen = { errors: [] };
   addEventListener('error', (event) => seen.errors.push(event.message));
   addEventListener('securitypolicyviolation', (event) => seen.errors.push(event.blockedURI));
+  const routine = document.currentScript.id;
   let pending = null;
   window.requestAnimationFrame = (callback) => (pending = callback, 0);
 
@@ -62,17 +63,58 @@
 
   /** For cubes that stand one behind the other. */
   function driveStack() {
-    seen.hue = hueAt(0.25, 0.25);
     seen.anchors = changedBy(() => find('anchors').click());
     seen.picks = [clickAt(-0.2, -0.2).title, clickAt(0.2, 0.2).title];
     choose('cut', 0.25);
     seen.picks.push(clickAt(0.2, 0.2).title);
   }
 
+  function drivePanes() {
+    const bluePixels = () => snapshot().data.filter((red, i, data) => i % 4 === 0 && data[i + 2] > red + 100).length;
+    seen.blueFromTheFront = bluePixels();
+    drag([10, 10], [460, 10]);
+    seen.blueFromBehind = bluePixels();
+  }
+
+  /** Alpha alone, in which each face that is drawn leaves its mark. */
+  function drivePixels() {
+    const alphas = () => Array.from(snapshot().data.filter((_, i) => i % 4 === 3));
+    seen.width = canvas.width;
+    seen.assembled = alphas();
+    choose('explode', 1e-6);
+    seen.parted = alphas();
+  }
+
+  function driveTap() {
+    clickAt(0, 0);
+    const isInView = (element) => {
+      const { left, bottom } = element.getBoundingClientRect();
+      return document.elementFromPoint(left + 2, bottom - 2) === element;
+    };
+    const [title, , mass] = find('details').querySelectorAll('h2, dt');
+    seen.inView = [title, mass].filter(isInView).map((element) => element.textContent);
+  }
+
+  function driveKeys() {
+    const pickByKey = () => (press('Enter', false), find('details').firstChild.textContent);
+    seen.underTheRing = [pickByKey()];
+    seen.helpForKeys = find('help').innerText;
+    const [ring, view] = [find('sight'), canvas].map((element) => element.getBoundingClientRect());
+    seen.ringOffCentre = [['left', 'right'], ['top', 'bottom']].map(([low, high]) =>
+      Math.round((ring[low] + ring[high] - view[low] - view[high]) / 4));
+    choose('colour', 'chunk');
+    seen.huesBesideThePick = [-1, 0, 1].map((right) => hueAt(right, 0));
+    choose('colour', 'material');
+    for (let step = 0; step < 9; step++) press('ArrowLeft', true);
+    seen.underTheRing.push(pickByKey());
+    find('reset').click();
+  }
+
   function driveRow() {
     seen.name = find('name').textContent;
     seen.elements = document.querySelectorAll('img, b').length;
     seen.quarters = [[-1, -1], [1, -1], [-1, 1], [1, 1]].map(([x, y]) => hueAt(x / 4, y / 4)).join(' ');
+    driveKeys();
     seen.clicks = [clickAt(-1.1, -0.3), clickAt(1.2, 0.3), clickAt(0, 1.2)];
 
     seen.changed = { nothing: changedBy(() => {}) };
@@ -89,7 +131,6 @@
     seen.changed.zoom = changedBy(() => canvas.dispatchEvent(new WheelEvent('wheel', { deltaY: 100 })));
     seen.changed.key = changedBy(() => press('ArrowUp', false));
     seen.changed.pan = changedBy(() => press('ArrowLeft', true));
-    seen.sight = getComputedStyle(find('sight')).display;
     find('reset').click();
     seen.changed.orbit = changedBy(() => drag([10, 10], [235, 10]));
     seen.fromTheSide = clickAt(0, 0);
@@ -101,7 +142,10 @@
     try {
       dispatchEvent(new Event('resize')); // A frame asked for before this script ran may still be waiting.
       seen.notices = find('notices').textContent;
-      (find('name').textContent === 'Stack' ? driveStack : driveRow)();
+      seen.help = find('help').innerText;
+      ({ row: driveRow, stack: driveStack, panes: drivePanes, pixels: drivePixels, tap: driveTap })[routine]();
+      const glError = canvas.getContext('webgl2')?.getError();
+      if (glError) seen.errors.push(`WebGL error ${glError}`);
     } catch (error) {
       seen.errors.push(error.stack);
     }

@@ -1,5 +1,6 @@
 #include <tbb/task_arena.h>
 
+#include "export/chunk_colours.h"
 #include "export/cubes.h"
 #include "export/loads.h"
 #include "generator/models.h"
@@ -62,6 +63,29 @@ TEST(Picture, GlassShowsWhatIsBehindIt) {
   EXPECT_GT(through.y, 50) << "and so does the glass";
 }
 
+TEST(Picture, TheNearPaneIsDrawnOverTheFarOne) {
+  const auto blue_pixels = [](double yaw) {
+    const Pixels picture = drawn(layered_panes(), {120, 90, 0, yaw, 0});
+    int count = 0;
+    for (size_t i = 0; i < picture.rgba.size(); i += 4) count += picture.rgba[i + 2] > picture.rgba[i] + 100 ? 1 : 0;
+    return count;
+  };
+  EXPECT_EQ(blue_pixels(40), 0);
+  EXPECT_GT(blue_pixels(220), 200);
+}
+
+TEST(Picture, TheMassLegendNamesOnlyRealChunks) {
+  BundleTables tables = three_cubes();
+  const auto labels = [&](std::array<float, 3> masses) {
+    for (size_t i = 0; i < 3; ++i) tables.chunks[i].body.mass = masses[i];
+    std::string text;
+    for (const auto& key : colour_chunks(Opened(tables).bundle, "mass").legend) text += key.label + ";";
+    return text;
+  };
+  EXPECT_EQ(labels({100, 100, 100}), "100 kg;");
+  EXPECT_EQ(labels({123456, 0.25, 0.25}), "0.25 kg;123500 kg;");
+}
+
 TEST(Picture, ExplodingOpensGaps) {
   PreviewOptions options = front_view("mass");
   const auto gap = [&] {
@@ -111,22 +135,25 @@ TEST(Picture, CuttingAwayTakesTheNearestChunksAndShowsTheFacesBehind) {
   EXPECT_STREQ(middle(1), "box");
 }
 
-TEST(Picture, AssembledGlassLooksLikeTheUncutModel) {
-  const auto picture_of = [](uint32_t chunks, double explode) {
+TEST(Picture, AnAssembledModelLooksLikeTheIntactOne) {
+  const auto picture_of = [](const Scene& scene, const Settings& settings, double explode) {
     Diagnostics diagnostics;
     StageTimer timer;
-    const Baked baked = bake(test_models::pane(), {.chunks = chunks}, {"pane"}, diagnostics, timer);
+    const Baked baked = bake(scene, settings, {"model"}, diagnostics, timer);
     const OutputFile png = make_preview(open_bundle(baked.bundle), "a.png", {120, 90, explode});
     return decode_image(png.bytes).value_or(Pixels{}).rgba;
   };
-  const std::vector<uint8_t> uncut = picture_of(1, 0);
-  const auto differing = [&](const std::vector<uint8_t>& other) {
+  const auto differing = [&](const Scene& scene, const Settings& settings, double explode) {
+    const auto intact = picture_of(scene, {.chunks = 1}, 0), broken = picture_of(scene, settings, explode);
     int count = 0;
-    for (size_t i = 0; i < uncut.size(); ++i) count += std::abs(uncut[i] - other.at(i)) > 4 ? 1 : 0;
+    for (size_t i = 0; i < intact.size(); ++i) count += std::abs(intact[i] - broken.at(i)) > 4 ? 1 : 0;
     return count;
   };
-  EXPECT_EQ(differing(picture_of(40, 0)), 0);
-  EXPECT_GT(differing(picture_of(40, 1e-6)), 100) << "the cracks of a model that has come apart do show";
+  EXPECT_EQ(differing(test_models::pane(), {.chunks = 40}, 0), 0);
+  EXPECT_EQ(differing(test_models::pane(), {.chunks = 12, .roughness = 0.05}, 0), 0);
+  EXPECT_EQ(differing(test_models::wall(), {.chunks = 40, .pattern = Pattern::brick}, 0), 0);
+  EXPECT_GT(differing(test_models::pane(), {.chunks = 40}, 1e-6), 100)
+      << "a model that has come apart shows its cracks";
 }
 
 TEST(Picture, EdgesAreSmoothed) {

@@ -18,6 +18,7 @@ class GlView {
     this.uvSets = new Map([...model.uvSets].map(([set, uvs]) => [set, buffer(uvs)]));
     this.overlays = model.overlays.map((each) => ({ ...each, buffers: [each.points, each.chunks].map(buffer) }));
     this.indices = { opaque: gl.createBuffer(), clear: gl.createBuffer() };
+    this.layers = new Layers(gl);
     this.longestSide = gl.getParameter(gl.MAX_TEXTURE_SIZE);
   }
 
@@ -65,7 +66,7 @@ class GlView {
     return batches;
   }
 
-  /** What is opaque, then from back to front what may be seen through. */
+  /** What is opaque, and from back to front what may be seen through. */
   batchesFor(camera, display) {
     const { model } = this;
     const { looks } = model.scene;
@@ -79,7 +80,7 @@ class GlView {
     }
     const depthOf = ({ chunk, middle }) => camera.project(add(model.centre(chunk, display.explode), middle))[2];
     const sorted = this.clear.map((each) => ({ ...each, depth: depthOf(each) })).sort((a, b) => b.depth - a.depth);
-    return [...this.opaque, ...this.makeBatches(this.indices.clear, sorted)];
+    return [this.opaque, this.makeBatches(this.indices.clear, sorted)];
   }
 
   makeTexture(image, sampler) {
@@ -96,9 +97,12 @@ class GlView {
     return texture;
   }
 
+  /** False if the graphics card would not take it. */
   addImage(index, image) {
-    this.model.tables.textures.forEach((sampler, texture) => {
-      if (sampler.image === index) this.textures.set(texture, this.makeTexture(image, sampler));
+    return this.model.tables.textures.every((sampler, texture) => {
+      if (sampler.image !== index) return true;
+      const made = this.makeTexture(image, sampler);
+      return this.gl.getError() === this.gl.NO_ERROR && this.textures.set(texture, made);
     });
   }
 
@@ -142,7 +146,7 @@ class GlView {
     return at;
   }
 
-  drawBatch(at, batch, flat) {
+  drawBatch(at, batch, flat, depthOnly) {
     const { gl } = this;
     const look = flat ? PLAIN_LOOK : batch.look;
     const textures = look.maps.map((map) => this.textures.get(map?.texture));
@@ -160,7 +164,7 @@ class GlView {
     gl.uniform1f(at('cutoff'), leastAlpha(look));
     gl.uniform1f(at('normalScale'), textures[2] ? look.normalScale : 0);
     gl.uniform1f(at('flatShade'), flat && (batch.interior ? this.model.scene.interiorShade : 1));
-    gl.depthMask(!look.glassy);
+    gl.depthMask(depthOnly || !look.glassy);
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, batch.buffer);
     gl.drawElements(gl.TRIANGLES, batch.count, gl.UNSIGNED_INT, 4 * batch.first);
   }
@@ -194,7 +198,10 @@ class GlView {
     [3, 1, 3, 4].forEach((width, location) => this.feed(location, this.vertices[location], width));
     gl.uniform3fv(at('sunDirection'), camera.sun);
     gl.uniform1f(at('brightness'), display.brightness);
-    for (const batch of this.batchesFor(camera, display)) this.drawBatch(at, batch, display.flat);
+    const [opaque, clear] = this.batchesFor(camera, display);
+    for (const batch of opaque) this.drawBatch(at, batch, display.flat, false);
+    if (clear.length > 0)
+      this.layers.draw(at, (depthOnly) => clear.forEach((batch) => this.drawBatch(at, batch, false, depthOnly)));
 
     gl.depthMask(false);
     const overlayAt = this.use(this.overlayProgram, camera, display);

@@ -44,24 +44,24 @@ function start() {
     aim();
     display.hit = display.pick(camera.eye, camera.ray(x, y), view instanceof GlView);
     showHit(tables, display.hit);
-    // On a phone the answer lies below the controls.
-    if (display.hit && innerWidth <= 700) byId('details').scrollIntoView();
+    if (display.hit) revealHit();
     redraw();
   }
 
   function loadImage(url, index) {
     const { name, path } = tables.images[index];
     const tell = (what) => showNotice(`The texture “${path ?? name}” ${what}.`);
-    if (!url) return tell('was not found when this page was made');
+    if (!url) return tell('could not be read when this page was made');
     const image = new Image();
-    image.onerror = () => tell('cannot be decoded by this browser');
+    image.onerror = () => tell('is damaged, too large, or of a kind that this browser cannot show');
     image.onload = () => {
       display.textures.images.set(index, image);
       if (view instanceof GlView) {
         const sides = [image.width, image.height].map((side) => Math.min(side, view.longestSide));
         const fits = Math.max(image.width, image.height) <= view.longestSide;
         if (!fits) tell(`is too large for this browser, and is shown at ${sides.join(' × ')}`);
-        view.addImage(index, fits ? image : canvasOf(image, ...sides));
+        if (!view.addImage(index, fits ? image : canvasOf(image, ...sides)))
+          tell('does not fit in graphics memory, and is left out');
       }
       redraw();
     };
@@ -89,7 +89,10 @@ function start() {
     redraw();
   });
   addEventListener('resize', redraw);
-  canvas.addEventListener('webglcontextlost', (event) => event.preventDefault());
+  canvas.addEventListener('webglcontextlost', (event) => {
+    event.preventDefault();
+    showNotice('The browser stopped drawing, perhaps for lack of graphics memory. Reload the page if this stays.');
+  });
   canvas.addEventListener('webglcontextrestored', openView);
   steer(canvas, camera, redraw, pick);
 

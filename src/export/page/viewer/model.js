@@ -70,6 +70,8 @@ class Model {
     for (const array of [this.centres, this.positions, ...this.overlays.map((overlay) => overlay.points)])
       for (let i = 0; i < array.length; i++) array[i] *= factor;
     for (const chunk of this.chunks) chunk.radius *= factor;
+    const distance = (chunk, vertex) => size(add(triple(this.positions, vertex), triple(this.centres, chunk)));
+    this.radius = this.chunkOfVertex.reduce((most, chunk, vertex) => Math.max(most, distance(chunk, vertex)), 0);
   }
 
   centre(chunk, explode) {
@@ -79,7 +81,7 @@ class Model {
   /** The radius of a sphere that holds the exploded chunks. */
   reach(explode) {
     const furthest = this.chunks.reduce((most, c, i) => Math.max(most, size(this.centre(i, explode)) + c.radius), 0);
-    return Math.min(furthest, 1 + explode) || 1;
+    return Math.min(furthest, this.radius * (1 + explode)) || 1;
   }
 
   cornersOf(triangle) {

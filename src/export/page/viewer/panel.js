@@ -29,6 +29,14 @@ function showSummary({ tables, corners }) {
 
 const showNotice = (text) => byId('notices').append(element('p', text));
 
+/** In a low window, as on a phone, the answer lies below the controls. Only the panel moves, not a page around it. */
+function revealHit() {
+  const LEAST_SHOWN_PIXELS = 160;
+  const panel = byId('details').parentElement;
+  const top = byId('details').getBoundingClientRect().top - panel.getBoundingClientRect().top;
+  if (top < 0 || top > panel.clientHeight - LEAST_SHOWN_PIXELS) panel.scrollTop += top;
+}
+
 function showLegend(legend) {
   byId('legend').replaceChildren(...legend.map(([label, colour]) => {
     const swatch = element('span');

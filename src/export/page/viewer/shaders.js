@@ -64,6 +64,8 @@ in vec4 tint;
 in vec2 uv0, uv1, uv2, uv3;
 in vec4 mark;
 uniform sampler2D map0, map1, map2, map3;
+uniform highp sampler2D nearLayer, farLayer;
+uniform bool hasNearLayer, hasFarLayer, depthOnly;
 uniform vec3 eye, sunDirection, emission;
 uniform vec4 colour;
 uniform float metallic, roughness, cutoff, cover, normalScale, blended, glassy, brightness;
@@ -73,6 +75,9 @@ const vec3 SUN = vec3(1.05, 0.97, 0.85), SKY = vec3(0.62, 0.66, 0.74), GROUND = 
 
 vec3 surroundings(vec3 direction) { return 0.8 * mix(GROUND, SKY, direction.y * 0.5 + 0.5); }
 vec3 direction(vec3 v) { return v / max(length(v), 1e-30); }
+
+// The margin is far above a depth's rounding, and far below a pane's thickness.
+bool isBehind(highp sampler2D layer) { return gl_FragCoord.z > texelFetch(layer, ivec2(gl_FragCoord.xy), 0).r + 2e-6; }
 
 vec3 bumped(vec3 normal) {
   vec3 across = dFdx(point), along = dFdy(point);
@@ -88,7 +93,9 @@ void main() {
   vec4 base = colour * tint * vec4(pow(texel.rgb, vec3(2.2)), texel.a);
   vec3 metalRough = texture(map1, uv1).rgb, glow = emission * pow(texture(map3, uv3).rgb, vec3(2.2));
   vec3 normal = bumped(direction(smoothNormal)), toEye = normalize(eye - point);
-  if (base.a < cutoff) discard;
+  if (base.a < cutoff || (hasNearLayer && !isBehind(nearLayer)) || (hasFarLayer && isBehind(farLayer))) discard;
+  result = vec4(0.0);
+  if (depthOnly) return;
 
   float metal = metallic * metalRough.b, rough = roughness * metalRough.g, gloss = 1.0 - rough;
   float facing = clamp(dot(normal, toEye), 0.0, 1.0), edge = (1.0 - facing) * (1.0 - facing);
