@@ -64,12 +64,13 @@ TEST_F(Outputs, NoCommandPrintsTheControlCharactersOfAName) {
   write_box("art/" + name + ".obj", 2, name);
   write("art/" + name + ".obj", "mtllib " + name + ".mtl\nusemtl " + name + "\n" + read("art/" + name + ".obj"));
   write("art/" + name + ".mtl", "newmtl " + name + "\nmap_Kd " + name + ".png\n");
+  const std::string start_with_name = "N='" + name + "'; rubble ";
   for (const std::string arguments :
        {"bake art -o out --chunks 2 --report - --depfile -", "fracture art/*.obj -o out/ --chunks 2",
         "validate out/*.rubble art/*.mtl", "inspect out/*.rubble", "inspect out/*.rubble --table parts",
         "inspect out/*.rubble --part $N --triangle 0", "inspect out/*.rubble --part x --triangle 0",
         "export out/*.rubble -o $N.glb", "preview out/*.rubble -o $N.html", "init -o $N", "bake --$N", "$N"}) {
-    const Ended ended = shell("N='" + name + "'; rubble " + arguments);
+    const Ended ended = shell(start_with_name + arguments);
     EXPECT_THAT(ended.out + ended.err, HasSubstr("\u00e9\u200c")) << arguments;
     for (const std::string& control : controls)
       EXPECT_THAT(ended.out + ended.err, Not(HasSubstr(control))) << arguments;
