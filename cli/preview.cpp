@@ -26,11 +26,15 @@ int run_preview(const Command& command) {
     options.colour_by = choice->get<std::string>();
   options.bundle_folder = std::filesystem::path(command.text("BUNDLE")).parent_path();
 
+  Diagnostics diagnostics;
+  options.diagnostics = &diagnostics;
+
   write_from_bundle(command, [&](const rubble_bundle& bundle) {
     std::vector<OutputFile> files = {make_preview(bundle, command.text("--output"), options)};
-    for (const std::string& path : missing_images(bundle, options)) {
-      if (!command.has("--quiet"))
-        say("warning: the texture " + path + " cannot be read, and is left out [texture-missing]");
+    for (const std::string& path : missing_images(bundle, options))
+      diagnostics.warn("texture-missing", "the texture " + path + " cannot be read, and is left out");
+    for (const Message& warning : diagnostics.warnings) {
+      if (!command.has("--quiet")) say("warning: " + warning.text + " [" + warning.code + "]");
     }
     return files;
   });

@@ -99,7 +99,7 @@ void store_record(const Job& job, CacheRecord& record) {
                               {"diagnostics", record.diagnostics}},
                              text);
   try {
-    write_text(record_path(job.output), seal_of(text) + text);
+    write_text(record_path(job.output), seal_of(text) + text, Flush::never);
   } catch (const Error& error) {
     record.diagnostics.note("cache-not-written", error.what());
   }

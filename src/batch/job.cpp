@@ -108,7 +108,7 @@ class JobRun {
     stage_ = "write";
     for (const OutputFile& file : files) protect_sources(file.path);
     for (const std::filesystem::path& file : context_.run_files) protect_sources(file);
-    side_by_side([&] { write_files(files); },
+    side_by_side([&] { write_files(files, context_.flush); },
                  [&] {
                    for (const OutputFile& file : files)
                      record_.outputs.push_back({file.path, content_hash(file.bytes)});

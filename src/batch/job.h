@@ -50,6 +50,7 @@ struct JobContext {
   std::vector<std::filesystem::path> run_files;  ///< The report and the depfile, which may replace no input either.
   FileSurvey survey;
   MemoryBudget memory;
+  Flush flush = Flush::always;
 };
 
 /// The model, and each file that its import or its settings read or looked for.

@@ -122,8 +122,9 @@ JobList list_jobs(const Request& request, const Configuration& configuration) {
     Job job{input, output, name.generic_string(), obstacle, searched_folder};
     if (const std::optional<FileIdentity> identity = identity_of(input)) list.models.insert(*identity);
     list.outputs.insert(output);
-    if (passes_patterns(job, request) && (searched_folder.empty() || !is_skipped(job, configuration)))
-      by_name.emplace(name.generic_string(), std::move(job));
+    if (!searched_folder.empty() && is_skipped(job, configuration)) return;
+    list.wanted.insert(output);
+    if (passes_patterns(job, request)) by_name.emplace(name.generic_string(), std::move(job));
   };
   for (const fs::path& input : request.inputs) {
     const fs::path name = path_from_base(input, base);

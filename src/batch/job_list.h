@@ -16,6 +16,7 @@ struct JobList {
   size_t chosen = 0;                        ///< How many jobs all the shards have together.
   bool is_batch = false;                    ///< There are several inputs, or a folder.
   bool searched_folder = false;             ///< An input is a folder.
+  std::set<std::filesystem::path> wanted;   ///< The outputs of the models that the configuration does not skip.
 };
 
 /// Finds the models and names their outputs. Throws Error if the request makes no sense.

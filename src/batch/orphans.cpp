@@ -12,10 +12,12 @@ std::vector<std::string> find_orphans(const Request& request, const JobList& lis
   if (!list.searched_folder) return orphans;
   for (const std::filesystem::path& file : walk_folder(request.output).files) {
     const std::filesystem::path output = request.output / file;
-    if (file.extension() != request.extension || list.outputs.contains(output)) continue;
+    if (file.extension() != request.extension || list.wanted.contains(output)) continue;
     // Another run may fill this folder from other models. Without a record, only a bundle is surely an output.
     const std::optional<std::filesystem::path> model = recorded_model(output);
-    if (model ? !identity_of(*model) : !request.export_options) orphans.push_back(output.string());
+    const std::optional<FileIdentity> identity = model ? identity_of(*model) : std::nullopt;
+    const bool is_skipped = identity && list.models.contains(*identity) && list.outputs.contains(output);
+    if (model ? !identity || is_skipped : !request.export_options) orphans.push_back(output.string());
   }
   std::ranges::sort(orphans);
   return orphans;

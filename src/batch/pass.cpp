@@ -44,6 +44,8 @@ void run_pass(const Request& request, const Configuration& configuration, const 
               const std::vector<size_t>& indices, Console::Manner manner, std::vector<Outcome>& outcomes) {
   JobContext context{configuration, request.export_options, request.force, list.models,
                      checked_run_files(request, list)};
+  // The cache finds a new output that a power cut damaged. A build tool, which goes by its date, would not.
+  if (list.is_batch && request.depfile.empty()) context.flush = Flush::if_replacing;
   Console console(manner, indices.size(), request.quiet);
   MemoryBudget budget;
   for_each_in_lanes(indices.size(), [&](size_t turn) {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "diagnostics/diagnostics.h"
 #include "platform/writing.h"
 
 namespace rubble {
@@ -30,6 +31,8 @@ struct PreviewOptions {
   std::string colour_by = "material";  ///< One of kColourSchemes.
   std::filesystem::path bundle_folder;
   double cut_away = 0;  ///< The share of the depth, from the camera's side, whose chunks are left out.
+  /// If set, a picture warns here of each image that it has but cannot decode. A page tells its reader.
+  Diagnostics* diagnostics = nullptr;
 };
 
 /// A `.glb`, or an `.obj` with its `.mtl` and images, by the extension of `output`, which comes first in the result.

@@ -85,6 +85,20 @@ TEST_F(Batch, TheReportListsOnlyOutputsWhoseModelIsGone) {
   EXPECT_TRUE(exists("out/props/b.rubble"));
 }
 
+TEST_F(Batch, TheOutputOfAModelThatIsNowSkippedIsAnOrphan) {
+  ASSERT_EQ(shell("rubble bake art -o out && rubble fracture art -o out").status, 0);
+  write("rubble.json",
+        R"({"chunks": 3, "files": [{"match": "b.OBJ", "skip": true}, {"match": "*.glb", "skip": true}]})");
+  copy_asset("wall.glb", "art/a.glb");  // It is skipped, but a.obj still makes a.rubble.
+  for (const std::string flags : {"", "--exclude props", "--shard 1/2"}) {
+    EXPECT_EQ(report_of("bake art -o out " + flags)["orphans"], Json::array({"out/props/b.rubble"})) << flags;
+  }
+  EXPECT_EQ(report_of("fracture art -o out")["orphans"], Json::array({"out/props/b.glb"}));
+  EXPECT_EQ(report_of("bake art art/props/b.OBJ -o out")["orphans"], Json::array());
+  std::filesystem::remove_all(path("out/props/.rubble-cache"));
+  EXPECT_EQ(report_of("bake art -o out")["orphans"], Json::array({"out/props/b.rubble"}));
+}
+
 TEST_F(Batch, ShardsAreEvenAndTogetherGiveTheBytesOfOneRun) {
   for (int i = 0; i < 5; ++i) write_box("art/kit/" + std::to_string(i) + ".obj", 1.5 + i);
   ASSERT_EQ(rubble("bake art -o whole").status, 0);

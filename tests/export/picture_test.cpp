@@ -186,6 +186,18 @@ TEST(Picture, DrawsWithoutAnImageThatIsGone) {
   EXPECT_THAT(missing_images(Opened().bundle, {}), testing::IsEmpty());
 }
 
+TEST(Picture, WarnsOfAnImageThatItCannotDecode) {
+  Diagnostics diagnostics;
+  const PreviewOptions options{.width = 16, .height = 16, .diagnostics = &diagnostics};
+  BundleTables tables = three_cubes();
+  drawn(tables, options);
+  EXPECT_THAT(diagnostics.warnings, testing::IsEmpty());
+  tables.images[0].bytes.count = 40;
+  drawn(tables, options);
+  ASSERT_EQ(diagnostics.warnings.size(), 1);
+  EXPECT_THAT(diagnostics.warnings[0].text, HasSubstr(R"("Brick", is damaged)"));
+}
+
 TEST(Preview, RefusesWhatItCannotDraw) {
   const Opened cubes;
   const auto message = [&](const char* path, const PreviewOptions& options) {

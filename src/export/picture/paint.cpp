@@ -31,12 +31,20 @@ Paint::Paint(const rubble_bundle& bundle, const Stage& stage, const PreviewOptio
       images_(bundle.images.count) {
   if (!flat_.chunks.empty()) return;
   const std::vector<bool> shown = images_shown(bundle, looks_);
+  std::vector<uint8_t> is_unusable(bundle.images.count);
   tbb::parallel_for(uint32_t{0}, bundle.images.count, [&](uint32_t image) {
     if (!shown[image]) return;
-    std::optional<Pixels> pixels =
-        decode_image(load_image(bundle, row<rubble_image>(bundle.images, image), options.bundle_folder));
-    if (pixels) images_[image] = Mipmap(std::move(*pixels));
+    const auto file = load_image(bundle, row<rubble_image>(bundle.images, image), options.bundle_folder);
+    if (std::optional<Pixels> pixels = decode_image(file)) images_[image] = Mipmap(std::move(*pixels));
+    is_unusable[image] = static_cast<uint8_t>(!file.empty() && images_[image].empty());
   });
+  for (uint32_t image = 0; options.diagnostics != nullptr && image < bundle.images.count; ++image) {
+    if (is_unusable[image] == 0) continue;
+    options.diagnostics->warn(
+        "texture-unusable", "image " + std::to_string(image) + ", \"" +
+                                std::string(name_of<rubble_image>(bundle, bundle.images, image)) +
+                                "\", is damaged, too large, or of a kind that a picture cannot show, and is left out");
+  }
 }
 
 std::vector<bool> Paint::shadow_casters() const {

@@ -104,12 +104,18 @@ static func _shared_texture(bytes: PackedByteArray, row: Dictionary) -> Texture2
 
 static func _decode(bytes: PackedByteArray, row: Dictionary) -> Texture2D:
 	var image := Image.new()
-	if row.mime_type == "image/jpeg":
-		image.load_jpg_from_buffer(bytes)
-	else:
-		image.load_png_from_buffer(bytes)
+	match row.mime_type:
+		"image/jpeg":
+			image.load_jpg_from_buffer(bytes)
+		"image/ktx2":
+			image.load_ktx_from_buffer(bytes)
+		"image/vnd-ms.dds":
+			image.load_dds_from_buffer(bytes)
+		_:
+			image.load_png_from_buffer(bytes)
 	if image.is_empty():
 		push_error("Godot cannot read a bundle's texture \"%s\", of type %s." % [row.name, row.mime_type])
 		return null
-	image.generate_mipmaps()
+	if not image.is_compressed():
+		image.generate_mipmaps()
 	return ImageTexture.create_from_image(image)
