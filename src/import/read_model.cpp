@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "import/3mf/reader.h"
 #include "import/assimp/reader.h"
+#include "import/fbx/reader.h"
+#include "import/fbx/records.h"
 #include "import/gltf/reader.h"
 #include "import/obj/reader.h"
 #include "import/ply/reader.h"
@@ -36,6 +39,9 @@ void refuse_stand_ins(std::string_view bytes, std::string_view extension) {
   if (markup.starts_with("<!doctype html") || markup.starts_with("<html")) {
     refuse("it is a web page, not a model; download the file itself");
   }
+  if (extension.starts_with(".usd") || markup.starts_with("#usda") || bytes.starts_with("PXR-USDC")) {
+    refuse("it is USD, which cannot be read; export it as glTF or FBX");
+  }
   const bool archive = bytes.starts_with("PK\3\4") || bytes.starts_with("\x1f\x8b\x08");
   for (const std::string_view plain : {".obj"sv, ".gltf"sv, ".glb"sv, ".fbx"sv, ".ply"sv, ".zip"sv, ".gz"sv}) {
     if (archive && extension == plain) refuse("it is a compressed archive; unpack it first");
@@ -46,7 +52,7 @@ void read_any_format(std::string bytes, Reading& reading) {
   std::string extension = extension_of(reading.files.model());
   refuse_stand_ins(bytes, extension);
   // A signature outranks the file's name.
-  if (bytes.starts_with("Kaydara FBX Binary")) extension = ".fbx";
+  if (bytes.starts_with(kFbxSignature) || bytes.starts_with("; FBX ")) extension = ".fbx";
   if (bytes.starts_with("ply\n") || bytes.starts_with("ply\r")) extension = ".ply";
   if (bytes.starts_with("glTF") || extension == ".glb" || extension == ".gltf") {
     extension = bytes.starts_with("glTF") ? ".glb" : ".gltf";
@@ -58,6 +64,10 @@ void read_any_format(std::string bytes, Reading& reading) {
     read_ply(std::move(bytes), reading);
   } else if (extension == ".stl") {
     read_stl(std::move(bytes), reading);
+  } else if (extension == ".fbx") {
+    read_fbx(std::move(bytes), reading);
+  } else if (extension == ".3mf") {
+    read_3mf(reading);
   } else {
     read_with_assimp(std::move(bytes), extension, reading);
   }

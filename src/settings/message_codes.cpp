@@ -5,6 +5,7 @@ namespace rubble {
 // clang-format off
 const std::vector<std::string>& warning_codes() {
   static const std::vector<std::string> codes = {
+      "attribute-damaged",
       "attribute-not-finite",
       "clusters-missed",
       "count-missed",
@@ -14,6 +15,7 @@ const std::vector<std::string>& warning_codes() {
       "maybe-cut-short",
       "more-bodies-than-chunks",
       "mtl-missing",
+      "negative-volume",
       "no-anchor-path",
       "nurbs-skipped",
       "tag-lookalike",
@@ -34,9 +36,11 @@ const std::vector<std::string>& note_codes() {
       "default-surface",
       "height-map-skipped",
       "mass-spread",
+      "material-simplified",
       "mtl-substituted",
       "no-core",
       "not-fractured",
+      "not-subdivided",
       "other-scenes",
       "pattern-count",
       "pattern-replaced",
@@ -45,6 +49,7 @@ const std::vector<std::string>& note_codes() {
       "skipped-by-rule",
       "skipped-collision",
       "skipped-empty",
+      "skipped-hidden",
       "skipped-lod",
       "texture-substituted",
       "unused-rule",

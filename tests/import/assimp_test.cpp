@@ -4,78 +4,8 @@
 namespace rubble {
 namespace {
 
-using Fbx = ImportTest;
 using Stl = ImportTest;
 using OtherFormats = ImportTest;
-using samples::fbx;
-using samples::fbx_setting;
-using samples::fbx_vector;
-
-TEST_F(Fbx, UnitsBecomeMetres) {
-  expect_box(read("a.fbx", fbx({{"Wall"}}, fbx_setting("UnitScaleFactor", 1))), {}, {0.01, 0.03, 0.02});
-}
-
-TEST_F(Fbx, AxesAreTurnedOnce) {
-  const std::string z_up = fbx({{"Wall"}}, fbx_setting("UnitScaleFactor", 100) + fbx_setting("UpAxis", 2) +
-                                               fbx_setting("FrontAxis", 1) + fbx_setting("FrontAxisSign", -1));
-  expect_box(read("a.fbx", z_up), {0, 0, -3}, {1, 2, 0});
-  expect_box(read("a.fbx", z_up, {.z_up = true}), {0, 0, -3}, {1, 2, 0});
-  EXPECT_THAT(notes(), ElementsAre("up-ignored"));
-}
-
-TEST_F(Fbx, APartKeepsItsPivotAndGainsNoAncestors) {
-  const std::string hinged = fbx_vector("RotationPivot", "1,0,0") + fbx_vector("Lcl Rotation", "0,180,0") +
-                             fbx_vector("Lcl Translation", "10,0,0");
-  const Scene scene = read("a.fbx", fbx({{"House_M200", "", -1, false}, {"Door_B", hinged, 0}}));
-  ASSERT_THAT(paths_of(scene), ElementsAre("House_M200/Door_B"));
-  expect_box(scene, {11, 0, -2}, {12, 3, 0});
-  expect_near(scene.parts[0].transform.translation, {11, 0, 0});
-}
-
-TEST_F(Fbx, AGeometricTransformMovesNeitherPivotNorChildren) {
-  const std::string offset = fbx_vector("GeometricTranslation", "0,5,0") + fbx_vector("Lcl Translation", "10,0,0");
-  const Scene scene = read("a.fbx", fbx({{"Wall", offset}, {"Pane", "", 0}}));
-  ASSERT_THAT(paths_of(scene), ElementsAre("Wall", "Wall/Pane"));
-  for (const Part& part : scene.parts) expect_near(part.transform.translation, {10, 0, 0});
-  expect_near(measure(scene).bounds.low, {10, 0, 0});
-  expect_near(measure(scene).bounds.high, {11, 8, 2});
-}
-
-TEST_F(Fbx, KeepsShearAndMirroring) {
-  const Scene scene = read("a.fbx", fbx({{"Group", fbx_vector("Lcl Scaling", "-2,1,1"), -1, false},
-                                         {"Wall", fbx_vector("Lcl Rotation", "0,0,45"), 0}}));
-  const double half = std::sqrt(0.5);
-  EXPECT_NEAR(measure(scene).volume, 12, 1e-5);
-  expect_near(scene.parts[0].transform.linear.x, {-2 * half, half, 0});
-  expect_near(scene.parts[0].transform.linear.y, {2 * half, half, 0});
-}
-
-TEST_F(Fbx, RepeatedNamesKeepTheirTagsAndShareTheirMesh) {
-  const std::string text = fbx({{"Pane_M005"}, {"Pane_M005"}, {"Box"}, {"Box001"}});
-  for (const std::string& file : {text, samples::binary_fbx(text)}) {
-    const Scene scene = read("a.fbx", file);
-    EXPECT_THAT(paths_of(scene), ElementsAre("Pane_M005", "Pane_M005", "Box", "Box001"));
-    EXPECT_EQ(scene.meshes.size(), 1);
-  }
-}
-
-TEST_F(Fbx, FindsATextureNamedOnAnotherMachine) {
-  write("Brick.PNG", samples::png());
-  const Scene scene = read("a.fbx", fbx({{"Wall"}}, "", R"(C:\Users\Zoë\My Art\brick.png)"));
-  EXPECT_EQ(scene.images.at(0).path, "Brick.PNG");
-  EXPECT_EQ(scene.materials[0].name, "Old Brick");
-  EXPECT_EQ(material_of(scene)["pbrMetallicRoughness"]["baseColorTexture"]["index"], 0);
-}
-
-TEST_F(Fbx, NurbsAreSkippedWithAWarning) {
-  const std::string nurbs = "Geometry: 9, \"Geometry::\", \"NurbsSurface\" {\n}\nMaterial: 2";
-  expect_box(read("a.fbx", samples::replaced(fbx({{"Wall"}}), "Material: 2", nurbs)));
-  EXPECT_THAT(warnings(), ElementsAre("nurbs-skipped"));
-}
-
-TEST_F(Fbx, AnOldVersionIsRefusedByName) {
-  EXPECT_THAT(refusal("a.fbx", samples::replaced(fbx({{"Wall"}}), "7400", "6100")), HasSubstr("FBX 6 or older"));
-}
 
 TEST_F(Stl, SolidsKeepWholeNamesUnderTheFiles) {
   const Scene scene = read("Kit_M010.stl", samples::text_stl("Old Wall_B") + samples::text_stl("Pane"));
@@ -138,6 +68,13 @@ TEST_F(OtherFormats, AmfGivesUnitsAxesAndNames) {
       xml + "</vertices><volume><triangle><v1>0</v1><v2>1</v2><v3>2</v3></triangle></volume></mesh></object></amf>");
   EXPECT_THAT(paths_of(scene), ElementsAre("Nut & Bolt_B"));
   expect_near(measure(scene).bounds.size(), {0.0254, 0.0508, 0});
+}
+
+TEST_F(OtherFormats, UsdIsRefusedByName) {
+  const auto says_so = testing::AllOf(HasSubstr("USD"), HasSubstr("glTF"));
+  EXPECT_THAT(refusal("a.usdz", "PK\3\4 and so on"), says_so);
+  EXPECT_THAT(refusal("a.USD", "PXR-USDC"), says_so);
+  EXPECT_THAT(refusal("a.txt", "#usda 1.0\n"), says_so);
 }
 
 TEST_F(OtherFormats, AnOffFaceThatAssimpWouldDropIsRefused) {

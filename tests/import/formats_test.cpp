@@ -75,7 +75,7 @@ TEST_F(EveryFormat, NoPrefixGivesAnotherModel) {
 
 TEST_F(EveryFormat, RubblesOwnReadersSurviveChangedBytes) {
   for (const Sample& box : boxes) {
-    if (!box.extension.starts_with("gl") && box.extension != "obj" && box.extension != "ply") continue;
+    if (box.extension == "dae" || box.extension == "off") continue;
     for (uint32_t seed = 0; seed < 200; ++seed) {
       std::mt19937 random(seed);
       std::string bytes = box.bytes;

@@ -246,5 +246,15 @@ TEST_F(Gltf, InstancesCountTowardsTheTriangleLimit) {
   EXPECT_THAT(glb_refusal(), HasSubstr("limit of 20000000 triangles"));
 }
 
+TEST_F(Gltf, AHiddenNodeHidesThoseBelowIt) {
+  samples::Gltf model;
+  model.json["nodes"] = Json::parse(R"([
+      {"name": "Proxy", "mesh": 0, "children": [1], "extensions": {"KHR_node_visibility": {"visible": false}}},
+      {"name": "Child", "mesh": 0, "extensions": {"KHR_node_visibility": {"visible": true}}},
+      {"name": "Seen", "mesh": 0, "extensions": {"KHR_node_visibility": {}}}])");
+  model.json["scenes"][0]["nodes"] = {0, 2};
+  EXPECT_THAT(hidden_in(read("a.glb", model.glb())), ElementsAre("Proxy", "Child"));
+}
+
 }  // namespace
 }  // namespace rubble

@@ -117,6 +117,14 @@ inline std::vector<std::string> paths_of(const Scene& scene) {
   return paths;
 }
 
+inline std::vector<std::string> hidden_in(const Scene& scene) {
+  std::vector<std::string> names;
+  for (const Part& part : scene.parts) {
+    if (part.hidden) names.push_back(part.lineage.back());
+  }
+  return names;
+}
+
 inline Json material_of(const Scene& scene, size_t index = 0) { return Json::parse(scene.materials.at(index).gltf); }
 
 }  // namespace rubble

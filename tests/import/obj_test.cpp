@@ -153,5 +153,26 @@ TEST_F(Obj, ReadsALibraryWithSpacesInItsNameAndKeepsItsSpareMaterials) {
   EXPECT_THAT(warnings(), IsEmpty());
 }
 
+TEST_F(Obj, ZBrushEndsAFileWithAZero) {
+  const std::string zero(1, '\0');
+  for (const std::string& end : {zero, "\n" + zero + "\r\n", zero + zero})
+    expect_box(read("a.obj", samples::obj() + end));
+  EXPECT_THAT(refusal("a.obj", samples::obj() + std::string(4096, '\0')), HasSubstr("damaged"));
+}
+
+TEST_F(Obj, ZBrushsPaintColoursTheVerticesBeforeIt) {
+  const std::string paint = "#MRGB 00ff000000ff000000ff0000\n#MRGB ff00ff00ff00ff00ff00ff00ff00ff00ff0000ff\n";
+  const Scene scene = read("a.obj", samples::obj_vertices(5) + samples::obj_faces() + samples::obj_vertices() + paint +
+                                        samples::obj_faces());
+  const Mesh& mesh = scene.meshes.at(0);
+  const auto colour_at = [&](const Vec3& position) {
+    return mesh.colours.at(0).at(std::ranges::find(mesh.positions, position) - mesh.positions.begin());
+  };
+  const auto is = [](const Float4& colour) { return testing::Pointwise(testing::FloatNear(1e-6F), colour); };
+  EXPECT_THAT(colour_at({5, 0, 0}), is({1, 1, 1, 1}));
+  EXPECT_THAT(colour_at({0, 0, 0}), is({1, 0, 0, 1}));
+  EXPECT_THAT(colour_at({1, 3, 2}), is({0, 0, 1, 1}));
+}
+
 }  // namespace
 }  // namespace rubble

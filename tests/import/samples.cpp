@@ -176,6 +176,10 @@ std::string fbx(const std::vector<FbxNode>& nodes, const std::string& settings, 
   return text.str() + "}\nConnections: {\n" + links.str() + "}\n";
 }
 
+std::string fbx_with(const std::string& text, const std::string& objects, const std::string& connections) {
+  return replaced(text, "}\nConnections: {\n", objects + "}\nConnections: {\n" + connections);
+}
+
 std::string binary_fbx(const std::string& text) {
   constexpr size_t kEndMarkBytes = 13;
   std::string file = std::string("Kaydara FBX Binary  \0\x1a\0", 23) + word(7400);

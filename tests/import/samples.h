@@ -49,6 +49,8 @@ std::string fbx_vector(const std::string& name, const std::string& values);
 std::string fbx_setting(const std::string& name, int value);
 std::string fbx(const std::vector<FbxNode>& nodes, const std::string& settings = fbx_setting("UnitScaleFactor", 100),
                 const std::string& texture = "");
+/// That text with more objects and connections. The box is object 1, its material 2, and the nodes count from 100.
+std::string fbx_with(const std::string& text, const std::string& objects, const std::string& connections);
 /// The same records as that text has, in the binary encoding.
 std::string binary_fbx(const std::string& text);
 

@@ -51,8 +51,22 @@ class AssimpMaterials {
     material.emission_map = map(from, {aiTextureType_EMISSIVE, aiTextureType_EMISSION_COLOR});
     material.occlusion_map = map(from, {aiTextureType_AMBIENT_OCCLUSION});
     material.roughness_map = map(from, {aiTextureType_DIFFUSE_ROUGHNESS});
+    if (!material.roughness_map) material.gloss_map = map(from, {aiTextureType_SHININESS});
     material.metallic_map = map(from, {aiTextureType_METALNESS});
     material.opacity_map = map(from, {aiTextureType_OPACITY});
+    for (const auto& [type, what] : {std::pair{aiTextureType_SPECULAR, "its specular map"},
+                                     {aiTextureType_AMBIENT, "its ambient map"},
+                                     {aiTextureType_DISPLACEMENT, "its displacement map"},
+                                     {aiTextureType_LIGHTMAP, "its light map"},
+                                     {aiTextureType_REFLECTION, "its reflection map"}}) {
+      if (from.GetTextureCount(type) > 0) material.left_out.insert(what);
+    }
+    if (from.GetTextureCount(aiTextureType_DIFFUSE) > 1)
+      material.left_out.insert("all but the first layer of a texture");
+    if (aiUVTransform placed;
+        from.Get(AI_MATKEY_UVTRANSFORM_DIFFUSE(0), placed) == AI_SUCCESS && placed.mRotation != 0) {
+      material.left_out.insert("a texture's rotation");
+    }
     return material;
   }
 

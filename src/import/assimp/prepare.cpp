@@ -4,7 +4,6 @@
 #include <array>
 #include <vector>
 
-#include "import/reading/bytes.h"
 #include "import/reading/reading.h"
 #include "import/reading/text.h"
 
@@ -12,8 +11,8 @@ namespace rubble::import {
 namespace {
 
 /// Formats that are text, unless a signature says otherwise.
-constexpr std::array kTextExtensions{".ac",  ".amf", ".ase", ".dae",  ".fbx", ".gltf",
-                                     ".ifc", ".nff", ".off", ".ogex", ".smd", ".x3d"};
+constexpr std::array kTextExtensions{".ac",  ".amf", ".ase",  ".dae", ".gltf", ".ifc",
+                                     ".nff", ".off", ".ogex", ".smd", ".x3d"};
 
 void check_braces(std::string_view text) {
   int64_t depth = 0;
@@ -27,21 +26,6 @@ void check_braces(std::string_view text) {
     }
   }
   if (depth > 0) refuse("the file is cut short: it ends inside a block");
-}
-
-/// Follows the chain of top-level records, each of which starts with the offset of its end.
-void check_fbx_records(std::string_view bytes) {
-  constexpr size_t kFirstRecord = 27;
-  constexpr uint32_t kFirstWideVersion = 7500;
-  if (bytes.size() < kFirstRecord) refuse("the file is cut short inside its header");
-  const bool wide = load<uint32_t>(bytes.data() + kFirstRecord - 4) >= kFirstWideVersion;
-  for (uint64_t at = kFirstRecord;;) {
-    if (at + sizeof(uint64_t) > bytes.size())
-      refuse("the file is cut short or damaged: it ends before its last record");
-    const uint64_t end = wide ? load<uint64_t>(bytes.data() + at) : load<uint32_t>(bytes.data() + at);
-    if (end <= at) return;
-    at = std::min<uint64_t>(end, bytes.size());
-  }
 }
 
 /// Trims each element. Assimp fails on `<color> 1 0 0 1</color>`, and takes `<up_axis>Z_UP </up_axis>` for Y.
@@ -101,19 +85,10 @@ void check_ending(std::string_view text, const std::string& extension) {
 }  // namespace
 
 std::string prepare_for_assimp(std::string bytes, const std::string& extension) {
-  if (bytes.starts_with("Kaydara FBX Binary")) {
-    check_fbx_records(bytes);
-    return bytes;
-  }
   if (std::ranges::find(kTextExtensions, extension) == kTextExtensions.end() || bytes.starts_with("PK\3\4"))
     return bytes;
   std::string text = decode_text(std::move(bytes));
   if (extension == ".dae") return tidy_collada(std::move(text));
-  if (extension == ".fbx") {
-    check_braces(text);
-    if (text.find("Connections:") == std::string::npos)
-      refuse("the file is cut short, or is not FBX: it has no \"Connections\"");
-  }
   if (extension == ".off") check_off(text);
   check_ending(text, extension);
   return text;

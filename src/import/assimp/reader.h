@@ -6,7 +6,7 @@
 
 namespace rubble::import {
 
-/// Reads FBX, COLLADA, STL and every other format that Assimp knows. `extension` is in lower case, with its dot.
+/// Reads COLLADA and the other formats that Rubble has no reader for. `extension` is in lower case, with its dot.
 void read_with_assimp(std::string bytes, const std::string& extension, Reading& reading);
 
 std::string assimp_version();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "import/reading/limits.h"
+#include "import/reading/packed_maps.h"
 #include "import/reading/text.h"
 
 namespace rubble::import {
@@ -10,6 +11,9 @@ namespace {
 
 /// Later stages copy and print a material by recursion.
 constexpr int kDeepestMaterial = 64;
+
+constexpr const char* kGlossExtension = "KHR_materials_pbrSpecularGlossiness";
+constexpr const char* kGlossMap = "specularGlossinessTexture";
 
 void check_nesting(const Json& value, int depth) {
   if (depth > kDeepestMaterial) refuse("the file is damaged: a material's JSON is nested too deeply");
@@ -19,7 +23,7 @@ void check_nesting(const Json& value, int depth) {
 
 /// Gives engines and Rubble's own stages a base colour where the material has only the retired diffuse one.
 void add_base_colour(Json& material) {
-  const Json old = extension(material, "KHR_materials_pbrSpecularGlossiness");
+  const Json old = extension(material, kGlossExtension);
   if (!old.is_object() || material.contains("pbrMetallicRoughness")) return;
   Json& pbr = material["pbrMetallicRoughness"];
   pbr["metallicFactor"] = 0;
@@ -67,10 +71,31 @@ class MaterialReader {
     }
     uv_sets_ = 0;
     relink(material);
+    if (!source.contains("pbrMetallicRoughness") && member(extension(source, kGlossExtension), kGlossMap).is_object()) {
+      add_roughness_map(material);
+    }
     return {{gltf_name(source), material.dump()}, uv_sets_};
   }
 
  private:
+  /// With a gloss map the factor is usually 1, which alone would make a mirror.
+  void add_roughness_map(Json& material) {
+    const Json old = extension(material, kGlossExtension);
+    const double factor = old.value("glossinessFactor", 1.0);
+    Json reference = member(old, kGlossMap);
+    const std::optional<TextureUse> roughness =
+        reference.is_object() ? roughness_from_gloss_alpha({reference.at("index").get<uint32_t>()}, factor, reading_)
+                              : std::nullopt;
+    Json& pbr = material["pbrMetallicRoughness"];
+    if (roughness) {
+      reference["index"] = roughness->texture;
+      pbr["metallicRoughnessTexture"] = reference;
+      pbr["roughnessFactor"] = 1;
+    } else if (factor >= 1) {
+      pbr["roughnessFactor"] = kUsualRoughness;
+    }
+  }
+
   /// Points each texture reference at the scene's textures. Drops those that cannot be used, and nulls.
   void relink(Json& value) {
     for (auto entry = value.begin(); entry != value.end();) {

@@ -125,6 +125,8 @@ class NodeReader {
     const Json& node = document_.row("nodes", index);
     const Transform local = local_transform(node);
     const Transform world = above * local;
+    const bool was_hidden = hidden_;
+    hidden_ = hidden_ || member(extension(node, "KHR_node_visibility"), "visible") == false;
     std::string name = gltf_name(node);
     if (name.empty() && node.contains("mesh")) {
       name = gltf_name(document_.row("meshes", node.at("mesh")));
@@ -137,6 +139,7 @@ class NodeReader {
     }
     for (const Json& child : member(node, "children")) visit(index_of(child), world, parent);
     if (!name.empty()) lineage_.pop_back();
+    hidden_ = was_hidden;
     path_.pop_back();
   }
 
@@ -152,17 +155,17 @@ class NodeReader {
     const uint32_t mesh = mesh_of(node, inner);
     if (mesh == kNone) return parent;
     // A skin puts its vertices in the world, wherever the node is.
-    if (is_skinned(node)) return reading_.add_part({lineage_, parent, mesh, {}});
+    if (is_skinned(node)) return reading_.add_part({lineage_, parent, mesh, {}, hidden_});
     const Json& instances = member(extension(node, "EXT_mesh_gpu_instancing"), "attributes");
     const Accessor shifts = optional_accessor(instances, "TRANSLATION");
     const Accessor turns = optional_accessor(instances, "ROTATION");
     const Accessor scales = optional_accessor(instances, "SCALE");
     const size_t count = std::max({shifts.count, turns.count, scales.count});
-    if (count == 0) return reading_.add_part({lineage_, parent, mesh, world});
+    if (count == 0) return reading_.add_part({lineage_, parent, mesh, world, hidden_});
     for (size_t row = 0; row < count; ++row) {
       const Transform placed =
           compose(row_of<3>(shifts, row, {}), row_of<4>(turns, row, {0, 0, 0, 1}), row_of<3>(scales, row, {1, 1, 1}));
-      reading_.add_part({lineage_, parent, mesh, world * placed});
+      reading_.add_part({lineage_, parent, mesh, world * placed, hidden_});
     }
     return parent;
   }
@@ -217,6 +220,7 @@ class NodeReader {
   std::vector<uint32_t> parents_;
   std::vector<uint32_t> path_;
   std::vector<std::string> lineage_;
+  bool hidden_ = false;  ///< A node of `path_` is.
   std::map<std::tuple<uint64_t, uint64_t, std::vector<double>, TransformBits>, uint32_t> meshes_;
 };
 

@@ -1,6 +1,7 @@
 #include "import/obj/file.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <map>
 
@@ -18,13 +19,14 @@ struct Reach {
   uint64_t line = 0;
 };
 
+constexpr Float4 kNoColour{-1, -1, -1, 1};
+
 class ObjParser {
  public:
   ObjParser(std::string_view text, Skipped& skipped) : text_(text), skipped_(skipped) {}
 
   ObjFile parse() {
-    // DOS ended a text file with Ctrl-Z, and some writers end it with a zero.
-    if (text_.ends_with('\x1a') || text_.ends_with('\0')) text_.remove_suffix(1);
+    drop_end_mark();
     const bool has_last_break = text_.ends_with('\n') || text_.ends_with('\r');
     // Room that is never written costs nothing, and growing into it would take a quarter of the time.
     const size_t lines = std::min<size_t>(std::ranges::count(text_, '\n'), kMostTriangles);
@@ -40,6 +42,7 @@ class ObjParser {
     check_reach(position_reach_, file_.positions.size(), "vertex");
     forget_if_absent(uv_reach_, file_.uvs.size(), &ObjCorner::uv, "texture coordinate");
     forget_if_absent(normal_reach_, file_.normals.size(), &ObjCorner::normal, "normal");
+    place_paint();
     if (!file_.colours.empty()) finish_colours();
     return std::move(file_);
   }
@@ -47,6 +50,33 @@ class ObjParser {
  private:
   [[noreturn]] void fail(const std::string& cause) const {
     refuse((unfinished_ ? "the file is cut short: line " : "line ") + std::to_string(line_) + " " + cause);
+  }
+
+  /// DOS ended a text file with Ctrl-Z, and ZBrush ends it with a zero. A long run of zeros is a failed copy.
+  void drop_end_mark() {
+    constexpr size_t kLongestMark = 64;
+    constexpr std::string_view kMarksAndSpace("\0\x1a \t\r\n", 6);
+    const size_t mark = text_.find_first_of(kMarksAndSpace.substr(0, 2), text_.find_last_not_of(kMarksAndSpace) + 1);
+    if (mark != std::string_view::npos && text_.size() - mark <= kLongestMark) text_ = text_.substr(0, mark);
+  }
+
+  /// ZBrush's comments hold a mask, red, green and blue for each vertex, in two hexadecimal digits each.
+  void read_paint(std::string_view digits) {
+    constexpr size_t kDigits = 8;
+    for (; digits.size() >= kDigits; digits.remove_prefix(kDigits)) {
+      uint32_t bits = 0;
+      if (std::from_chars(digits.data(), digits.data() + kDigits, bits, 16).ptr != digits.data() + kDigits) return;
+      const auto channel = [&](int shift) { return static_cast<float>(bits >> shift & 0xff) / 255; };
+      paint_.push_back({channel(16), channel(8), channel(0), 1});
+    }
+  }
+
+  /// A block of paint belongs to the vertices just before it.
+  void place_paint() {
+    if (paint_.empty() || paint_.size() > file_.positions.size()) return;
+    file_.colours.resize(file_.positions.size() - paint_.size(), kNoColour);
+    file_.colours.insert(file_.colours.end(), paint_.begin(), paint_.end());
+    paint_.clear();
   }
 
   std::string_view next_line() {
@@ -64,6 +94,7 @@ class ObjParser {
     std::string_view word = take_word(line);
     // Files that were joined end to end have a byte order mark at each seam.
     if (word.starts_with("\xef\xbb\xbf")) word.remove_prefix(3);
+    if (word == "#MRGB") read_paint(take_word(line));
     if (word.empty() || word.front() == '#') return;
     if (word.find('\0') != std::string_view::npos) fail("is not text; the file is damaged, or is no OBJ model");
     const std::string lower = lower_case(word);
@@ -125,8 +156,9 @@ class ObjParser {
     } else if (keyword == "vn") {
       file_.normals.push_back({single(0), single(1), single(2)});
     } else {
+      place_paint();
       if (count >= 6) {
-        file_.colours.resize(file_.positions.size(), {-1, -1, -1, 1});
+        file_.colours.resize(file_.positions.size(), kNoColour);
         file_.colours.push_back({single(3), single(4), single(5), count == 7 ? single(6) : 1});
       }
       file_.positions.push_back({values[0], values[1], values[2]});
@@ -231,6 +263,7 @@ class ObjParser {
   Skipped& skipped_;
   ObjFile file_;
   std::string joined_;
+  std::vector<Float4> paint_;
   uint64_t line_ = 0;
   bool unfinished_ = false;  ///< This is the last line, and it has no line break.
   ObjGroup current_;

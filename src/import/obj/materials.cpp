@@ -4,93 +4,11 @@
 #include <map>
 #include <set>
 
-#include "import/reading/classic_material.h"
+#include "import/obj/mtl_entry.h"
 #include "import/reading/text.h"
 
 namespace rubble::import {
 namespace {
-
-/// A material's lines by their keyword in lower case, and the folder that its paths start from.
-struct MtlEntry {
-  std::filesystem::path folder;
-  std::map<std::string, std::string> lines;
-
-  std::string_view line(std::initializer_list<const char*> keywords) const {
-    for (const char* keyword : keywords) {
-      if (const auto found = lines.find(keyword); found != lines.end()) return found->second;
-    }
-    return {};
-  }
-};
-
-/// Removes up to `most` numbers from the start of the line.
-std::vector<double> take_numbers(std::string_view& line, size_t most) {
-  std::vector<double> numbers;
-  for (std::string_view rest = line; numbers.size() < most; line = rest) {
-    const std::optional<double> number = parse_number(take_word(rest));
-    if (!number) break;
-    numbers.push_back(*number);
-  }
-  return numbers;
-}
-
-std::optional<double> mtl_number(std::string_view line) {
-  const std::vector<double> numbers = take_numbers(line, 1);
-  return numbers.empty() ? std::nullopt : std::optional(numbers[0]);
-}
-
-std::array<double, 3> mtl_colour(std::string_view line, const std::array<double, 3>& fallback) {
-  const std::vector<double> c = take_numbers(line, 3);
-  return c.empty() ? fallback : c.size() < 3 ? std::array{c[0], c[0], c[0]} : std::array{c[0], c[1], c[2]};
-}
-
-/// Options come first. The rest of the line is the file's name, spaces and all.
-std::optional<TextureUse> mtl_map(std::string_view line, const MtlEntry& entry, Reading& reading) {
-  constexpr std::array kOneWordOptions{"-blendu", "-blendv",     "-bm",      "-boost",  "-cc",
-                                       "-clamp",  "-colorspace", "-imfchan", "-texres", "-type"};
-  TextureUse use;
-  Texture texture;
-  for (std::string_view rest = line;; line = rest) {
-    const std::string option = lower_case(take_word(rest));
-    if (option == "-o" || option == "-s" || option == "-t" || option == "-mm") {
-      const std::vector<double> values = take_numbers(rest, option == "-mm" ? 2 : 3);
-      Vec2* target = option == "-o" ? &use.offset : option == "-s" ? &use.scale : nullptr;
-      if (target != nullptr && !values.empty()) *target = {values[0], values.size() > 1 ? values[1] : target->y};
-    } else if (std::ranges::find(kOneWordOptions, option) != kOneWordOptions.end()) {
-      if (take_word(rest) == "on" && option == "-clamp") texture.wrap_s = texture.wrap_t = kClampToEdge;
-    } else {
-      break;
-    }
-  }
-  // Blender writes a dot for an image that was never saved.
-  if (trimmed(line).empty() || trimmed(line) == ".") return std::nullopt;
-  const std::optional<uint32_t> image = reading.textures.image_from_file(std::string(trimmed(line)), entry.folder);
-  if (!image) return std::nullopt;
-  texture.image = *image;
-  use.texture = reading.textures.texture(texture);
-  return use;
-}
-
-ClassicMaterial from_mtl(const std::string& name, const MtlEntry& entry, Reading& reading) {
-  const auto map = [&](std::initializer_list<const char*> keywords) {
-    return mtl_map(entry.line(keywords), entry, reading);
-  };
-  ClassicMaterial material{name};
-  material.colour = mtl_colour(entry.line({"kd"}), material.colour);
-  material.emission = mtl_colour(entry.line({"ke"}), material.emission);
-  material.opacity = mtl_number(entry.line({"d"})).value_or(1 - mtl_number(entry.line({"tr"})).value_or(0));
-  material.metallic = mtl_number(entry.line({"pm"})).value_or(0);
-  material.roughness = mtl_number(entry.line({"pr"}));
-  material.shininess = mtl_number(entry.line({"ns"}));
-  material.colour_map = map({"map_kd"});
-  material.normal_map = map({"norm", "map_kn"});
-  if (!material.normal_map) material.bump_map = map({"map_bump", "bump"});
-  material.emission_map = map({"map_ke"});
-  material.roughness_map = map({"map_pr"});
-  material.metallic_map = map({"map_pm"});
-  material.opacity_map = map({"map_d"});
-  return material;
-}
 
 class MtlLibraries {
  public:
@@ -152,12 +70,14 @@ class MtlLibraries {
     loaded_any_ = true;
     const std::string text = decode_text(std::move(found->bytes));
     if (is_lfs_pointer(text)) warn_missing(name, "is a Git LFS pointer; run `git lfs pull` to fetch it");
+    std::string_view start = trimmed(text);
+    const std::string heading = start.starts_with('#') ? lower_case(take_line(start)) : "";
     MtlEntry* entry = nullptr;
     for (std::string_view rest = text; !rest.empty();) {
       std::string_view line = take_line(rest);
       const std::string keyword = lower_case(take_word(line));
       if (keyword == "newmtl") {
-        entry = &(entries_[as_utf8(trimmed(line))] = {found->path.parent_path()});
+        entry = &(entries_[as_utf8(trimmed(line))] = {found->path.parent_path(), {}, heading});
       } else if (entry != nullptr) {
         entry->lines[keyword] = trimmed(line);
       }

@@ -79,7 +79,7 @@ class Wire {
   void carry(Diagnostics& diagnostics) { (*this)(diagnostics.warnings, diagnostics.notes); }
   void carry(Image& image) { (*this)(image.name, image.mime_type, image.path, image.bytes); }
   void carry(Material& material) { (*this)(material.name, material.gltf); }
-  void carry(Part& part) { (*this)(part.lineage, part.parent, part.mesh, part.transform); }
+  void carry(Part& part) { (*this)(part.lineage, part.parent, part.mesh, part.transform, part.hidden); }
   void carry(Mesh& mesh) {
     (*this)(mesh.positions, mesh.normals, mesh.tangents, mesh.uvs, mesh.colours, mesh.triangles, mesh.submeshes);
   }

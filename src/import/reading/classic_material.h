@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "geometry/vec.h"
@@ -13,6 +14,9 @@ namespace rubble::import {
 // glTF's numbers for Texture::wrap_s and wrap_t.
 inline constexpr uint32_t kClampToEdge = 33071;
 inline constexpr uint32_t kMirroredRepeat = 33648;
+
+/// For a material that does not say.
+inline constexpr double kUsualRoughness = 0.8;
 
 struct TextureUse {
   uint32_t texture = 0;  ///< Into Scene::textures.
@@ -37,8 +41,13 @@ struct ClassicMaterial {
   std::optional<TextureUse> occlusion_map;
   std::optional<TextureUse> bump_map;  ///< Normals or heights: the file does not say which.
   std::optional<TextureUse> roughness_map;
+  std::optional<TextureUse> gloss_map;  ///< White is smooth. Used where there is no roughness map.
   std::optional<TextureUse> metallic_map;
   std::optional<TextureUse> opacity_map;
+  double colour_map_strength = 1;
+  double emission_map_strength = 1;
+  double normal_map_strength = 1;
+  std::set<std::string> left_out;  ///< What the file gives that has no place here, in words, for a note.
 };
 
 /// The nearest glTF material.

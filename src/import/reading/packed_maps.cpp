@@ -1,6 +1,7 @@
 #include "import/reading/packed_maps.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "scene/pixels.h"
 
@@ -13,16 +14,17 @@ uint32_t image_of(const std::optional<TextureUse>& map, const Reading& reading) 
   return map ? reading.scene.textures[map->texture].image : kNone;
 }
 
+std::optional<Pixels> decoded(uint32_t image, Reading& reading) {
+  if (image == kNone) return std::nullopt;
+  const std::vector<uint8_t>& bytes = reading.scene.images[image].bytes;
+  const auto [width, height] = image_size(bytes).value_or(std::array<uint32_t, 2>{});
+  reading.files.expect_work(uint64_t{width} * height);
+  return decode_image(bytes);
+}
+
 /// One white pixel where there is no image to decode.
 Pixels pixels_of(uint32_t image, Reading& reading) {
-  std::optional<Pixels> pixels;
-  if (image != kNone) {
-    const std::vector<uint8_t>& bytes = reading.scene.images[image].bytes;
-    const auto [width, height] = image_size(bytes).value_or(std::array<uint32_t, 2>{});
-    reading.files.expect_work(uint64_t{width} * height);
-    pixels = decode_image(bytes);
-  }
-  return pixels ? std::move(*pixels) : Pixels{1, 1, {255, 255, 255, 255}};
+  return decoded(image, reading).value_or(Pixels{1, 1, {255, 255, 255, 255}});
 }
 
 bool has_clear_pixel(const Pixels& pixels) {
@@ -57,7 +59,31 @@ TextureUse with_image(TextureUse like, uint32_t image, Reading& reading) {
   return like;
 }
 
+std::optional<TextureUse> inverted_gloss(const TextureUse& gloss, Channel channel, double factor, Reading& reading) {
+  const uint32_t source = image_of(gloss, reading);
+  const std::string recipe = "gloss " + std::to_string(channel) + " " + std::to_string(factor);
+  const auto image = reading.textures.derived(recipe, source, source, [&]() -> std::optional<uint32_t> {
+    std::optional<Pixels> pixels = decoded(source, reading);
+    if (!pixels || (channel == kAlpha && !has_clear_pixel(*pixels))) return std::nullopt;
+    for (auto pixel = pixels->rgba.begin(); pixel != pixels->rgba.end(); pixel += kChannelCount) {
+      const auto roughness = static_cast<uint8_t>(255 - std::lround(pixel[channel] * factor));
+      std::fill_n(pixel, kChannelCount, 255);
+      pixel[kGreen] = roughness;
+    }
+    return reading.textures.image_from_pixels(reading.scene.images[source].name + "_roughness", *pixels);
+  });
+  return image ? std::optional(with_image(gloss, *image, reading)) : std::nullopt;
+}
+
 }  // namespace
+
+std::optional<TextureUse> roughness_from_gloss(const TextureUse& gloss, Reading& reading) {
+  return inverted_gloss(gloss, kGreen, 1, reading);
+}
+
+std::optional<TextureUse> roughness_from_gloss_alpha(const TextureUse& gloss, double factor, Reading& reading) {
+  return inverted_gloss(gloss, kAlpha, std::clamp(factor, 0.0, 1.0), reading);
+}
 
 bool is_normal_map(const TextureUse& map, Reading& reading) {
   const uint32_t image = image_of(map, reading);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <limits>
+#include <span>
 
 namespace rubble::import {
 namespace {
@@ -25,6 +26,15 @@ std::string in_quotes(std::string_view text) {
   std::ranges::replace_if(
       shown, [](char c) { return static_cast<uint8_t>(c) < 0x20 || c == 0x7f; }, '?');
   return '"' + shown + '"';
+}
+
+std::string quoted_names(const std::vector<std::string>& names) {
+  constexpr size_t kMostShown = 4;
+  std::string list;
+  for (const std::string& name : std::span(names).first(std::min(names.size(), kMostShown))) {
+    list += (list.empty() ? "" : ", ") + in_quotes(name);
+  }
+  return names.size() > kMostShown ? list + " and " + std::to_string(names.size() - kMostShown) + " more" : list;
 }
 
 std::string counted(uint64_t count, std::string_view noun) {

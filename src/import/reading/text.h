@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "text/text.h"
 
@@ -11,6 +12,9 @@ namespace rubble::import {
 
 /// Text from a file, made fit for one line of a message: in quotes, cut short and free of control characters.
 std::string in_quotes(std::string_view text);
+
+/// `"a", "b", "c", "d" and 12 more`, each as in_quotes() gives it.
+std::string quoted_names(const std::vector<std::string>& names);
 
 /// "1 line", "2 lines".
 std::string counted(uint64_t count, std::string_view noun);

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "import/reading/source_files.h"
+
+// The syntax of FBX: a tree of named records, in text or in binary. Everything points into the file's bytes.
+namespace rubble::import {
+
+inline constexpr std::string_view kFbxSignature = "Kaydara FBX Binary";
+
+/// A value that is decoded only when it is asked for, so that what Rubble has no use for cannot fail a file.
+struct FbxValue {
+  // The types that only text has. The others are the binary encoding's letters.
+  static constexpr char kWord = 'w';
+  static constexpr char kQuoted = 'q';
+  static constexpr char kList = '*';
+
+  char type = kQuoted;
+  std::string_view bytes;
+
+  /// Each is 0 for a value that is no number.
+  int64_t integer() const;
+  float real() const;
+};
+
+struct FbxRecord {
+  std::string_view name;
+  std::vector<FbxValue> values;
+  std::vector<FbxRecord> children;
+
+  /// An empty record if there is none.
+  const FbxRecord& child(std::string_view child_name) const;
+  FbxValue value(size_t index = 0) const { return index < values.size() ? values[index] : FbxValue{}; }
+  std::string_view text(size_t index = 0) const { return value(index).bytes; }
+
+  /// The record's array, unpacked.
+  std::vector<float> reals(SourceFiles& files) const;
+  std::vector<int32_t> integers(SourceFiles& files) const;
+};
+
+/// A record whose children are those of the file. Refuses one that is damaged, big-endian or older than FBX 7.
+FbxRecord parse_fbx(std::string_view bytes);
+
+}  // namespace rubble::import
