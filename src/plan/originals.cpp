@@ -1,7 +1,5 @@
 #include "plan/originals.h"
 
-#include <map>
-
 #include "diagnostics/diagnostics.h"
 #include "plan/name_list.h"
 #include "plan/rules.h"
@@ -9,17 +7,14 @@
 namespace rubble {
 namespace {
 
-uint32_t find_original(std::span<const Node> nodes, const std::string& pattern, const Node& fragment) {
-  uint32_t found = kNone;
+uint32_t only_original(std::span<const Node> nodes, const std::vector<uint32_t>& fits, const Node& fragment) {
+  if (fits.size() == 1) return fits.front();
   std::vector<std::string> paths;
-  for (uint32_t i = 0; i < nodes.size(); ++i) {
-    if (!part_matches(pattern, nodes[i].name, nodes[i].path)) continue;
-    found = i;
-    paths.push_back(nodes[i].path);
-  }
-  if (paths.size() == 1) return found;
+  paths.reserve(fits.size());
+  for (const uint32_t node : fits) paths.push_back(nodes[node].path);
   const std::string cause = paths.empty() ? "is not in the model, or is skipped" : "could be " + name_list(paths);
-  throw Error(Fault::input, "part \"" + fragment.path + "\": its original \"" + pattern + "\" " + cause);
+  throw Error(Fault::input,
+              "part \"" + fragment.path + "\": its original \"" + fragment.rule.original.value_or("") + "\" " + cause);
 }
 
 void inherit_from_original(Node& fragment, const Node& original) {
@@ -40,15 +35,32 @@ void inherit_from_original(Node& fragment, const Node& original) {
 
 }  // namespace
 
+std::map<std::string, std::vector<uint32_t>> possible_originals(std::span<const Node> nodes) {
+  std::map<std::string, std::vector<uint32_t>> fits;
+  std::vector<std::string_view> patterns;
+  for (const Node& node : nodes) {
+    const std::optional<std::string>& pattern = node.rule.original;
+    if (pattern && fits.try_emplace(*pattern).second) patterns.push_back(*pattern);
+  }
+  const PatternIndex index(patterns);
+  for (uint32_t i = 0; i < nodes.size(); ++i) {
+    for (const uint32_t candidate : index.candidates(nodes[i].path)) {
+      const std::string pattern(patterns[candidate]);
+      if (part_matches(pattern, nodes[i].name, nodes[i].path)) fits[pattern].push_back(i);
+    }
+  }
+  return fits;
+}
+
 std::vector<uint32_t> join_fragments_to_originals(std::span<Node> nodes) {
   std::vector<uint32_t> original_of(nodes.size(), kNone);
-  std::map<std::string, uint32_t> found;
+  const std::map<std::string, std::vector<uint32_t>> fits = possible_originals(nodes);
   for (uint32_t i = 0; i < nodes.size(); ++i) {
     const std::optional<std::string>& pattern = nodes[i].rule.original;
     if (!pattern) continue;
-    if (!found.contains(*pattern)) found[*pattern] = find_original(nodes, *pattern, nodes[i]);
+    const uint32_t found = only_original(nodes, fits.at(*pattern), nodes[i]);
     // A rule for `Wall*` takes in the original `Wall` too.
-    if (found[*pattern] != i) original_of[i] = found[*pattern];
+    if (found != i) original_of[i] = found;
   }
   for (uint32_t i = 0; i < nodes.size(); ++i) {
     const uint32_t original = original_of[i];

@@ -1,5 +1,7 @@
 #include "plan/rules.h"
 
+#include <algorithm>
+
 #include "settings/glob.h"
 
 namespace rubble {
@@ -22,6 +24,14 @@ void merge_part_rule(PartRule& merged, const PartRule& rule) {
              &R::box_below, &R::hull_vertices, &R::anchor, &R::movable, &R::original);
   for (const auto& [letter, value] : rule.custom_tags) merged.custom_tags[letter] = value;
   merged.interior = overlaid(merged.interior, rule.interior);
+}
+
+template <class Rule>
+PatternIndex index_of_rules(const std::vector<Rule>& rules) {
+  std::vector<std::string_view> patterns;
+  patterns.reserve(rules.size());
+  for (const Rule& rule : rules) patterns.push_back(rule.match);
+  return PatternIndex(patterns);
 }
 
 template <class Rule>
@@ -54,11 +64,15 @@ InteriorLook overlaid(InteriorLook look, const InteriorLook& over) {
 }
 
 RuleBook::RuleBook(const Settings& settings)
-    : settings_(settings), part_rule_used_(settings.parts.size()), material_rule_used_(settings.materials.size()) {}
+    : settings_(settings),
+      part_patterns_(index_of_rules(settings.parts)),
+      material_patterns_(index_of_rules(settings.materials)),
+      part_rule_used_(settings.parts.size()),
+      material_rule_used_(settings.materials.size()) {}
 
 PartRule RuleBook::for_part(const std::string& name, const std::string& path) {
   PartRule merged;
-  for (size_t i = 0; i < settings_.parts.size(); ++i) {
+  for (const uint32_t i : part_patterns_.candidates(path)) {
     const PartRule& rule = settings_.parts[i];
     if (!part_matches(rule.match, name, path)) continue;
     part_rule_used_[i] = true;
@@ -70,7 +84,7 @@ PartRule RuleBook::for_part(const std::string& name, const std::string& path) {
 MaterialRule RuleBook::for_material(const std::string& name) {
   using R = MaterialRule;
   MaterialRule merged;
-  for (size_t i = 0; i < settings_.materials.size(); ++i) {
+  for (const uint32_t i : material_patterns_.candidates(name)) {
     const MaterialRule& rule = settings_.materials[i];
     if (rule.match != name && !glob_matches(rule.match, name)) continue;
     material_rule_used_[i] = true;
@@ -79,6 +93,12 @@ MaterialRule RuleBook::for_material(const std::string& name) {
     merged.interior = overlaid(merged.interior, rule.interior);
   }
   return merged;
+}
+
+bool RuleBook::names_part(const std::string& name, const std::string& path) const {
+  return std::ranges::any_of(part_patterns_.candidates(path), [&](uint32_t i) {
+    return settings_.parts[i].match == name || settings_.parts[i].match == path;
+  });
 }
 
 void RuleBook::report_unmatched(Diagnostics& diagnostics) const {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "diagnostics/diagnostics.h"
+#include "plan/pattern_index.h"
 #include "settings/settings.h"
 #include "tags/tags.h"
 
@@ -14,14 +15,18 @@ class RuleBook {
  public:
   explicit RuleBook(const Settings& settings);
 
-  /// The result's `match` is that of the rule that gave the action.
+  /// The result's `match` is that of the rule that gave the action. `path` holds `name`.
   PartRule for_part(const std::string& name, const std::string& path);
   MaterialRule for_material(const std::string& name);
+
+  /// Whether a rule has this very name or path, and not only a pattern that fits it.
+  bool names_part(const std::string& name, const std::string& path) const;
 
   void report_unmatched(Diagnostics& diagnostics) const;
 
  private:
   const Settings& settings_;
+  PatternIndex part_patterns_, material_patterns_;
   std::vector<bool> part_rule_used_, material_rule_used_;
 };
 

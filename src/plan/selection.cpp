@@ -3,6 +3,7 @@
 #include <set>
 
 #include "plan/name_list.h"
+#include "plan/originals.h"
 #include "plan/placement.h"
 #include "plan/stable_ids.h"
 #include "tags/stand_ins.h"
@@ -68,7 +69,23 @@ std::vector<std::string> drop_nodes(std::vector<Node>& nodes, const Unwanted& un
   return paths;
 }
 
-void drop_skipped(std::vector<Node>& nodes, const Scene& scene, Diagnostics& diagnostics) {
+/// The sources of the hidden nodes that no rule asks for. None if they are all that there is.
+std::set<uint32_t> unwanted_hidden(std::span<const Node> nodes, const Scene& scene, const RuleBook& rules) {
+  std::set<uint32_t> unwanted;
+  for (const Node& node : nodes) {
+    // Artists hide either an original or its fragments, since the two fill the same space.
+    if (scene.parts[node.source].hidden && !node.rule.original && !rules.names_part(node.name, node.path)) {
+      unwanted.insert(node.source);
+    }
+  }
+  for (const auto& [pattern, fits] : possible_originals(nodes)) {
+    for (const uint32_t original : fits) unwanted.erase(nodes[original].source);
+  }
+  if (unwanted.size() == nodes.size()) unwanted.clear();
+  return unwanted;
+}
+
+void drop_skipped(std::vector<Node>& nodes, const Scene& scene, const RuleBook& rules, Diagnostics& diagnostics) {
   std::string reasons;
   const auto skip = [&](const char* code, const std::string& why, const auto& unwanted) {
     const std::vector<std::string> paths = drop_nodes(nodes, unwanted);
@@ -89,6 +106,9 @@ void drop_skipped(std::vector<Node>& nodes, const Scene& scene, Diagnostics& dia
   skip("skipped-lod", "a lower level of detail", [&](const Node& node) {
     return inherited_detail_level(scene.parts[node.source]) > finest && !is_asked_for_by_name(node);
   });
+  const std::set<uint32_t> hidden = unwanted_hidden(nodes, scene, rules);
+  skip("skipped-hidden", "hidden in the file, and named by no rule",
+       [&](const Node& node) { return hidden.contains(node.source); });
   if (nodes.empty()) throw Error(Fault::input, "there is no part to bake" + reasons);
 }
 
@@ -125,7 +145,7 @@ void read_name_tags(std::vector<Node>& nodes, const Scene& scene, Diagnostics& d
 std::vector<Node> select_nodes(const Scene& scene, const Settings& settings, RuleBook& rules,
                                Diagnostics& diagnostics) {
   std::vector<Node> nodes = name_nodes(scene, settings, rules);
-  drop_skipped(nodes, scene, diagnostics);
+  drop_skipped(nodes, scene, rules, diagnostics);
   if (settings.tags) read_name_tags(nodes, scene, diagnostics);
   for (Node& node : nodes) {
     node.tags.bullet = settings.bullet.value_or(node.tags.bullet);

@@ -101,9 +101,12 @@ uint32_t SurfaceCatalogue::adjusted(uint32_t surface, const PartRule& rule) {
   wanted.values.density = rule.density.value_or(wanted.values.density);
   wanted.values.friction = rule.friction.value_or(wanted.values.friction);
   wanted.values.restitution = rule.restitution.value_or(wanted.values.restitution);
-  const uint32_t index = std::ranges::find(surfaces, wanted) - surfaces.begin();
-  if (index == surfaces.size()) surfaces.push_back(std::move(wanted));
-  return index;
+  if (wanted == surfaces[surface]) return surface;
+  const SurfaceValues& values = wanted.values;
+  const auto [known, is_new] =
+      adjustments.try_emplace({wanted.name, {values.density, values.friction, values.restitution}}, surfaces.size());
+  if (is_new) surfaces.push_back(std::move(wanted));
+  return known->second;
 }
 
 SurfaceCatalogue make_surface_catalogue(const Settings& settings) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -33,11 +34,13 @@ struct SurfaceCatalogue {
   std::vector<Surface> surfaces;
   std::vector<Sound> sounds;
   Vocabulary vocabulary;
+  /// The surfaces that adjusted() has added, by name, density, friction and restitution.
+  std::map<std::pair<std::string, std::array<double, 3>>, uint32_t> adjustments;
 
   /// Throws Error if there is none.
   uint32_t named(const std::string& name) const;
 
-  /// `surface` with the density, friction and restitution that `rule` gives, added if it is new.
+  /// `surface`, which is a named one, with the density, friction and restitution that `rule` gives, added if it is new.
   uint32_t adjusted(uint32_t surface, const PartRule& rule);
 };
 

@@ -68,6 +68,18 @@ bool glob_matches(std::string_view pattern, std::string_view text) {
   return reached[count] != 0;
 }
 
+std::vector<std::string_view> plain_runs(std::string_view pattern) {
+  std::vector<std::string_view> runs;
+  while (!pattern.empty()) {
+    const size_t plain = std::min(pattern.find_first_of("*?["), pattern.size());
+    const size_t set_end = pattern[0] == '[' ? pattern.find(']', 2) : std::string_view::npos;
+    if (plain > 0) runs.push_back(pattern.substr(0, plain));
+    const size_t wild = set_end != std::string_view::npos ? set_end + 1 : pattern.starts_with("**/") ? 3 : 1;
+    pattern.remove_prefix(plain > 0 ? plain : wild);
+  }
+  return runs;
+}
+
 bool path_matches(std::string_view pattern, std::string_view path) {
   if (pattern.ends_with('/')) pattern.remove_suffix(1);
   const bool any_depth = pattern.find('/') == std::string_view::npos;

@@ -5,6 +5,8 @@
 #include "bake/baking.h"
 #include "geometry/floats.h"
 #include "plan/normals.h"
+#include "plan/pattern_index.h"
+#include "plan/rules.h"
 #include "plan/stable_ids.h"
 
 namespace rubble {
@@ -102,6 +104,18 @@ TEST(Selection, SkipsStandInsAndLowerDetail) {
   EXPECT_THAT(failure_of(row_of_cubes({"UCX_Rock"}), {}), testing::MatchesRegex("1: .*UCX_Rock.*"));
 }
 
+TEST(Selection, SkipsAHiddenPartUnlessItIsNamedOrAllThatIsLeft) {
+  Scene scene = row_of_cubes({"Rock", "Proxy"});
+  scene.parts[1].hidden = true;
+  const auto taken = [&](const PartRule& rule) { return paths_in(plan_for(scene, {.parts = {rule}})); };
+  EXPECT_THAT(codes_of(Bake(scene, in_chunks(1)).diagnostics.notes), testing::Contains("skipped-hidden"));
+  EXPECT_THAT(taken({.match = "*", .action = PartAction::keep}), ElementsAre("Rock"));
+  EXPECT_THAT(taken({.match = "Proxy", .chunks = 2}), ElementsAre("Rock", "Proxy"));
+  EXPECT_THAT(taken({.match = "Rock", .action = PartAction::skip}), ElementsAre("Proxy"));
+  EXPECT_THAT(taken({.match = "Rock", .original = "Prox*"}), ElementsAre("Proxy"));
+  EXPECT_TRUE(plan_for(scene, {.parts = {{.match = "Prox*", .original = "Rock"}}}).parts.at(0).original);
+}
+
 TEST(Selection, SkipsAPartWithNoAreaUnlessNothingIsLeft) {
   Scene scene = row_of_cubes({"Line", "Cube"});
   for (Vec3& point : scene.meshes[0].positions) point = Vec3{0.1, 0.2, 0.3} * (point.x + 2 * point.y + 4 * point.z);
@@ -133,6 +147,28 @@ TEST(Rules, LaterOnesWinAndCanCancelTags) {
   EXPECT_EQ(plan.recipe.nodes[0].chunks, std::nullopt);
   EXPECT_EQ(plan.recipe.nodes[0].chunk_size, 0.5);
   EXPECT_EQ(plan.recipe.nodes[1].chunks, 5U);
+}
+
+TEST(Rules, TheIndexMissesNoPatternThatFits) {
+  const std::vector<std::string_view> patterns{
+      "*",     "**/Door", "***/Door", "House/**/Door", "H*/D??r", "[A-H]oor", "Wall[1]",
+      "Wall[", "[]]x",    "*é",       "House/Door",    "Door#2",  "oo",       ""};
+  const PatternIndex index(patterns);
+  for (const std::string path :
+       {"Door", "House/Door", "House/Top/Door", "Wall[1]", "Wall1", "Wall[", "]x", "Café", "Door#2"}) {
+    const std::string name = path.substr(path.rfind('/') + 1);
+    for (uint32_t i = 0; i < patterns.size(); ++i) {
+      if (!part_matches(std::string(patterns[i]), name, path)) continue;
+      EXPECT_THAT(index.candidates(path), testing::Contains(i)) << patterns[i] << " on " << path;
+    }
+  }
+}
+
+TEST(Rules, APartMeetsFewOfManyRules) {
+  std::vector<std::string> patterns(5000);
+  for (size_t i = 0; i < patterns.size(); ++i) patterns[i] = "TheWholeCity/**/*_" + std::to_string(i);
+  EXPECT_THAT(PatternIndex({patterns.begin(), patterns.end()}).candidates("TheWholeCity/Brick_4321"),
+              ElementsAre(4, 43, 432, 4321));
 }
 
 TEST(Rules, ThatMatchNothingGetAWarningUnlessAFolderSharesThem) {
