@@ -13,6 +13,8 @@ dependencies:
   - cli11
   - draco
   - libboost-devel
+  - libjpeg-turbo
+  - libpng
   - libwebp-base
   - meshoptimizer>=1
   - minizip

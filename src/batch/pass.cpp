@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "batch/depfile.h"
-#include "batch/memory_budget.h"
 #include "batch/orphans.h"
 #include "batch/threads.h"
 #include "platform/writing.h"
@@ -47,10 +46,8 @@ void run_pass(const Request& request, const Configuration& configuration, const 
   // The cache finds a new output that a power cut damaged. A build tool, which goes by its date, would not.
   if (list.is_batch && request.depfile.empty()) context.flush = Flush::if_replacing;
   Console console(manner, indices.size(), request.quiet);
-  MemoryBudget budget;
   for_each_in_lanes(indices.size(), [&](size_t turn) {
     const Job& job = list.jobs[indices[turn]];
-    const MemoryBudget::Claim claim(budget, job.input);
     const Outcome& outcome = outcomes[indices[turn]] = run_job(job, context);
     // Otherwise a build tool that took a cached output for stale would do so on every run.
     if (!request.depfile.empty() && outcome.status == Status::cached) touch(job.output);

@@ -18,6 +18,7 @@ const std::vector<std::string>& warning_codes() {
       "negative-volume",
       "no-anchor-path",
       "nurbs-skipped",
+      "outside-data",
       "tag-lookalike",
       "texture-missing",
       "texture-unusable",
@@ -42,6 +43,7 @@ const std::vector<std::string>& note_codes() {
       "not-fractured",
       "not-subdivided",
       "other-scenes",
+      "outside-image",
       "pattern-count",
       "pattern-replaced",
       "preset-overridden",
@@ -51,9 +53,12 @@ const std::vector<std::string>& note_codes() {
       "skipped-empty",
       "skipped-hidden",
       "skipped-lod",
+      "texture-not-decoded",
       "texture-substituted",
       "unused-rule",
       "up-ignored",
+      "vertex-colours",
+      "weak-neck",
       "zero-scale",
   };
   return codes;

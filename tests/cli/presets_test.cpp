@@ -54,9 +54,9 @@ TEST_F(Presets, APropsCountSuitsItsSizeAndTheSummaryGivesTheSize) {
 TEST_F(Presets, GiveValidBundlesThatDoNotDependOnTheThreads) {
   copy_asset("cottage.glb", "cottage.glb");
   for (const std::string preset : {"building", "wall", "prop", "container"}) {
-    const std::string bake = "bake cottage.glb --strict --force --preset " + preset;
-    const Ended ended = shell("rubble " + bake + " --threads 1 -o a.rubble && rubble " + bake +
-                              " --threads 5 -o b.rubble && rubble validate a.rubble && cmp a.rubble b.rubble");
+    const Ended ended =
+        shell("for n in 1 5; do rubble bake cottage.glb --strict --force --preset " + preset +
+              " --threads $n -o $n.rubble || exit; done && rubble validate 1.rubble && cmp 1.rubble 5.rubble");
     EXPECT_EQ(ended.status, 0) << preset << ended.err;
   }
 }

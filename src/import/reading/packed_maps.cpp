@@ -91,9 +91,14 @@ bool is_normal_map(const TextureUse& map, Reading& reading) {
       .derived("normals", image, image,
                [&]() -> std::optional<uint32_t> {
                  // Directions average to a light blue, and heights to a grey.
-                 const Pixels pixels = pixels_of(image, reading);
+                 const std::vector<uint8_t>& bytes = reading.scene.images[image].bytes;
+                 reading.files.expect_work(pixel_count(bytes));
                  std::array<double, kChannelCount> sums{};
-                 for (size_t at = 0; at < pixels.rgba.size(); ++at) sums[at % kChannelCount] += pixels.rgba[at];
+                 visit_pixel_rows(bytes, [&](const PixelRow& row) {
+                   for (size_t at = 4 * row.first; at < row.rgba.size(); at += 4 * row.step)
+                     for (const int channel : {kRed, kGreen, kBlue}) sums[channel] += row.rgba[at + channel];
+                   return true;
+                 });
                  return sums[kBlue] > 1.2 * std::max(sums[kRed], sums[kGreen]) ? std::optional(image) : std::nullopt;
                })
       .has_value();

@@ -61,6 +61,7 @@ var _has_left := false
 var _is_intact := true
 var _has_swapped := false
 var _swapped_at := -1
+var _owes_events := false
 var _owed_seconds := 0.0
 var _faces_changed := false
 var _only_lost_debris := true
@@ -122,23 +123,31 @@ func place(new_pose: Transform3D) -> void:
 ## Returns whether the next step has anything to do.
 func step(seconds: float) -> bool:
 	_owed_seconds += seconds
-	# The step that builds a compound has enough to do, so the loads wait for the next.
-	if _swapped_at != Engine.get_physics_frames():
+	# A first hit is spread over three steps: the compound and the mesh, then the bodies, then the loads.
+	if _swapped_at == Engine.get_physics_frames():
+		return true
+	if not _owes_events:
 		instance.advance(_owed_seconds)
 		_owed_seconds = 0.0
 	apply_events()
-	return _owed_seconds > 0.0 or not instance.is_idle()
+	return _owed_seconds > 0.0 or _owes_events or not instance.is_idle()
 
 
 func apply_events() -> void:
 	if _has_left:
 		return
+	var may_wait := _is_intact and not _is_struck
+	_owes_events = false
 	var type := instance.next_event()
 	while type >= 0:
 		if instance.event_changes_faces():
 			_faces_changed = true
 			_only_lost_debris = _only_lost_debris and type == Event.REMOVE
 		_apply(type)
+		if type == Event.SWAP and may_wait:
+			_owes_events = true
+			roused.emit()
+			break
 		type = instance.next_event()
 	if _has_swapped:
 		_has_swapped = false
@@ -165,7 +174,7 @@ func is_at_rest() -> bool:
 	for rid in _moving:
 		if not PhysicsServer3D.body_get_state(rid, PhysicsServer3D.BODY_STATE_SLEEPING):
 			return false
-	return not instance.is_settling()
+	return not _owes_events and not instance.is_settling()
 
 
 func chunk_at(rid: RID, shape: int, point: Vector3) -> int:
