@@ -9,6 +9,7 @@ const ROUNDS := 3
 const FRAMES_A_ROUND := 4
 const WARM_UP_FRAMES := 2
 const FIRST_HITS := 9
+const FRAMES_OF_A_HIT := 3
 const GRENADE_FORCE := 30000.0
 const GRENADE_RADIUS := 2.0
 const GRENADE_GAP := 0.2
@@ -18,7 +19,6 @@ class Stage:
 	extends SubViewport
 
 	var frame_times: Array[float]
-	var render_times: Array[float]
 	var draw_calls: int
 	var triangles: int
 
@@ -61,46 +61,52 @@ func _run() -> void:
 	for turn in ROUNDS:
 		for stage: Stage in [source, whole, broken]:
 			await _measure(stage)
-	print("| 40 copies | Draw calls | Triangles | Frame, ms | Of which the main thread renders |")
+	print("| 40 copies | Draw calls | Triangles | Frame, ms |")
 	_report("The source", source, source)
 	_report("Whole", whole, source)
 	_report("After a grenade each", broken, source)
 	quit()
 
 
-## The frame is all that the main thread does but render: the call, the new mesh, and the physics step that follows.
+## A frame is all that the main thread does but render: the call, the new mesh, and the physics step that follows.
+## The export is loaded anew each time, which is not timed, so that its instancing is a first one too.
 func _measure_first_hit() -> void:
-	var export: PackedScene = load("res://bench/export.glb")
 	var stage := _add_stage(_new_destructible, 0)
-	var times: Array[Array] = [[], [], []]
+	var times: Dictionary[String, Array] = {"A grenade": [], "One chunk": [], "Instancing the GLB export": []}
 	for attempt in FIRST_HITS:
 		var wall := _new_destructible()
 		stage.add_child(wall)
-		times[0].append(await _time_frame(_throw_grenade.bind(wall)))
+		times["A grenade"].append(await _time_frames(_throw_grenade.bind(wall)))
 		wall.reset()
 		var middle := _bounds.get_center()
-		times[1].append(await _time_frame(wall.damage_chunk.bind(wall.get_chunk_at(middle), INF)))
+		times["One chunk"].append(await _time_frames(wall.damage_chunk.bind(wall.get_chunk_at(middle), INF)))
 		wall.free()
-		times[2].append(await _time_frame(func() -> void: stage.add_child(export.instantiate())))
+		var export: PackedScene = ResourceLoader.load("res://bench/export.glb", "", ResourceLoader.CACHE_MODE_IGNORE_DEEP)
+		var add_export := func() -> void: stage.add_child(export.instantiate())
+		times["Instancing the GLB export"].append(await _time_frames(add_export))
 		stage.get_child(-1).free()
 	stage.free()
-	var instancing := _median(times[2])
-	print("The frame that instances the GLB export: %.2f ms" % instancing)
-	for kind in 2:
-		var time := _median(times[kind])
-		var first: float = times[kind][0]
-		var hit: String = ["a grenade", "one chunk"][kind]
-		print("A first hit, %s: %.2f ms, or %.3f of that (at first %.2f)" % [hit, time, time / instancing, first])
+	var instancing := _median(times["Instancing the GLB export"].map(func(frames: Array) -> float: return frames[0]))
+	print("| First time | Its frame and the next two, ms (of the export's instancing) |")
+	for title in times:
+		var cells := PackedStringArray()
+		for frame in FRAMES_OF_A_HIT:
+			var time := _median(times[title].map(func(frames: Array) -> float: return frames[frame]))
+			cells.append("%.2f (%.2f)" % [time, time / instancing])
+		print("| %s | %s |" % [title, ", ".join(cells)])
 
 
-func _time_frame(action: Callable) -> float:
+func _time_frames(action: Callable) -> Array[float]:
 	RenderingServer.render_loop_enabled = false
 	for frame in WARM_UP_FRAMES:
 		await physics_frame
+	var milliseconds: Array[float] = []
 	var start := Time.get_ticks_usec()
 	action.call()
-	await physics_frame
-	var milliseconds := (Time.get_ticks_usec() - start) / 1000.0
+	for frame in FRAMES_OF_A_HIT:
+		await physics_frame
+		milliseconds.append((Time.get_ticks_usec() - start) / 1000.0)
+		start = Time.get_ticks_usec()
 	RenderingServer.render_loop_enabled = true
 	return milliseconds
 
@@ -113,7 +119,6 @@ func _measure(stage: Stage) -> void:
 		var start := Time.get_ticks_usec()
 		await process_frame
 		stage.frame_times.append((Time.get_ticks_usec() - start) / 1000.0)
-		stage.render_times.append(RenderingServer.viewport_get_measured_render_time_cpu(stage.get_viewport_rid()))
 	stage.draw_calls = RenderingServer.get_rendering_info(RenderingServer.RENDERING_INFO_TOTAL_DRAW_CALLS_IN_FRAME)
 	stage.triangles = RenderingServer.get_rendering_info(RenderingServer.RENDERING_INFO_TOTAL_PRIMITIVES_IN_FRAME)
 	stage.render_target_update_mode = SubViewport.UPDATE_DISABLED
@@ -121,10 +126,9 @@ func _measure(stage: Stage) -> void:
 
 func _report(title: String, stage: Stage, source: Stage) -> void:
 	var frame := _median(stage.frame_times)
-	var render := _median(stage.render_times)
-	print("| %s | %d (%.2f) | %d | %.1f (%.2f) | %.1f (%.2f) |" % [
+	print("| %s | %d (%.2f) | %d | %.1f (%.2f) |" % [
 		title, stage.draw_calls, float(stage.draw_calls) / maxi(source.draw_calls, 1), stage.triangles,
-		frame, frame / _median(source.frame_times), render, render / _median(source.render_times),
+		frame, frame / _median(source.frame_times),
 	])
 
 
@@ -134,7 +138,6 @@ func _add_stage(make: Callable, copies: int) -> Stage:
 	stage.size = root.size
 	stage.render_target_update_mode = SubViewport.UPDATE_DISABLED
 	root.add_child(stage)
-	RenderingServer.viewport_set_measure_render_time(stage.get_viewport_rid(), true)
 
 	var box := BoxShape3D.new()
 	box.size = Vector3(100 * _spacing, 2, 100 * _spacing)

@@ -27,6 +27,7 @@ const std::vector<std::string>& warning_codes() {
       "unmatched-rule",
       "unused-name",
       "visible-patch",
+      "weak-neck",
   };
   return codes;
 }

@@ -19,6 +19,7 @@ bool receive_as_message(std::string_view bytes);
 
 inline const std::map<std::string, Target> kTargets{
     {"gltf", [](std::string_view bytes) { return read_as_model(bytes, bytes.starts_with("glTF") ? "glb" : "gltf"); }},
+    {"fbx", [](std::string_view bytes) { return read_as_model(bytes, "fbx"); }},
     {"obj", [](std::string_view bytes) { return read_as_model(bytes, "obj"); }},
     {"ply", [](std::string_view bytes) { return read_as_model(bytes, "ply"); }},
     {"stl", [](std::string_view bytes) { return read_as_model(bytes, "stl"); }},
