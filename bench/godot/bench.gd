@@ -3,9 +3,10 @@ extends SceneTree
 ##
 ## The three scenes take turns, so that a change in the machine's speed meets them alike.
 
+const EXPORT := "res://bench/export.glb"
 const COLUMNS := 8
 const ROWS := 5
-const ROUNDS := 3
+const ROUNDS := 7
 const FRAMES_A_ROUND := 4
 const WARM_UP_FRAMES := 2
 const FIRST_HITS := 9
@@ -81,7 +82,7 @@ func _measure_first_hit() -> void:
 		var middle := _bounds.get_center()
 		times["One chunk"].append(await _time_frames(wall.damage_chunk.bind(wall.get_chunk_at(middle), INF)))
 		wall.free()
-		var export: PackedScene = ResourceLoader.load("res://bench/export.glb", "", ResourceLoader.CACHE_MODE_IGNORE_DEEP)
+		var export: PackedScene = ResourceLoader.load(EXPORT, "", ResourceLoader.CACHE_MODE_IGNORE_DEEP)
 		var add_export := func() -> void: stage.add_child(export.instantiate())
 		times["Instancing the GLB export"].append(await _time_frames(add_export))
 		stage.get_child(-1).free()

@@ -15,6 +15,9 @@ const StillMesh := preload("still_mesh.gd")
 const QUIET_SECONDS := 1.0
 ## Of the model's diagonal: corners this near each other are made one.
 const WELD_SHARE := 1.0 / 32768.0
+## Godot counts the sharp edges of rubble as large errors, and would keep every triangle until a chunk is under two
+## pixels wide. With this, the first level comes at about sixteen.
+const STILL_LOD_BIAS := 0.08
 
 var overrides: Dictionary[String, Material]
 var form := Form.WHOLE
@@ -118,6 +121,7 @@ func _show(new_form: Form, surfaces: ArrayMesh, materials: PackedInt32Array) -> 
 	if new_form != Form.SKINNED:
 		_free_skeleton()
 	mesh = surfaces
+	lod_bias = STILL_LOD_BIAS if new_form == Form.STILL else 1.0
 	_materials = materials
 	apply_overrides()
 	if new_form == Form.SKINNED and not _skeleton:

@@ -29,6 +29,8 @@ enum Cause { STRUCK, THROWN, HARMLESS }
 const STANDING := -2
 ## After a contact: the runtime judges a landing a step after it began.
 const STEPS_OF_A_LANDING := 2
+## A first hit that frees more chunks than this makes their bodies in the next step.
+const MOST_BODIES_AT_ONCE := 16
 
 var instance: RubbleInstance
 var static_body: StaticBody
@@ -123,7 +125,7 @@ func place(new_pose: Transform3D) -> void:
 ## Returns whether the next step has anything to do.
 func step(seconds: float) -> bool:
 	_owed_seconds += seconds
-	# A first hit is spread over three steps: the compound and the mesh, then the bodies, then the loads.
+	# A large first hit is spread over three steps: the compound and the mesh, then the bodies, then the loads.
 	if _swapped_at == Engine.get_physics_frames():
 		return true
 	if not _owes_events:
@@ -144,7 +146,7 @@ func apply_events() -> void:
 			_faces_changed = true
 			_only_lost_debris = _only_lost_debris and type == Event.REMOVE
 		_apply(type)
-		if type == Event.SWAP and may_wait:
+		if may_wait and type == Event.SWAP and _has_freed_many():
 			_owes_events = true
 			roused.emit()
 			break
@@ -206,6 +208,10 @@ func report_impact(chunk: int, point: Vector3, impulse: Vector3, cause: Cause) -
 
 func get_bounds() -> AABB:
 	return pose.scaled_local(Vector3.ONE * size).translated_local(-_model.origin) * _model.bounds
+
+
+func _has_freed_many() -> bool:
+	return _model.chunks.size() - instance.count_standing() > MOST_BODIES_AT_ONCE
 
 
 func _apply(type: int) -> void:
