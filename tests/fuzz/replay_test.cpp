@@ -29,7 +29,8 @@ TEST_P(Corpus, SeedsAreAcceptedAndNothingDoesHarm) {
   EXPECT_GT(seeds, 0);
 }
 
-INSTANTIATE_TEST_SUITE_P(Fuzz, Corpus, testing::Values("gltf", "fbx", "obj", "ply", "stl", "settings", "loader", "messages"),
+INSTANTIATE_TEST_SUITE_P(Fuzz, Corpus,
+                         testing::Values("gltf", "fbx", "obj", "ply", "stl", "settings", "loader", "messages"),
                          [](const auto& test) { return test.param; });
 
 }  // namespace
