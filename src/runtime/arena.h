@@ -17,6 +17,8 @@ static inline void* take(arena* memory, uint64_t count, size_t row_size) {
   return rows;
 }
 
+#define TAKE(memory, count, type) ((type*)take(memory, count, sizeof(type)))
+
 /* 0 if it is more than the machine can address. */
 static inline size_t arena_size(arena memory) { return memory.used == (size_t)memory.used ? (size_t)memory.used : 0; }
 

@@ -111,7 +111,7 @@ static void blow_body(rubble_instance* in, const explosion* e, uint32_t id) {
   rbl_push(in, id, point, impulse);
   /* Each peer's debris lies elsewhere, but props and cover matter to play. */
   if (body->flags & BODY_WHOLE || (is_cover(in, body) && !is_owner(in)))
-    rbl_send_push(in, (unsent_push){id, point, impulse, 0});
+    rbl_send_push(in, LITERAL(unsent_push){id, point, impulse, 0});
 }
 
 static void take_blast(rubble_instance* in, const explosion* e) {
@@ -152,13 +152,15 @@ static int is_blast(const rubble_blast* blast) {
 
 rubble_result rubble_explode(rubble_instance* in, const rubble_blast* blast) {
   if (!in || !is_blast(blast)) return RUBBLE_ERROR_ARGUMENT;
-  take_blast(in, &(explosion){*blast, NULL, 0});
+  const explosion unshielded = {*blast, NULL, 0};
+  take_blast(in, &unshielded);
   return RUBBLE_OK;
 }
 
 rubble_result rubble_detonate(rubble_instance* const* instances, uint32_t count, const rubble_blast* blast) {
   if (!are_instances(instances, count) || !is_blast(blast)) return RUBBLE_ERROR_ARGUMENT;
   for (uint32_t i = 0; i < count; ++i) list_shields(instances[i], blast);
-  for (uint32_t i = 0; i < count; ++i) take_blast(instances[i], &(explosion){*blast, instances, count});
+  const explosion shielded = {*blast, instances, count};
+  for (uint32_t i = 0; i < count; ++i) take_blast(instances[i], &shielded);
   return RUBBLE_OK;
 }

@@ -23,7 +23,7 @@ static void sum_chunks(rubble_instance* in, uint32_t id, body_state* body) {
     for (int axis = 0; axis < 3; ++axis) moment[axis] += (double)row->body.mass * row->body.centre[axis];
   }
   body->mass = (float)mass * cubed(body->scale);
-  body->size = cbrtf((float)volume) * body->scale;
+  body->size = cube_root((float)volume) * body->scale;
   body->centre = mass > 0 ? vec((float)(moment[0] / mass), (float)(moment[1] / mass), (float)(moment[2] / mass))
                           : vec_of(chunk_row(in, id)->body.centre);
 }
@@ -57,14 +57,14 @@ static void kick(rubble_instance* in, uint32_t id) {
 void rbl_add_body(rubble_instance* in, uint32_t id, const body_state* parent, uint32_t flags) {
   const int was_debris = parent != &in->standing && !(parent->flags & BODY_WHOLE);
   body_state* body = &in->bodies[id];
-  *body = (body_state){.motion = parent->motion,
-                       .scale = parent->scale,
-                       .flags = flags | BODY_ALIVE | (parent->flags & BODY_WEIGHED),
-                       .moving_since = in->step,
-                       .moved_at = in->step,
-                       .still_since = in->time,
-                       .loose_since = was_debris ? parent->loose_since : in->time,
-                       .lingering_since = in->time};
+  *body = LITERAL(body_state){.motion = parent->motion,
+                              .scale = parent->scale,
+                              .flags = flags | BODY_ALIVE | (parent->flags & BODY_WEIGHED),
+                              .moving_since = in->step,
+                              .moved_at = in->step,
+                              .still_since = in->time,
+                              .loose_since = was_debris ? parent->loose_since : in->time,
+                              .lingering_since = in->time};
   sum_chunks(in, id, body);
   body->motion.pose.position = world_point(parent, body->centre);
   const vec3 arm = sub(body->motion.pose.position, parent->motion.pose.position);
@@ -129,14 +129,15 @@ body_state* rbl_announced_body(rubble_instance* in, uint32_t id) {
 }
 
 rubble_motion rbl_model_motion(const body_state* frame, rubble_motion m) {
-  return (rubble_motion){
+  return LITERAL(rubble_motion){
       {model_point(frame, m.pose.position), product(inverse(frame->motion.pose.rotation), m.pose.rotation)},
       model_direction(frame, m.velocity),
       model_direction(frame, m.spin)};
 }
 
 rubble_motion rbl_world_motion(const body_state* frame, rubble_motion m) {
-  return (rubble_motion){{world_point(frame, m.pose.position), product(frame->motion.pose.rotation, m.pose.rotation)},
-                         world_direction(frame, m.velocity),
-                         world_direction(frame, m.spin)};
+  return LITERAL(rubble_motion){
+      {world_point(frame, m.pose.position), product(frame->motion.pose.rotation, m.pose.rotation)},
+      world_direction(frame, m.velocity),
+      world_direction(frame, m.spin)};
 }

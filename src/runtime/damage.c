@@ -35,7 +35,8 @@ rubble_result rubble_damage(rubble_instance* in, uint32_t chunk, float energy) {
   if (!in || !(energy >= 0)) return RUBBLE_ERROR_ARGUMENT;
   if (!is_present(in, chunk)) return RUBBLE_ERROR_OUT_OF_RANGE;
   rbl_finish_damage(
-      in, rbl_apply_damage(in, chunk, (chunk_damage){.share = share_of(energy, full_health(in, chunk)), .volume = 1}));
+      in, rbl_apply_damage(in, chunk,
+                           LITERAL(chunk_damage){.share = share_of(energy, full_health(in, chunk)), .volume = 1}));
   return RUBBLE_OK;
 }
 

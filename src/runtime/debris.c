@@ -74,7 +74,7 @@ static void list_worths(rubble_instance* in) {
   in->ranked.count = 0;
   for (uint32_t id = 0; in->debris_count > 0 && id < in->bundle.chunks.count; ++id) {
     const float worth = worth_of(in, id);
-    if (worth < INFINITY) in->ranked.rows[in->ranked.count++] = (ranked_chunk){id, worth};
+    if (worth < INFINITY) in->ranked.rows[in->ranked.count++] = LITERAL(ranked_chunk){id, worth};
   }
 }
 

@@ -63,7 +63,7 @@ static size_t list_standing_shapes(const rubble_instance* in, rubble_child_shape
     if (in->links[chunk].body != RUBBLE_STANDING || !(in->parts[row->part].flags & PART_SWAPPED)) continue;
     const rubble_span colliders = standing.count > 0 ? *RUBBLE_ROW(rubble_span, standing, chunk) : row->colliders;
     for (uint32_t i = 0; children && i < colliders.count; ++i)
-      children[count + i] = (rubble_child_shape){chunk, colliders.first + i, vec_of(row->body.centre)};
+      children[count + i] = LITERAL(rubble_child_shape){chunk, colliders.first + i, vec_of(row->body.centre)};
     count += colliders.count;
   }
   return count;

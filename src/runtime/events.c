@@ -8,7 +8,7 @@ static int about_part(const rubble_instance* in, rubble_event* event, rubble_eve
   const body_state* body = row->chunks.count > 0 ? carrier(in, row->chunks.first) : &in->standing;
   event->type = type;
   event->part = part;
-  event->motion.pose = (rubble_pose){world_point(body, vec_of(row->body.centre)), body->motion.pose.rotation};
+  event->motion.pose = LITERAL(rubble_pose){world_point(body, vec_of(row->body.centre)), body->motion.pose.rotation};
   return 1;
 }
 
@@ -127,7 +127,7 @@ static int next_damage(rubble_instance* in, rubble_event* event) {
     const body_state* body = carrier(in, chunk);
     about_chunk(in, event, RUBBLE_EVENT_DAMAGE, chunk);
     event->motion.pose =
-        (rubble_pose){world_point(body, vec_of(chunk_row(in, chunk)->body.centre)), body->motion.pose.rotation};
+        LITERAL(rubble_pose){world_point(body, vec_of(chunk_row(in, chunk)->body.centre)), body->motion.pose.rotation};
     event->volume = 1 - health_left(in, chunk);
     return 1;
   }
@@ -146,13 +146,13 @@ static int next_sound(rubble_instance* in, rubble_event* event) {
 
 int rubble_next_event(rubble_instance* in, rubble_event* event) {
   if (!in || !event) return 0;
-  *event = (rubble_event){.type = RUBBLE_EVENT_CLEAR,
-                          .part = RUBBLE_NONE,
-                          .chunk = RUBBLE_NONE,
-                          .body = RUBBLE_NONE,
-                          .motion = {.pose = {.rotation = {{0, 0, 0, 1}}}},
-                          .sound = RUBBLE_NONE,
-                          .clip = ""};
+  *event = LITERAL(rubble_event){.type = RUBBLE_EVENT_CLEAR,
+                                 .part = RUBBLE_NONE,
+                                 .chunk = RUBBLE_NONE,
+                                 .body = RUBBLE_NONE,
+                                 .motion = {.pose = {.rotation = {{0, 0, 0, 1}}}},
+                                 .sound = RUBBLE_NONE,
+                                 .clip = ""};
   if (in->must_clear) {
     in->must_clear = 0;
     return 1;

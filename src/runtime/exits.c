@@ -82,7 +82,7 @@ static way best_way(rubble_instance* in, uint32_t chunk, vec3 hit) {
     const vec3 direction = i == 0 ? unit(hit, open) : unit(add(candidates[i], lean), open);
     const float rise = most(dot(direction, up), 0), price = 2 - dot(direction, hit) + UPWARD_COST * rise * rise;
     const float distance = distance_to_open(in, chunk, direction, least(best.cost / price, longest));
-    if (distance * price < best.cost) best = (way){direction, distance, distance * price};
+    if (distance * price < best.cost) best = LITERAL(way){direction, distance, distance * price};
   }
   return best;
 }
@@ -93,7 +93,7 @@ void rbl_plan_escape(rubble_instance* in, uint32_t chunk) {
   chunk_hit* hit = &in->hits[chunk];
   if (!(in->options.features & RUBBLE_HOLES) || !(length(hit->kick) > 0)) return;
   const way found = best_way(in, chunk, unit(rbl_turned(in, chunk, hit->kick), hit->kick));
-  const float size = cbrtf(chunk_row(in, chunk)->body.volume) * in->options.scale;
+  const float size = cube_root(chunk_row(in, chunk)->body.volume) * in->options.scale;
   const float distance = found.distance * in->options.scale;
   const float needed = distance / sqrtf(8 * ARC_SHARE * size / STANDARD_GRAVITY);
   const vec3 chance = rbl_random_direction(in, chunk);

@@ -72,7 +72,7 @@ static void knock_loose(rubble_instance* in, const rubble_impact* impact, vec3 p
   const float speed = other_speed > 0 ? 1 / (body->mass / impulse + 1 / other_speed) : impulse / body->mass;
   if (!(speed > chunk_row(in, impact->chunk)->hints.sleep_speed)) return;
   const vec3 push = scale(model_direction(body, impact->impulse), speed * body->mass / impulse);
-  if (is_cover(in, body) && !is_owner(in)) rbl_send_push(in, (unsent_push){impact->chunk, point, push, 0});
+  if (is_cover(in, body) && !is_owner(in)) rbl_send_push(in, LITERAL(unsent_push){impact->chunk, point, push, 0});
   rbl_push(in, impact->chunk, point, push);
   rbl_wake_unsupported(in);
 }

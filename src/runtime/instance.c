@@ -15,25 +15,25 @@
 static const rubble_options no_options = {.size = sizeof(rubble_options), .scale = 1, .sturdiness = 1};
 
 static void take_set(arena* memory, index_set* set, uint32_t count) {
-  set->items = take(memory, count, sizeof *set->items);
-  set->contains = take(memory, count, sizeof *set->contains);
+  set->items = TAKE(memory, count, uint32_t);
+  set->contains = TAKE(memory, count, uint8_t);
 }
 
 static void lay_out(rubble_instance* in, arena* memory, const rubble_bundle* bundle, uint32_t peer_count,
                     int has_structure) {
   const uint32_t chunks = bundle->chunks.count, parts = bundle->parts.count, bonds = bundle->bonds.count;
   take(memory, 1, sizeof *in);
-  in->lost = take(memory, (uint64_t)chunks * peer_count, sizeof *in->lost);
-  in->links = take(memory, chunks, sizeof *in->links);
-  in->hits = take(memory, chunks, sizeof *in->hits);
-  in->bodies = take(memory, chunks, sizeof *in->bodies);
-  in->placements = take(memory, chunks, sizeof *in->placements);
-  in->scratch = take(memory, chunks, sizeof *in->scratch);
-  in->ranked.rows = take(memory, chunks, sizeof *in->ranked.rows);
-  in->parts = take(memory, parts, sizeof *in->parts);
-  in->bond_flags = take(memory, bonds, sizeof *in->bond_flags);
-  in->overlap_steps = take(memory, bundle->overlaps.count, sizeof *in->overlap_steps);
-  in->peers = take(memory, peer_count, sizeof *in->peers);
+  in->lost = TAKE(memory, (uint64_t)chunks * peer_count, uint16_t);
+  in->links = TAKE(memory, chunks, chunk_links);
+  in->hits = TAKE(memory, chunks, chunk_hit);
+  in->bodies = TAKE(memory, chunks, body_state);
+  in->placements = TAKE(memory, chunks, placement);
+  in->scratch = TAKE(memory, chunks, uint32_t);
+  in->ranked.rows = TAKE(memory, chunks, ranked_chunk);
+  in->parts = TAKE(memory, parts, part_state);
+  in->bond_flags = TAKE(memory, bonds, uint8_t);
+  in->overlap_steps = TAKE(memory, bundle->overlaps.count, uint32_t);
+  in->peers = TAKE(memory, peer_count, peer_state);
   take_set(memory, &in->cracked, parts);
   take_set(memory, &in->swapped, parts);
   index_set* const sets[] = {SETS_OF_WHAT_IS_SHOWN(in), &in->breaking, &in->loosened, &in->walked, &in->unsent,
@@ -41,7 +41,7 @@ static void lay_out(rubble_instance* in, arena* memory, const rubble_bundle* bun
   for (index_set* const* set = sets; *set; ++set) take_set(memory, *set, chunks);
   if (!has_structure) return;
   take_set(memory, &in->unsent_bonds, bonds);
-  in->loads = take(memory, chunks, sizeof *in->loads);
+  in->loads = TAKE(memory, chunks, spatial);
   rbl_lay_out_statics(&in->statics, memory, bundle);
 }
 
@@ -53,15 +53,15 @@ static int are_usable(const rubble_settings* s) {
 }
 
 rubble_settings rubble_default_settings(void) {
-  return (rubble_settings){.peer_count = 1,
-                           .pose = {.rotation = {{0, 0, 0, 1}}},
-                           .up = {{0, 1, 0}},
-                           .least_break_speed = 2,
-                           .most_break_speed = 20,
-                           .kept_speed = 0.85f,
-                           .slide_speed = 0.5f,
-                           .sound_interval = 0.15f,
-                           .arrival_distance = 0.1f};
+  return LITERAL(rubble_settings){.peer_count = 1,
+                                  .pose = {.rotation = {{0, 0, 0, 1}}},
+                                  .up = {{0, 1, 0}},
+                                  .least_break_speed = 2,
+                                  .most_break_speed = 20,
+                                  .kept_speed = 0.85f,
+                                  .slide_speed = 0.5f,
+                                  .sound_interval = 0.15f,
+                                  .arrival_distance = 0.1f};
 }
 
 static int options_suit(const rubble_options* o, const rubble_bundle* bundle, const rubble_settings* settings) {
@@ -74,14 +74,14 @@ static int options_suit(const rubble_options* o, const rubble_bundle* bundle, co
 
 rubble_result rubble_default_options(rubble_options* options) {
   if (!HAS_SIZE(options)) return RUBBLE_ERROR_ARGUMENT;
-  *options = (rubble_options){.size = options->size,
-                              .features = ALL_FEATURES,
-                              .scale = 1,
-                              .sturdiness = 1,
-                              .gravity = STANDARD_GRAVITY,
-                              .lifetime_scale = 1,
-                              .break_sounds = 4,
-                              .cover_volume = 0.1f};
+  *options = LITERAL(rubble_options){.size = options->size,
+                                     .features = ALL_FEATURES,
+                                     .scale = 1,
+                                     .sturdiness = 1,
+                                     .gravity = STANDARD_GRAVITY,
+                                     .lifetime_scale = 1,
+                                     .break_sounds = 4,
+                                     .cover_volume = 0.1f};
   return RUBBLE_OK;
 }
 
@@ -105,14 +105,15 @@ rubble_result rubble_create_with(rubble_instance** instance, const rubble_bundle
   const rubble_result result = instance ? check_memory(memory, size, needed) : RUBBLE_ERROR_ARGUMENT;
   if (result != RUBBLE_OK) return result;
 
-  rubble_instance* in = memset(memory, 0, needed);
-  lay_out(in, &(arena){memory, 0}, bundle, settings->peer_count, options->structure != NULL);
+  rubble_instance* in = (rubble_instance*)memset(memory, 0, needed);
+  arena tables = {(uint8_t*)memory, 0};
+  lay_out(in, &tables, bundle, settings->peer_count, options->structure != NULL);
   in->bundle = *bundle;
   in->settings = *settings;
   in->settings.up = unit(settings->up, vec(0, 1, 0));
   in->options = *options;
   in->has_options = options != &no_options;
-  in->standing.motion.pose = (rubble_pose){settings->pose.position, normalised(settings->pose.rotation)};
+  in->standing.motion.pose = LITERAL(rubble_pose){settings->pose.position, normalised(settings->pose.rotation)};
   in->standing.scale = options->scale;
   in->moved_at = RUBBLE_NONE;
   rbl_respawn(in);
@@ -160,7 +161,7 @@ void rbl_respawn(rubble_instance* in) {
   for (uint32_t chunk = 0; chunk < in->bundle.chunks.count; ++chunk) {
     const uint32_t ledger =
         in->links[chunk].flags & (CHUNK_DOOMED | CHUNK_CRACKED | (in->has_options ? CHUNK_DISCARDED : 0));
-    in->links[chunk] = (chunk_links){UNPLACED, RUBBLE_NONE, RUBBLE_NONE, ledger};
+    in->links[chunk] = LITERAL(chunk_links){UNPLACED, RUBBLE_NONE, RUBBLE_NONE, ledger};
     if (ledger & CHUNK_DISCARDED) set_add(&in->discarding, chunk);
     in->hits[chunk].wait = WAIT_NONE;
     in->hits[chunk].escape_seconds = 0;
@@ -204,6 +205,6 @@ rubble_result rubble_get_status(const rubble_instance* in, rubble_status* status
   const int has_timers = in->waiting.count > 0 || in->escaping.count > 0 || in->discarding.count > 0 ||
                          in->next_expiry < INFINITY || in->time < in->quiet_until;
   const int is_idle = !rbl_is_settling(in) && !has_timers && in->frozen.count == in->debris_count;
-  *status = (rubble_status){status->size, in->standing_count, in->body_count, rbl_is_settling(in), is_idle};
+  *status = LITERAL(rubble_status){status->size, in->standing_count, in->body_count, rbl_is_settling(in), is_idle};
   return RUBBLE_OK;
 }

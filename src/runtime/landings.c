@@ -45,10 +45,10 @@ static void crush_chunk(rubble_instance* in, uint32_t chunk, const blow* hit, fl
   const rubble_body* mass = &chunk_row(in, chunk)->body;
   if (!can_break(in, chunk)) return;
   *joules -=
-      rbl_toughness(&in->bundle, chunk) * squared(cbrtf(mass->volume) * in->options.scale) * health_left(in, chunk);
+      rbl_toughness(&in->bundle, chunk) * squared(cube_root(mass->volume) * in->options.scale) * health_left(in, chunk);
   if (!(*joules >= 0)) return;
   const vec3 away = outwards(in, chunk, sub(vec_of(mass->centre), carrier(in, chunk)->centre), hit->direction);
-  rbl_apply_damage(in, chunk, (chunk_damage){1, away, SPREAD_SHARE * hit->speed, 1, WAIT_NONE});
+  rbl_apply_damage(in, chunk, LITERAL(chunk_damage){1, away, SPREAD_SHARE * hit->speed, 1, WAIT_NONE});
 }
 
 static void open_seams(rubble_instance* in, uint32_t chunk, float* joules) {
@@ -123,8 +123,8 @@ static blow blow_since(const rubble_instance* in, uint32_t id, pace before) {
     turn = add(turn, scale(cross(arm, change), share));
   }
   const vec3 arm = scale(cross(gained, turn), 1 / (most(dot(gained, gained), 1e-6f) * body->scale));
-  return (blow){unit(gained, model_direction(body, in->settings.up)), add(body->centre, arm),
-                sqrtf(most(least(lost, changed), 0))};
+  return LITERAL(blow){unit(gained, model_direction(body, in->settings.up)), add(body->centre, arm),
+                       sqrtf(most(least(lost, changed), 0))};
 }
 
 /* An island that is held up stands on a few jagged points, which give way as if it had dropped its height.
@@ -135,7 +135,7 @@ static blow blow_of_its_weight(const rubble_instance* in, uint32_t id) {
   float height = 0;
   for (uint32_t chunk = id; chunk != RUBBLE_NONE; chunk = in->links[chunk].next)
     height = most(dot(sub(body->centre, vec_of(chunk_row(in, chunk)->body.centre)), up), height);
-  return (blow){up, body->centre, sqrtf(2 * in->options.gravity * height * body->scale)};
+  return LITERAL(blow){up, body->centre, sqrtf(2 * in->options.gravity * height * body->scale)};
 }
 
 static int is_held_up(const rubble_instance* in, const body_state* body) {

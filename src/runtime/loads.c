@@ -55,7 +55,8 @@ static int crush(rubble_instance* in, const rubble_bond* bond) {
   const uint32_t chunk =
       bond->chunks[chunk_row(in, bond->chunks[1])->body.volume < chunk_row(in, bond->chunks[0])->body.volume];
   return in->breaking.contains[chunk] ||
-         rbl_apply_damage(in, chunk, (chunk_damage){.share = 1, .direction = rbl_way_out(in, chunk), .volume = 1});
+         rbl_apply_damage(in, chunk,
+                          LITERAL(chunk_damage){.share = 1, .direction = rbl_way_out(in, chunk), .volume = 1});
 }
 
 /* The worst go first, since that often relieves the rest. Returns whether any went. */
@@ -116,7 +117,7 @@ rubble_result rubble_get_bond(const rubble_instance* in, uint32_t bond, rubble_b
   if (!in || !in->options.structure || !HAS_SIZE(state)) return RUBBLE_ERROR_ARGUMENT;
   if (bond >= in->bundle.bonds.count) return RUBBLE_ERROR_OUT_OF_RANGE;
   const rubble_bond* row = bond_row(in, bond);
-  *state = (rubble_bond_state){.size = state->size, .holds = bond_holds(in, bond)};
+  *state = LITERAL(rubble_bond_state){.size = state->size, .holds = bond_holds(in, bond)};
   if (!bears_load(in, bond)) return RUBBLE_OK;
   const bond_load load = rbl_bond_load(&in->statics, row);
   state->strain = strain_of(in, bond, rbl_bond_stress(&in->statics, row));

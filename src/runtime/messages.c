@@ -42,7 +42,7 @@ static void put_damage(writer* out, const rubble_instance* in, uint32_t chunk, w
   const chunk_hit* hit = &in->hits[chunk];
   const int has_position = hit->unsent_wait == WAIT_ARRIVAL;
   if (hit->unsent_wait != wait->type || (has_position && length(sub(hit->unsent_position, wait->position)) > 0)) {
-    *wait = (wait_record){(wait_type)hit->unsent_wait, hit->unsent_position};
+    *wait = LITERAL(wait_record){(wait_type)hit->unsent_wait, hit->unsent_position};
     rbl_put_varint(out, RECORD_WAIT);
     rbl_put_varint(out, wait->type);
     if (has_position) rbl_put_vector(out, wait->position);
@@ -103,7 +103,7 @@ rubble_result rubble_write_damage(rubble_instance* in, void* bytes, size_t capac
   if (!in || !bytes || !size) return RUBBLE_ERROR_ARGUMENT;
   *size = 0;
   if (capacity < RUBBLE_LEAST_CAPACITY) return RUBBLE_ERROR_TOO_SMALL;
-  const writer out = {bytes, capacity, 0};
+  const writer out = {(uint8_t*)bytes, capacity, 0};
   if (in->unsent_bonds.count > 0 || in->unsent_discards.count > 0 || in->unsent_placements.count > 0)
     return write_batch(in, 2, out, size);
   if (in->unsent.count > 0 || in->push_count > 0 || in->reset_is_unsent) return write_batch(in, 1, out, size);

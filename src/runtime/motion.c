@@ -55,7 +55,7 @@ static int rests_on_standing(const rubble_instance* in, const body_state* body) 
 rubble_result rubble_place(rubble_instance* in, const rubble_pose* pose) {
   if (!in || !pose || !is_vector(pose->position) || !is_rotation(pose->rotation)) return RUBBLE_ERROR_ARGUMENT;
   const body_state before = in->standing;
-  in->standing.motion.pose = (rubble_pose){pose->position, normalised(pose->rotation)};
+  in->standing.motion.pose = LITERAL(rubble_pose){pose->position, normalised(pose->rotation)};
   for (uint32_t i = 0; i < in->added.count; ++i) {
     body_state* body = &in->bodies[in->added.items[i]];
     body->motion = rbl_world_motion(&in->standing, rbl_model_motion(&before, body->motion));

@@ -41,15 +41,15 @@ static float try_triangle(nearest* best, vec3 point, const vec3 corners[3]) {
     is_over = 0;
     const vec3 on_edge = nearest_on_segment(point, a, b);
     const float distance = length(sub(point, on_edge));
-    if (distance < best->distance) *best = (nearest){on_edge, normal, distance};
+    if (distance < best->distance) *best = LITERAL(nearest){on_edge, normal, distance, 0};
   }
-  if (is_over) *best = (nearest){sub(point, scale(normal, height)), normal, fabsf(height)};
+  if (is_over) *best = LITERAL(nearest){sub(point, scale(normal, height)), normal, fabsf(height), 0};
   return height;
 }
 
 static nearest nearest_on_mesh(const rubble_instance* in, uint32_t chunk, vec3 point) {
   const rubble_mesh* mesh = RUBBLE_ROW(rubble_mesh, in->bundle.meshes, chunk_row(in, chunk)->mesh);
-  nearest best = {vec(0, 0, 0), vec(0, 1, 0), INFINITY};
+  nearest best = {vec(0, 0, 0), vec(0, 1, 0), INFINITY, 0};
   for (uint32_t i = 0; i < mesh->triangles.count; ++i) {
     const uint32_t* indices = RUBBLE_ROW(rubble_triangle, in->bundle.triangles, mesh->triangles.first + i)->corners;
     vec3 corners[3];
@@ -62,7 +62,7 @@ static nearest nearest_on_mesh(const rubble_instance* in, uint32_t chunk, vec3 p
 }
 
 static nearest nearest_on_hull(const rubble_instance* in, const rubble_collider* hull, float margin, vec3 point) {
-  nearest best = {vec(0, 0, 0), vec(0, 1, 0), INFINITY};
+  nearest best = {vec(0, 0, 0), vec(0, 1, 0), INFINITY, 0};
   float highest = 0;
   for (uint32_t i = 0; i < hull->faces.count; ++i) {
     const uint8_t* indices = RUBBLE_ROW(rubble_hull_face, in->bundle.hull_faces, hull->faces.first + i)->corners;
@@ -74,7 +74,7 @@ static nearest nearest_on_hull(const rubble_instance* in, const rubble_collider*
     best.normal = unit(sub(point, best.point), best.normal);
   else
     best.distance = -best.distance;
-  return (nearest){add(best.point, scale(best.normal, margin)), best.normal, best.distance - margin};
+  return LITERAL(nearest){add(best.point, scale(best.normal, margin)), best.normal, best.distance - margin, 0};
 }
 
 static nearest nearest_on_box(const rubble_collider* collider, vec3 point) {
@@ -89,16 +89,17 @@ static nearest nearest_on_box(const rubble_collider* collider, vec3 point) {
   face.v[axis] = at.v[axis] < 0 ? -1.0f : 1.0f;
   surface.v[axis] = face.v[axis] * collider->half_extents[axis];
   const vec3 normal = fabsf(at.v[axis]) > collider->half_extents[axis] ? unit(sub(at, surface), face) : face;
-  return (nearest){add(centre, rotate(rotation, surface)), rotate(rotation, normal), dot(sub(at, surface), normal)};
+  return LITERAL(nearest){add(centre, rotate(rotation, surface)), rotate(rotation, normal),
+                          dot(sub(at, surface), normal), 0};
 }
 
 static vec3 centre_of(const rubble_instance* in, uint32_t chunk) { return vec_of(chunk_row(in, chunk)->body.centre); }
 
 static rubble_spot spot_of(const rubble_instance* in, uint32_t chunk, nearest found) {
   const body_state* body = carrier(in, chunk);
-  return (rubble_spot){chunk, world_point(body, add(centre_of(in, chunk), found.point)),
-                       world_direction(body, found.normal), scale(found.point, body->scale),
-                       found.distance * body->scale};
+  return LITERAL(rubble_spot){chunk, world_point(body, add(centre_of(in, chunk), found.point)),
+                              world_direction(body, found.normal), scale(found.point, body->scale),
+                              found.distance * body->scale};
 }
 
 rubble_result rubble_closest_point(const rubble_instance* in, uint32_t chunk, vec3 point, rubble_spot* spot) {
@@ -106,7 +107,7 @@ rubble_result rubble_closest_point(const rubble_instance* in, uint32_t chunk, ve
   if (chunk >= in->bundle.chunks.count || in->links[chunk].body == RUBBLE_NONE) return RUBBLE_ERROR_OUT_OF_RANGE;
   const rubble_chunk* row = chunk_row(in, chunk);
   const vec3 local = sub(model_point(carrier(in, chunk), point), centre_of(in, chunk));
-  nearest best = {vec(0, 0, 0), vec(0, 1, 0), INFINITY};
+  nearest best = {vec(0, 0, 0), vec(0, 1, 0), INFINITY, 0};
   for (uint32_t i = 0; i < row->colliders.count; ++i) {
     const rubble_collider* collider = RUBBLE_ROW(rubble_collider, in->bundle.colliders, row->colliders.first + i);
     const nearest found = collider->type == RUBBLE_COLLIDER_BOX
@@ -144,7 +145,7 @@ rubble_result rubble_find_chunk(const rubble_instance* in, uint32_t part, vec3 p
   if (!in || !spot || !is_vector(point)) return RUBBLE_ERROR_ARGUMENT;
   if (part >= in->bundle.parts.count && part != RUBBLE_NONE) return RUBBLE_ERROR_OUT_OF_RANGE;
   const rubble_span chunks =
-      part == RUBBLE_NONE ? (rubble_span){0, in->bundle.chunks.count} : part_row(in, part)->chunks;
+      part == RUBBLE_NONE ? LITERAL(rubble_span){0, in->bundle.chunks.count} : part_row(in, part)->chunks;
   probe at = {point, point, NULL};
 
   /* The mesh in the nearest box gives a bound that rules out nearly all the others. */
@@ -180,10 +181,10 @@ rubble_result rubble_get_chunk(const rubble_instance* in, uint32_t chunk, rubble
   if (chunk >= in->bundle.chunks.count) return RUBBLE_ERROR_OUT_OF_RANGE;
   const chunk_links* links = &in->links[chunk];
   const body_state* body = carrier(in, chunk);
-  *state = (rubble_chunk_state){links->body,
-                                is_loose(in, links->body) ? links->next : RUBBLE_NONE,
-                                (links->flags & CHUNK_BROKEN) != 0,
-                                full_health(in, chunk) * health_left(in, chunk),
-                                {world_point(body, centre_of(in, chunk)), body->motion.pose.rotation}};
+  *state = LITERAL(rubble_chunk_state){links->body,
+                                       is_loose(in, links->body) ? links->next : RUBBLE_NONE,
+                                       (links->flags & CHUNK_BROKEN) != 0,
+                                       full_health(in, chunk) * health_left(in, chunk),
+                                       {world_point(body, centre_of(in, chunk)), body->motion.pose.rotation}};
   return RUBBLE_OK;
 }

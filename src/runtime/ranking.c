@@ -5,7 +5,7 @@
 void rbl_rank(ranking* heap, uint32_t chunk, float key) {
   uint32_t at = heap->count++;
   for (; at > 0 && key < heap->rows[(at - 1) / 2].key; at = (at - 1) / 2) heap->rows[at] = heap->rows[(at - 1) / 2];
-  heap->rows[at] = (ranked_chunk){chunk, key};
+  heap->rows[at] = LITERAL(ranked_chunk){chunk, key};
 }
 
 ranked_chunk rbl_take_nearest(ranking* heap) {

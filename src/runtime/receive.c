@@ -64,7 +64,7 @@ rubble_result rubble_preview(rubble_instance* in, const void* bytes, size_t size
   envelope message;
   const rubble_result result = check_message(in, &message, bytes, size);
   if (result != RUBBLE_OK) return result;
-  *claim = (rubble_claim){.size = claim->size, .resets = is_after(message.epoch, in->epoch)};
+  *claim = LITERAL(rubble_claim){.size = claim->size, .resets = is_after(message.epoch, in->epoch)};
   message.claim = claim;
   if (claim->resets || message.epoch == in->epoch) read_payload(in, &message, 0, PASS_CHECK);
   set_clear(&in->walked);

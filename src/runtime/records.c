@@ -53,7 +53,7 @@ placement rbl_get_placement(reader* from, uint32_t version) {
     *rotation = normalised(*rotation);
   else
     from->failed = 1;
-  const uint32_t count_and_kind = rbl_get_index(from, version > 1 ? ANY_INDEX : PLACED_AT_REST);
+  const uint32_t count_and_kind = rbl_get_index(from, version > 1 ? ANY_INDEX : (uint64_t)PLACED_AT_REST);
   place.chunk_count = count_and_kind / PLACED_KINDS;
   place.rests = count_and_kind % PLACED_KINDS == PLACED_AT_REST;
   if (count_and_kind % PLACED_KINDS != PLACED_MOVING) return place;
@@ -71,7 +71,7 @@ void rbl_record_placement(rubble_instance* in, uint32_t id, placement place, uin
     return;
   place.sender = (uint8_t)sender;
   place.stamp = stamp;
-  place.rests &= is_from_owner;
+  place.rests = place.rests && is_from_owner;
   in->placements[id] = place;
   set_add(&in->placing, id);
 }

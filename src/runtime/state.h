@@ -166,7 +166,7 @@ struct rubble_instance {
   placement* placements;
 
   /* Only with a structure. */
-  statics statics;
+  struct statics statics;
   spatial* loads; /* the game's, by chunk */
   solve_stage solve;
   int standing_changed, loads_changed, has_loads;
@@ -185,7 +185,7 @@ struct rubble_instance {
 
   peer_state* peers;
   index_set unsent, unsent_bonds, unsent_discards, unsent_placements;
-  unsent_state unsent_state;
+  struct unsent_state unsent_state;
   unsent_push pushes[MOST_PUSHES];
   uint32_t first_push, push_count;
   int reset_is_unsent;
@@ -228,7 +228,7 @@ static inline int bond_holds(const rubble_instance* in, uint32_t bond) {
 static inline box chunk_box(const rubble_instance* in, uint32_t chunk) {
   const rubble_mesh* mesh = RUBBLE_ROW(rubble_mesh, in->bundle.meshes, chunk_row(in, chunk)->mesh);
   const vec3 half = scale(sub(vec_of(mesh->bounds_max), vec_of(mesh->bounds_min)), 0.5f);
-  return (box){add(vec_of(chunk_row(in, chunk)->body.centre), add(vec_of(mesh->bounds_min), half)), half};
+  return LITERAL(box){add(vec_of(chunk_row(in, chunk)->body.centre), add(vec_of(mesh->bounds_min), half)), half};
 }
 
 static inline float chunk_mass(const rubble_instance* in, uint32_t chunk) {

@@ -43,7 +43,7 @@ static rubble_result get_health(state_reading* r) {
     /* A joiner skips the pushes that the snapshot has seen, and any player goes on from its own last number. */
     const int adopts = r->is_snapshot || peer == in->settings.peer;
     if (r->mode == PASS_APPLY && adopts && is_after(latest, in->peers[peer].latest))
-      in->peers[peer] = (peer_state){UINT64_MAX, latest};
+      in->peers[peer] = LITERAL(peer_state){UINT64_MAX, latest};
     for (uint32_t passed = r->first, chunk; (chunk = get_next(&r->from, &passed, r->end)) != RUBBLE_NONE;) {
       const uint32_t lost = (uint32_t)rbl_get_fixed(&r->from, 2);
       rbl_claim_damage(in, r->message, chunk, peer, lost);
@@ -90,7 +90,7 @@ static void get_kicks(state_reading* r) {
 static void make_up_kicks(const state_reading* r) {
   rubble_instance* in = r->instance;
   for (uint32_t chunk = r->first; chunk < r->end; ++chunk) {
-    if (!is_newly_doomed(in, chunk) || in->scratch[chunk] & (NOTE_HAS_KICK | CHUNK_DISCARDED)) continue;
+    if (!is_newly_doomed(in, chunk) || in->scratch[chunk] & ((uint32_t)NOTE_HAS_KICK | CHUNK_DISCARDED)) continue;
     if (r->is_snapshot && !(in->scratch[chunk] & NOTE_WAITING)) continue;
     in->hits[chunk].kick = scale(rbl_way_out(in, chunk), in->settings.least_break_speed);
     in->hits[chunk].break_volume = UNTOLD_VOLUME;

@@ -83,8 +83,9 @@ static void put_bodies(writer* out, const rubble_instance* in, const state_messa
 
 /* Version 1 is written where it can say all, so that release 1 can read it. */
 static int needs_version_2(const rubble_instance* in, const state_message* m) {
+  writer measure = {NULL, 0, 0};
   return in->has_options || m->flags != 0 || (m->type == RUBBLE_MESSAGE_SNAPSHOT && in->body_count > 0) ||
-         put_bonds(&(writer){NULL, 0, 0}, in, m) > 0;
+         put_bonds(&measure, in, m) > 0;
 }
 
 static rubble_result write_state(const rubble_instance* in, const state_message* m, writer out, size_t* size) {
@@ -110,15 +111,16 @@ static rubble_result write_state(const rubble_instance* in, const state_message*
 
 static rubble_result write_whole(const rubble_instance* in, rubble_message_type type, writer out, size_t* size) {
   if (!in || !size || (!out.bytes && out.capacity > 0)) return RUBBLE_ERROR_ARGUMENT;
-  return write_state(in, &(state_message){type, 0, 0, in->bundle.chunks.count}, out, size);
+  const state_message whole = {type, 0, 0, in->bundle.chunks.count};
+  return write_state(in, &whole, out, size);
 }
 
 rubble_result rubble_write_correction(const rubble_instance* in, void* bytes, size_t capacity, size_t* size) {
-  return write_whole(in, RUBBLE_MESSAGE_CORRECTION, (writer){bytes, capacity, 0}, size);
+  return write_whole(in, RUBBLE_MESSAGE_CORRECTION, LITERAL(writer){(uint8_t*)bytes, capacity, 0}, size);
 }
 
 rubble_result rubble_write_snapshot(const rubble_instance* in, void* bytes, size_t capacity, size_t* size) {
-  return write_whole(in, RUBBLE_MESSAGE_SNAPSHOT, (writer){bytes, capacity, 0}, size);
+  return write_whole(in, RUBBLE_MESSAGE_SNAPSHOT, LITERAL(writer){(uint8_t*)bytes, capacity, 0}, size);
 }
 
 /* Bisects for the most chunks that fit, and at least one. */
@@ -127,7 +129,7 @@ rubble_result rbl_write_packet(const rubble_instance* in, unsent_state* range, u
   state_message m = {range->type, flags | STATE_IS_PACKET, range->first, range->end};
   uint32_t fits = range->first + 1, too_many = range->end + 1;
   for (; too_many - fits > 1; m.end = fits + (too_many - fits) / 2) {
-    write_state(in, &m, (writer){NULL, 0, 0}, size);
+    write_state(in, &m, LITERAL(writer){NULL, 0, 0}, size);
     *(*size <= out.capacity ? &fits : &too_many) = m.end;
   }
   m.end = fits;
@@ -143,7 +145,7 @@ rubble_result rubble_write_packet(const rubble_instance* in, rubble_message_type
   *size = 0;
   if (*cursor >= in->bundle.chunks.count) return RUBBLE_OK;
   unsent_state range = {type, *cursor, in->bundle.chunks.count};
-  const rubble_result result = rbl_write_packet(in, &range, 0, (writer){bytes, capacity, 0}, size);
+  const rubble_result result = rbl_write_packet(in, &range, 0, LITERAL(writer){(uint8_t*)bytes, capacity, 0}, size);
   *cursor = range.first;
   return result;
 }

@@ -46,15 +46,15 @@ void rbl_lay_out_statics(statics* s, arena* memory, const rubble_bundle* bundle)
   const vec3 low = vec_of(bundle->model->bounds_min), size = sub(vec_of(bundle->model->bounds_max), low);
   s->middle = add(low, scale(size, 0.5f));
   s->least_area = most(LEAST_AREA_SHARE * dot(size, size), 1e-12f);
-  s->shifts = take(memory, rows, sizeof *s->shifts);
-  s->free_chunks = take(memory, rows, sizeof *s->free_chunks);
-  s->node_of = take(memory, rows, sizeof *s->node_of);
-  s->springs = take(memory, bundle->bonds.count, sizeof *s->springs);
-  s->nodes = take(memory, 2 * rows, sizeof *s->nodes);
-  s->tops = take(memory, rows, sizeof *s->tops);
-  s->residuals = take(memory, rows, sizeof *s->residuals);
-  s->directions = take(memory, rows, sizeof *s->directions);
-  s->corrections = take(memory, 2 * rows, sizeof *s->corrections);
+  s->shifts = TAKE(memory, rows, spatial);
+  s->free_chunks = TAKE(memory, rows, uint32_t);
+  s->node_of = TAKE(memory, rows, uint32_t);
+  s->springs = TAKE(memory, bundle->bonds.count, spring);
+  s->nodes = TAKE(memory, 2 * rows, node);
+  s->tops = TAKE(memory, rows, uint32_t);
+  s->residuals = TAKE(memory, rows, spatial);
+  s->directions = TAKE(memory, rows, spatial);
+  s->corrections = TAKE(memory, 2 * rows, spatial);
   s->products = s->corrections; /* each is used up before the other is made */
 }
 
@@ -70,7 +70,7 @@ void rbl_add_free_chunk(statics* s, uint32_t chunk) {
 
 static spring spring_of(const statics* s, const rubble_bond* bond) {
   const vec3 at = sub(vec_of(bond->centre), s->middle);
-  return (spring){{0, 0}, {at.v[0], at.v[1], at.v[2]}, bond_area(s, bond)};
+  return LITERAL(spring){{0, 0}, {at.v[0], at.v[1], at.v[2]}, bond_area(s, bond)};
 }
 
 void rbl_add_spring(statics* s, const rubble_bond* bond) {
@@ -86,8 +86,8 @@ static inline spatial stretch(const spring* bond, const double at[3], const spat
   add_scaled(&gap, -1, first);
   add_cross(gap.linear, 1, gap.angular, at);
   const double area = bond->area, turning = area * area * SQUARE_GYRATION;
-  return (spatial){{area * gap.linear[0], area * gap.linear[1], area * gap.linear[2]},
-                   {turning * gap.angular[0], turning * gap.angular[1], turning * gap.angular[2]}};
+  return LITERAL(spatial){{area * gap.linear[0], area * gap.linear[1], area * gap.linear[2]},
+                          {turning * gap.angular[0], turning * gap.angular[1], turning * gap.angular[2]}};
 }
 
 /* The loads that it takes to move each free chunk by its direction. */
@@ -154,7 +154,7 @@ static void build_levels(statics* s) {
   s->node_count = s->free_count;
   for (uint32_t first = 0, end; first < s->node_count; first = end) {
     end = s->node_count;
-    for (uint32_t i = first; i < end; ++i) s->nodes[i] = (node){.parent = RUBBLE_NONE, .partner = RUBBLE_NONE};
+    for (uint32_t i = first; i < end; ++i) s->nodes[i] = LITERAL(node){.parent = RUBBLE_NONE, .partner = RUBBLE_NONE};
     for (const spring* bond = s->springs; bond < s->springs + s->spring_count; ++bond) {
       const uint32_t a = s->tops[bond->ends[0]], b = s->tops[bond->ends[1]];
       if (a != b && a != RUBBLE_NONE) attach(&s->nodes[a], bond, b);
@@ -252,6 +252,6 @@ bond_load rbl_bond_load(const statics* s, const rubble_bond* bond) {
   const spring between = spring_of(s, bond);
   const double at[3] = {between.at[0], between.at[1], between.at[2]};
   const spatial load = stretch(&between, at, &s->shifts[bond->chunks[0]], &s->shifts[bond->chunks[1]]);
-  return (bond_load){vec((float)load.linear[0], (float)load.linear[1], (float)load.linear[2]),
-                     vec((float)load.angular[0], (float)load.angular[1], (float)load.angular[2])};
+  return LITERAL(bond_load){vec((float)load.linear[0], (float)load.linear[1], (float)load.linear[2]),
+                            vec((float)load.angular[0], (float)load.angular[1], (float)load.angular[2])};
 }

@@ -39,7 +39,7 @@ bond_stress rbl_bond_stress(const statics* s, const rubble_bond* bond) {
   const float shear = length(sub(load.force, scale(normal, pull))) / area + fabsf(twist) / (0.208f * side_cubed);
   const float parting = most(tension + bending, (shear - BOND_FRICTION * most(-tension, 0)) / SHEAR_STRENGTH);
   const float crushing = (bending - tension) / CRUSH_STRENGTH;
-  return (bond_stress){most(most(parting, crushing), 0), crushing > parting};
+  return LITERAL(bond_stress){most(most(parting, crushing), 0), crushing > parting};
 }
 
 float rbl_bond_strength(const rubble_structure* structure, uint32_t bond, float sturdiness) {
@@ -51,7 +51,7 @@ float rbl_bond_strength(const rubble_structure* structure, uint32_t bond, float 
 static float material_strength(const rubble_bundle* b, uint32_t chunk) {
   const rubble_body* body = &chunk_in(b, chunk)->body;
   const float diagonal = length(sub(vec_of(b->model->bounds_max), vec_of(b->model->bounds_min)));
-  const float own_weight = STANDARD_GRAVITY * body->mass / body->volume * cbrtf(body->volume);
+  const float own_weight = STANDARD_GRAVITY * body->mass / body->volume * cube_root(body->volume);
   return most(PASCALS_PER_TOUGHNESS * rbl_toughness(b, chunk) * least(diagonal / FULL_SIZE, 1),
               LEAST_HANGING_CHUNKS * own_weight);
 }
@@ -114,16 +114,16 @@ static void decide_strengths(rubble_structure* structure, const rubble_bundle* b
     const chunk_notes *first = &notes[ends[0]], *second = &notes[ends[1]];
     const int is_seam = first->cluster != second->cluster;
     structure->strengths[bond] =
-        (bond_strength){least(first->material, second->material) * (is_seam ? SEAM_STRENGTH : 1),
-                        most(first->borne, second->borne), (uint32_t)is_seam};
+        LITERAL(bond_strength){least(first->material, second->material) * (is_seam ? SEAM_STRENGTH : 1),
+                               most(first->borne, second->borne), (uint32_t)is_seam};
   }
 }
 
 static chunk_notes* lay_out_structure(rubble_structure* structure, arena* memory, const rubble_bundle* bundle) {
   take(memory, 1, sizeof *structure);
   rbl_lay_out_statics(&structure->whole, memory, bundle);
-  structure->strengths = take(memory, bundle->bonds.count, sizeof *structure->strengths);
-  return take(memory, bundle->chunks.count, sizeof(chunk_notes));
+  structure->strengths = TAKE(memory, bundle->bonds.count, bond_strength);
+  return TAKE(memory, bundle->chunks.count, chunk_notes);
 }
 
 size_t rubble_structure_size(const rubble_bundle* bundle) {
@@ -139,8 +139,9 @@ rubble_result rubble_create_structure(rubble_structure** structure, const rubble
   const size_t needed = rubble_structure_size(bundle);
   const rubble_result result = structure ? check_memory(memory, size, needed) : RUBBLE_ERROR_ARGUMENT;
   if (result != RUBBLE_OK) return result;
-  rubble_structure* made = memset(memory, 0, needed);
-  chunk_notes* notes = lay_out_structure(made, &(arena){memory, 0}, bundle);
+  rubble_structure* made = (rubble_structure*)memset(memory, 0, needed);
+  arena tables = {(uint8_t*)memory, 0};
+  chunk_notes* notes = lay_out_structure(made, &tables, bundle);
   made->model = bundle->model;
   solve_whole(&made->whole, bundle);
   decide_strengths(made, bundle, notes);

@@ -21,7 +21,7 @@ typedef struct chain {
 } chain;
 
 static void append(rubble_instance* in, chain* chunks, uint32_t chunk, uint32_t body, uint32_t holder) {
-  in->links[chunk] = (chunk_links){body, RUBBLE_NONE, holder, in->links[chunk].flags};
+  in->links[chunk] = LITERAL(chunk_links){body, RUBBLE_NONE, holder, in->links[chunk].flags};
   if (chunks->first == RUBBLE_NONE)
     chunks->first = chunk;
   else

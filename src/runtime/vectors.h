@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "dialect.h"
 #include "rubble/bundle.h"
 
 typedef rubble_float3 vec3;
@@ -23,7 +24,19 @@ static inline float clamp(float a, float low, float high) { return least(most(a,
 static inline float squared(float a) { return a * a; }
 static inline float cubed(float a) { return a * a * a; }
 
-static inline vec3 vec(float x, float y, float z) { return (vec3){{x, y, z}}; }
+/* Each C library rounds cbrtf in its own way, and this rounds alike everywhere. What is not a volume is given back. */
+static inline float cube_root(float a) {
+  if (!(a > 0 && a < INFINITY)) return a;
+  /* Newton's method falls steadily from any start above the root. */
+  double root = sqrt(a < 1 ? sqrt((double)a) : (double)a);
+  for (;;) {
+    const double next = (2 * root + a / (root * root)) / 3;
+    if (!(next < root)) return (float)root;
+    root = next;
+  }
+}
+
+static inline vec3 vec(float x, float y, float z) { return LITERAL(vec3){{x, y, z}}; }
 static inline vec3 vec_of(const float* v) { return vec(v[0], v[1], v[2]); }
 static inline vec3 add(vec3 a, vec3 b) { return vec(a.v[0] + b.v[0], a.v[1] + b.v[1], a.v[2] + b.v[2]); }
 static inline vec3 sub(vec3 a, vec3 b) { return vec(a.v[0] - b.v[0], a.v[1] - b.v[1], a.v[2] - b.v[2]); }
@@ -46,19 +59,19 @@ static inline vec3 perpendicular(vec3 a) {
   return unit(cross(a, fabsf(a.v[0]) < 0.7f ? vec(1, 0, 0) : vec(0, 1, 0)), vec(0, 0, 1));
 }
 
-static inline quat quat_of(const float* v) { return (quat){{v[0], v[1], v[2], v[3]}}; }
-static inline quat inverse(quat q) { return (quat){{-q.v[0], -q.v[1], -q.v[2], q.v[3]}}; }
+static inline quat quat_of(const float* v) { return LITERAL(quat){{v[0], v[1], v[2], v[3]}}; }
+static inline quat inverse(quat q) { return LITERAL(quat){{-q.v[0], -q.v[1], -q.v[2], q.v[3]}}; }
 static inline float squared_norm(quat q) { return dot(vec_of(q.v), vec_of(q.v)) + q.v[3] * q.v[3]; }
 
 static inline quat normalised(quat q) {
   const float by = 1 / sqrtf(squared_norm(q));
-  return (quat){{q.v[0] * by, q.v[1] * by, q.v[2] * by, q.v[3] * by}};
+  return LITERAL(quat){{q.v[0] * by, q.v[1] * by, q.v[2] * by, q.v[3] * by}};
 }
 
 /* Turns by `b`, then by `a`. */
 static inline quat product(quat a, quat b) {
   const vec3 u = vec_of(a.v), v = vec_of(b.v), axis = add(add(scale(v, a.v[3]), scale(u, b.v[3])), cross(u, v));
-  return (quat){{axis.v[0], axis.v[1], axis.v[2], a.v[3] * b.v[3] - dot(u, v)}};
+  return LITERAL(quat){{axis.v[0], axis.v[1], axis.v[2], a.v[3] * b.v[3] - dot(u, v)}};
 }
 
 static inline vec3 rotate(quat q, vec3 a) {

@@ -107,7 +107,7 @@ rubble_result rubble_write_indices(const rubble_instance* in, uint32_t* indices,
   uint32_t end = 0;
   for (uint32_t material = 0; material < materials; ++material) {
     const uint32_t room = lists[material].count;
-    lists[material] = (rubble_span){end, 0};
+    lists[material] = LITERAL(rubble_span){end, 0};
     end += room;
   }
   out.indices = indices;

@@ -101,11 +101,11 @@ rubble_result rbl_open_message(envelope* message, const void* bytes, size_t size
   if (!bytes && size > 0) return RUBBLE_ERROR_ARGUMENT;
   if (size < 4 + CHECKSUM_BYTES) return RUBBLE_ERROR_TRUNCATED;
   const size_t checked = size - CHECKSUM_BYTES;
-  reader from = {bytes, checked, 0}, trailer = {(const uint8_t*)bytes + checked, CHECKSUM_BYTES, 0};
+  reader from = {(const uint8_t*)bytes, checked, 0}, trailer = {(const uint8_t*)bytes + checked, CHECKSUM_BYTES, 0};
   if (rbl_get_fixed(&from, 2) != MESSAGE_MAGIC) return RUBBLE_ERROR_CORRUPT;
   const uint64_t version = rbl_get_fixed(&from, 1);
   if (version > RUBBLE_MESSAGE_VERSION) return RUBBLE_ERROR_NEWER_VERSION;
-  if (rbl_get_fixed(&trailer, CHECKSUM_BYTES) != fnv1a(bytes, checked)) return RUBBLE_ERROR_CHECKSUM;
+  if (rbl_get_fixed(&trailer, CHECKSUM_BYTES) != fnv1a((const uint8_t*)bytes, checked)) return RUBBLE_ERROR_CHECKSUM;
   message->header.type = (rubble_message_type)rbl_get_index(&from, RUBBLE_MESSAGE_SNAPSHOT + 1);
   message->layout_hash = rbl_get_fixed(&from, 8);
   message->header.instance = get_varint(&from);

@@ -79,7 +79,7 @@ static inline int failure_is_sent(const rubble_instance* in, uint32_t bond, uint
 /* Widens what rubble_write_damage has yet to send. */
 static inline void send_state(rubble_instance* in, rubble_message_type type, uint32_t first, uint32_t end) {
   unsent_state* range = &in->unsent_state;
-  if (range->first == range->end) *range = (unsent_state){type, first, end};
+  if (range->first == range->end) *range = LITERAL(unsent_state){type, first, end};
   if (type == RUBBLE_MESSAGE_SNAPSHOT) range->type = type;
   if (first < range->first) range->first = first;
   if (end > range->end) range->end = end;

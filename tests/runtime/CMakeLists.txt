@@ -15,3 +15,4 @@ add_test(NAME Runtime.NeedsOnlyMemoryAndMathFunctions
                  -P ${CMAKE_CURRENT_SOURCE_DIR}/check_symbols.cmake)
 
 add_subdirectory(release1)
+add_subdirectory(demolition)

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: MIT
+ * Lets the sources be compiled as C99 or as C++20, for builds that have only the one kind of file. */
+#ifndef RUBBLE_DIALECT_H
+#define RUBBLE_DIALECT_H
+
+/* LITERAL(vec3){...} is a value of that struct. Its address cannot be taken. */
+#ifdef __cplusplus
+#define LITERAL(type) type
+#else
+#define LITERAL(type) (type)
+#endif
+
+/* A field that an initialiser leaves out is zero in both languages, but only C lets that pass in silence. */
+#if defined(__cplusplus) && defined(__GNUC__)
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+#endif
+
+#endif
