@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: MIT
+using System;
+using System.Collections.Generic;
+using System.Runtime.InteropServices;
+using System.Text;
+
+namespace Rubble {
+  /// <summary>
+  /// A checked copy of a .rubble file, which any number of instances and threads may share. Dispose of it at any time:
+  /// its instances play on, and its tables and texts stay readable.
+  /// </summary>
+  public sealed class Bundle : IDisposable {
+    /// <summary>An index that does not apply.</summary>
+    public const uint None = 0xffffffff;
+    /// <summary>Of UVs, and of colours.</summary>
+    public const int MaxSets = 8;
+
+    readonly Block block;  // a NativeBundle, and then the file
+    readonly TableReader reader;
+    readonly NativeBundle tables;
+    readonly NativeTable[] uvs, colours;
+    readonly NativeTable chunkClusters, triangleNeighbours, standingColliders;
+    readonly Dictionary<long, string> clips = new Dictionary<long, string>();  // by their place in the block
+    bool isDisposed;
+
+    /// <summary>Throws a RubbleException that says why, if `file` is not a sound bundle.</summary>
+    public Bundle(ReadOnlySpan<byte> file) {
+      Native.CheckVersion();
+      int headSize = (Marshal.SizeOf<NativeBundle>() + 7) / 8 * 8;
+      block = new Block((ulong)headSize + (ulong)file.Length, null);
+      int start = (int)block.IndexOf(block.Start);
+      file.CopyTo(new Span<byte>(block.Bytes, start + headSize, file.Length));
+      block.Adopt(Native.rubble_open(block, block.Start + headSize, Native.Size(file.Length)), block.Start,
+                  "Cannot open the bundle");
+      reader = new TableReader(block);
+      tables = Marshal.PtrToStructure<NativeBundle>(block.Start);
+      Model = Marshal.PtrToStructure<ModelRow>(tables.Model);
+      uvs = tables.Uvs.ToArray();
+      colours = tables.Colours.ToArray();
+      chunkClusters = Native.rubble_get_section(block, Section.ChunkClusters);
+      triangleNeighbours = Native.rubble_get_section(block, Section.TriangleNeighbours);
+      standingColliders = Native.rubble_get_section(block, Section.StandingColliders);
+      foreach (SoundRow sound in Sounds.ToArray())
+        foreach (uint name in new[] { sound.Impact, sound.Bullet, sound.Breaking })
+          clips[block.IndexOf(tables.Strings.Rows) + name] = Text(name);
+    }
+
+    public void Dispose() {
+      isDisposed = true;
+      block.Dispose();
+    }
+
+    internal Block Handle => isDisposed ? throw new ObjectDisposedException(nameof(Bundle)) : block;
+    /// <summary>Also after Dispose, for a structure that keeps the bundle pinned.</summary>
+    internal Block Memory => block;
+
+    public uint FormatVersion => tables.FormatVersion;
+    public ModelRow Model { get; }
+    public ReadOnlySpan<PartRow> Parts => reader.Rows<PartRow>(tables.Parts);
+    public ReadOnlySpan<TagRow> Tags => reader.Rows<TagRow>(tables.Tags);
+    public ReadOnlySpan<ChunkRow> Chunks => reader.Rows<ChunkRow>(tables.Chunks);
+    public ReadOnlySpan<MeshRow> Meshes => reader.Rows<MeshRow>(tables.Meshes);
+    public ReadOnlySpan<RangeRow> Ranges => reader.Rows<RangeRow>(tables.Ranges);
+    public ReadOnlySpan<ColliderRow> Colliders => reader.Rows<ColliderRow>(tables.Colliders);
+    public ReadOnlySpan<Float3> HullPoints => reader.Rows<Float3>(tables.HullPoints);
+    public ReadOnlySpan<HullFaceRow> HullFaces => reader.Rows<HullFaceRow>(tables.HullFaces);
+    public ReadOnlySpan<MaterialRow> Materials => reader.Rows<MaterialRow>(tables.Materials);
+    public ReadOnlySpan<TextureRow> Textures => reader.Rows<TextureRow>(tables.Textures);
+    public ReadOnlySpan<ImageRow> Images => reader.Rows<ImageRow>(tables.Images);
+    public ReadOnlySpan<byte> ImageBytes => reader.Rows<byte>(tables.ImageBytes);
+    public ReadOnlySpan<SurfaceRow> Surfaces => reader.Rows<SurfaceRow>(tables.Surfaces);
+    public ReadOnlySpan<SoundRow> Sounds => reader.Rows<SoundRow>(tables.Sounds);
+    public ReadOnlySpan<BondRow> Bonds => reader.Rows<BondRow>(tables.Bonds);
+    /// <summary>Rows of Bonds.</summary>
+    public ReadOnlySpan<uint> ChunkBonds => reader.Rows<uint>(tables.ChunkBonds);
+    public ReadOnlySpan<OverlapRow> Overlaps => reader.Rows<OverlapRow>(tables.Overlaps);
+    public ReadOnlySpan<TriangleRow> Triangles => reader.Rows<TriangleRow>(tables.Triangles);
+    public ReadOnlySpan<Float3> Positions => reader.Rows<Float3>(tables.Positions);
+    public ReadOnlySpan<Float3> Normals => reader.Rows<Float3>(tables.Normals);
+    /// <summary>Empty, or as long as Positions.</summary>
+    public ReadOnlySpan<Float4> Tangents => reader.Rows<Float4>(tables.Tangents);
+    /// <summary>Empty, or as long as Positions. V points down.</summary>
+    public ReadOnlySpan<Float2> Uvs(int set) => reader.Rows<Float2>(uvs[set]);
+    /// <summary>Empty, or as long as Positions.</summary>
+    public ReadOnlySpan<Float4> Colours(int set) => reader.Rows<Float4>(colours[set]);
+    /// <summary>Empty, or for each chunk its cluster or None.</summary>
+    public ReadOnlySpan<uint> ChunkClusters => reader.Rows<uint>(chunkClusters);
+    /// <summary>Empty, or for each triangle the chunk whose presence hides it or None.</summary>
+    public ReadOnlySpan<uint> TriangleNeighbours => reader.Rows<uint>(triangleNeighbours);
+    /// <summary>For each chunk its colliders while it stands, with no gaps. If empty, use the chunk's own.</summary>
+    public ReadOnlySpan<RowSpan> StandingColliders => reader.Rows<RowSpan>(standingColliders);
+
+    /// <summary>A name or path from a row, as a new string. An offset outside the table gives "".</summary>
+    public string Text(uint offset) {
+      if (offset >= tables.Strings.Count) return "";
+      int start = (int)(block.IndexOf(tables.Strings.Rows) + offset);
+      return Encoding.UTF8.GetString(block.Bytes, start, Array.IndexOf(block.Bytes, (byte)0, start) - start);
+    }
+
+    /// <summary>What to play for an event of this bundle, or "". It makes no new string.</summary>
+    public string Clip(InstanceEvent told) =>
+        clips.TryGetValue(block.IndexOf(told.clip), out string name) ? name : "";
+
+    /// <summary>The row of the part with this id, or None.</summary>
+    public uint FindPart(uint id) => Native.rubble_find_part(Handle, id);
+
+    /// <summary>What a triangle of a part's intact mesh is made of.</summary>
+    public Result PartHit(uint part, uint triangle, out Hit hit) {
+      hit = default(Hit);
+      return Native.rubble_part_hit(Handle, part, triangle, ref hit);
+    }
+
+    public Result ChunkHit(uint chunk, uint triangle, out Hit hit) {
+      hit = default(Hit);
+      return Native.rubble_chunk_hit(Handle, chunk, triangle, ref hit);
+    }
+
+    /// <summary>Each vertex's row in the table of Instance.WritePoses. Needs the length of Positions.</summary>
+    public Result WritePoseIndices(Span<uint> poseIndices) =>
+        Native.rubble_write_pose_indices(Handle, ref MemoryMarshal.GetReference(poseIndices),
+                                         Native.Size(poseIndices.Length));
+  }
+}

@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: MIT
+// Units are metres, kilograms and seconds, right-handed, Y up. A struct in C# is laid out in sequence unless it says
+// otherwise, so each one in this package is its twin in the C headers, byte for byte.
+namespace Rubble {
+  public struct Float2 {
+    public float X, Y;
+  }
+
+  public struct Float3 {
+    public float X, Y, Z;
+
+    public Float3(float x, float y, float z) { X = x; Y = y; Z = z; }
+  }
+
+  /// <summary>A unit quaternion, a tangent or a linear colour.</summary>
+  public struct Float4 {
+    public float X, Y, Z, W;
+
+    public Float4(float x, float y, float z, float w) { X = x; Y = y; Z = z; W = w; }
+  }
+
+  public struct Double3 {
+    public double X, Y, Z;
+  }
+
+  public struct Float4x4 {
+    public Float4 Column0, Column1, Column2, Column3;
+  }
+
+  /// <summary>From a mesh's space to the world: each coordinate is the dot product of a row and (x, y, z, 1).</summary>
+  public struct PoseMatrix {
+    public Float4 Row0, Row1, Row2;
+  }
+
+  public struct RigidPose {
+    public Float3 Position;
+    public Float4 Rotation;  // from the model's axes
+
+    public RigidPose(Float3 position, Float4 rotation) { Position = position; Rotation = rotation; }
+  }
+
+  public struct RigidMotion {
+    public RigidPose Pose;  // of the centre of mass
+    public Float3 Velocity, Spin;
+  }
+}
