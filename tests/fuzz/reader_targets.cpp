@@ -49,7 +49,7 @@ bool is_accepted(const Read& read) {
     read();
     return true;
   } catch (const Error& error) {
-    require(std::string_view(error.what()).find("a bug in Rubble") == std::string_view::npos, error.what());
+    require(!std::string_view(error.what()).starts_with("this is a bug"), error.what());
     return false;
   }
 }
@@ -57,6 +57,10 @@ bool is_accepted(const Read& read) {
 }  // namespace
 
 bool read_as_model(std::string_view bytes, const std::string& extension) {
+  // glTF 1 goes to Assimp, which is safe only in the guarded process.
+  for (const std::string_view first_version : {"glTF\1", R"("version":"1)", R"("version":1)"}) {
+    if (bytes.find(first_version) != std::string_view::npos) return false;
+  }
   static const ScratchFolder folder;
   // One input serves as the model and as its material library.
   if (extension == "obj") folder.write("model.mtl", bytes.substr(std::min(bytes.find("newmtl"), bytes.size())));

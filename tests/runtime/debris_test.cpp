@@ -12,6 +12,7 @@ using testing::SizeIs;
 
 std::vector<Block> solid_of(int width, int height, int depth) {
   std::vector<Block> blocks;
+  blocks.reserve(width * height * depth);
   for (int cell = 0; cell < width * height * depth; ++cell)
     blocks.push_back({cell % width, cell / width % height, cell / (width * height)});
   return blocks;
@@ -60,6 +61,7 @@ TEST(Holes, OverlapsAreSkippedUntilTheyPartAndThreadsMayAsk) {
   std::array<int, 4> skipped{};
   {
     std::vector<std::jthread> workers;
+    workers.reserve(skipped.size());
     for (int& count : skipped)
       workers.emplace_back([&game, &count] {
         for (uint32_t pair = 0; pair < 256; ++pair) count += rubble_skips_contact(game.instance, pair / 16, pair % 16);

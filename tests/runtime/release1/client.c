@@ -6,12 +6,14 @@
 #include <string.h>
 
 #define GUARD 0x5a5a5a5a5a5a5a5aull
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declaration takes none. */
 #define GUARDED(type, name) \
   struct {                  \
     uint64_t before;        \
     type value;             \
     uint64_t after;         \
   } name = {.before = GUARD, .after = GUARD}
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define IS_INTACT(name) ((name).before == GUARD && (name).after == GUARD)
 #define REQUIRE(condition) ((condition) ? (void)0 : (fprintf(stderr, "failed: %s\n", #condition), exit(1)))
 #define LAYOUT(type, last) printf(#type " %zu %zu\n", sizeof(rubble_##type), offsetof(rubble_##type, last))
