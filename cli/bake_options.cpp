@@ -1,6 +1,8 @@
 #include "bake_options.h"
 
+#include "batch/wildcards.h"
 #include "diagnostics/diagnostics.h"
+#include "platform/paths.h"
 #include "settings/layer.h"
 #include "settings/value_check.h"
 
@@ -89,15 +91,15 @@ void add_bake_options(Command& command) {
 
 Request read_bake_options(const Command& command) {
   Request request;
-  for (const std::string& input : command.texts("INPUT")) request.inputs.emplace_back(input);
+  request.inputs = expand_wildcards(command.texts("INPUT"));
   request.output = command.text("--output");
   request.base = command.text("--base");
   request.flags = read_setting_flags(command);
   request.config = command.text("--config");
   request.report = command.text("--report");
   request.depfile = command.text("--depfile");
-  request.include = command.texts("--include");
-  request.exclude = command.texts("--exclude");
+  for (const std::string& pattern : command.texts("--include")) request.include.push_back(path_text(pattern));
+  for (const std::string& pattern : command.texts("--exclude")) request.exclude.push_back(path_text(pattern));
   request.shard = read_shard(command.text("--shard"));
   request.force = command.has("--force");
   request.watch = command.has("--watch");

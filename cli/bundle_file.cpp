@@ -3,6 +3,7 @@
 #include "batch/console.h"
 #include "bundle/view.h"
 #include "import/import.h"
+#include "platform/paths.h"
 #include "platform/reading.h"
 #include "platform/writing.h"
 
@@ -28,7 +29,7 @@ void with_bundle(const std::filesystem::path& file, const std::function<void(con
     const std::vector<uint8_t> bytes = read_whole_file<std::vector<uint8_t>>(file);
     use(open_with_advice(bytes, file));
   } catch (const Error& error) {
-    throw Error(error.fault(), file.string() + ": " + error.what());
+    throw Error(error.fault(), path_text(file) + ": " + error.what());
   }
 }
 
@@ -49,7 +50,7 @@ void write_from_bundle(const Command& command,
     write_files(files);
     if (command.has("--quiet")) return;
     const std::string others = files.size() > 1 ? " and " + counted(files.size() - 1, "file") + " beside it" : "";
-    say("wrote " + files[0].path.string() + others + ": " + counted(bundle.chunks.count, "chunk") + " in " +
+    say("wrote " + path_text(files[0].path) + others + ": " + counted(bundle.chunks.count, "chunk") + " in " +
         counted(bundle.parts.count, "part"));
   });
 }

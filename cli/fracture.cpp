@@ -1,6 +1,7 @@
 #include "bake_options.h"
 #include "batch/batch.h"
 #include "export_options.h"
+#include "platform/paths.h"
 #include "text/text.h"
 
 namespace rubble::cli {
@@ -14,7 +15,7 @@ int run_fracture(const Command& command) {
   const std::string named = lower_case(request.output.extension().string());
   if (format && (named == ".glb" || named == ".obj") && named != request.extension) {
     throw Error(Fault::usage,
-                "--format " + format->get<std::string>() + " does not suit -o " + request.output.string());
+                "--format " + format->get<std::string>() + " does not suit -o " + path_text(request.output));
   }
   return run_batch(request);
 }

@@ -1,6 +1,7 @@
 #include "batch/console.h"
 #include "batch/defaults.h"
 #include "command.h"
+#include "platform/paths.h"
 #include "platform/writing.h"
 #include "settings/config_writer.h"
 
@@ -11,10 +12,9 @@ constexpr const char* kSchemaName = "rubble.schema.json";
 
 int run_init(const Command& command) {
   std::filesystem::path file = command.has("--output") ? command.text("--output") : "rubble.json";
-  std::error_code ignored;
-  if (!file.has_filename() || std::filesystem::is_directory(file, ignored)) file /= "rubble.json";
-  if (!command.has("--force") && std::filesystem::is_regular_file(file, ignored)) {
-    throw Error(Fault::output, file.string() + " is already there; --force replaces it");
+  if (!file.has_filename() || is_folder(file)) file /= "rubble.json";
+  if (!command.has("--force") && size_of_file(file)) {
+    throw Error(Fault::output, path_text(file) + " is already there; --force replaces it");
   }
 
   Json document = Json::object();
@@ -24,7 +24,7 @@ int run_init(const Command& command) {
   }
   document.update(default_configuration(built_in_settings()));
   write_text(file, format_json(document) + "\n");
-  if (!command.has("--quiet") && file != "-") say("wrote " + file.string());
+  if (!command.has("--quiet") && file != "-") say("wrote " + path_text(file));
   return 0;
 }
 

@@ -61,6 +61,7 @@ void refuse_all_leftovers(const CLI::App& app) {
 
 int run_command_line(int argc, char** argv) {
   CLI::App app("Rubble makes game models destructible.", "rubble");
+  app.allow_windows_style_options(false);  // /art is a path there too.
   app.allow_extras()->require_subcommand(0, 1)->footer(kOverview);
   use_wrapped_help(app);
   app.set_version_flag("--version", [] { return "rubble " + release_version() + " (" + build_description() + ")"; });

@@ -1,5 +1,7 @@
 #include "batch/console.h"
+#include "batch/wildcards.h"
 #include "bundle_file.h"
+#include "platform/paths.h"
 
 namespace rubble::cli {
 namespace {
@@ -28,7 +30,8 @@ Command validate_command(CLI::App& app) {
   command.add_common_options();
   command.run = [](const Command& given) {
     bool all_valid = true;
-    for (const std::string& file : given.texts("BUNDLE")) all_valid &= validate_bundle(file, given.has("--quiet"));
+    for (const std::filesystem::path& file : expand_wildcards(given.texts("BUNDLE")))
+      all_valid &= validate_bundle(path_text(file), given.has("--quiet"));
     return all_valid ? 0 : static_cast<int>(Fault::input);
   };
   return command;

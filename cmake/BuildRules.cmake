@@ -29,10 +29,17 @@ if(RUBBLE_SANITIZERS)
   string(APPEND CMAKE_CXX_COMPILE_OBJECT " -Og")  # Last, so that it wins over each target's own level.
 endif()
 
-# rubble_add_library(NAME [PUBLIC libs] [PRIVATE libs]): this folder's sources as rubble_NAME.
+if(RUBBLE_UNOPTIMISED)
+  string(APPEND CMAKE_CXX_COMPILE_OBJECT " -O0")
+endif()
+
+# rubble_add_library(NAME [WITHOUT subfolder] [PUBLIC libs] [PRIVATE libs]): this folder's sources as rubble_NAME.
 function(rubble_add_library name)
-  cmake_parse_arguments(ARG "" "" "PUBLIC;PRIVATE" ${ARGN})
+  cmake_parse_arguments(ARG "" "WITHOUT" "PUBLIC;PRIVATE" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  if(ARG_WITHOUT)
+    list(FILTER sources EXCLUDE REGEX "/${name}/${ARG_WITHOUT}/[^/]+$")
+  endif()
   if(sources)
     add_library(rubble_${name} STATIC ${sources})
     target_include_directories(rubble_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)

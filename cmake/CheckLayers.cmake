@@ -1,7 +1,7 @@
 # Runs the file RULES, which has a line `check_layer(NAME VISIBLE...)` for each folder of ROOT.
 cmake_policy(VERSION 3.22)
 
-set(system_headers "sys/|mach|linux/|(unistd|fcntl|poll|spawn|signal|malloc|dirent|pthread|windows)\\.h|csignal")
+set(system_headers "sys/|mach|linux/|(unistd|fcntl|poll|spawn|signal|malloc|dirent|pthread|windows|io)\\.h|csignal")
 
 function(check_layer layer)
   file(GLOB_RECURSE sources ${ROOT}/${layer}/*.cpp ${ROOT}/${layer}/*.h)

@@ -6,6 +6,7 @@
 #include "batch/defaults.h"
 #include "batch/pass.h"
 #include "batch/watch.h"
+#include "platform/paths.h"
 
 namespace rubble {
 
@@ -22,7 +23,7 @@ int run_batch(const Request& request) {
            outcomes);
 
   if (list.outputs.empty())
-    throw Error(Fault::input, request.inputs[0].string() + ": there is no model in this folder");
+    throw Error(Fault::input, path_text(request.inputs[0]) + ": there is no model in this folder");
   if (list.chosen == 0 && !request.include.empty()) {
     throw Error(Fault::input, "no model is left by --include " + request.include[0] + " and the other patterns");
   }

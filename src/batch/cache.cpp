@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "batch/baked_json.h"
+#include "platform/paths.h"
 #include "platform/writing.h"
 
 namespace rubble {
@@ -37,14 +38,14 @@ std::optional<RecordFile> read_record_file(const fs::path& output) try {
 
 /// Paths that were reached from `folder` are stored without it.
 nlohmann::json files_json(const std::vector<FileRead>& files, const fs::path& folder) {
-  const std::string prefix = (folder / "").string();
+  const std::string prefix = path_text(folder / "");
   nlohmann::json list = nlohmann::json::array();
   for (const FileRead& file : files) {
-    std::string path = file.path.string();
+    std::string path = path_text(file.path);
     if (path.starts_with(prefix)) {
       path.erase(0, prefix.size());
-    } else if (file.path.is_relative() && !path.empty()) {
-      path = (path_between(folder, file.path.parent_path()) / file.path.filename()).string();
+    } else if (!file.path.has_root_path() && !path.empty()) {
+      path = path_text(path_between(folder, file.path.parent_path()) / file.path.filename());
     }
     nlohmann::json& entry = list.emplace_back(nlohmann::json{{"path", path}});
     if (file.hash) entry["hash"] = *file.hash;
@@ -91,7 +92,7 @@ std::optional<CacheRecord> find_current_record(const Job& job, uint64_t fingerpr
 void store_record(const Job& job, CacheRecord& record) {
   if (is_stream(job.output)) return;
   const fs::path from = job.input.parent_path(), to = job.output.parent_path();
-  std::string text = with_length((path_between(to, from) / job.input.filename()).string());
+  std::string text = with_length(path_text(path_between(to, from) / job.input.filename()));
   nlohmann::json::to_msgpack({{"fingerprint", record.fingerprint},
                               {"sources", files_json(record.sources, from)},
                               {"outputs", files_json(record.outputs, to)},

@@ -5,7 +5,8 @@
 #include <cstdio>
 #include <map>
 
-#include "platform/machine.h"
+#include "platform/paths.h"
+#include "platform/terminal.h"
 #include "text/text.h"
 
 namespace rubble {
@@ -34,7 +35,7 @@ std::string duration_text(double seconds) {
 
 std::string summary_line(const Job& job, const Outcome& outcome) {
   const Baked& baked = outcome.baked;
-  return std::string(status_name(outcome.status)) + " " + job.input.string() + " -> " + job.output.string() + ": " +
+  return std::string(status_name(outcome.status)) + " " + path_text(job.input) + " -> " + path_text(job.output) + ": " +
          counted(baked.chunks, "chunk") + " in " + counted(baked.parts.size(), "part") + ", " +
          counted(baked.triangles, "triangle") + ", " + rounded(baked.mass) + " kg, " + rounded(baked.size[0]) + " x " +
          rounded(baked.size[1]) + " x " + rounded(baked.size[2]) + " m, " + duration_text(outcome.seconds);
@@ -48,14 +49,15 @@ void list_failures(std::span<const Job> jobs, std::span<const Outcome> outcomes)
     const std::string& error = outcomes[i].error;
     const size_t count = std::exchange(sufferers[error], 0);
     if (outcomes[i].status != Status::failed || count == 0) continue;
-    const std::string model = jobs[i].input.string() + (count > 1 ? " and " + counted(count - 1, "other") : "") + ": ";
+    const std::string model =
+        path_text(jobs[i].input) + (count > 1 ? " and " + counted(count - 1, "other") : "") + ": ";
     say("error: " + (error.starts_with(model) ? "" : model) + error);
   }
 }
 
 }  // namespace
 
-void say(const std::string& line) { std::fputs((printable(line) + "\n").c_str(), stderr); }
+void say(const std::string& line) { write_to_stderr(printable(line) + "\n"); }
 
 std::string counted(uint64_t count, const std::string& noun) {
   return with_commas(count) + " " + noun + (count == 1 ? "" : "s");
@@ -78,7 +80,7 @@ void Console::finished(const Job& job, const Outcome& outcome) {
 
   const auto tell = [&](const char* kind, const std::vector<Message>& messages) {
     for (const Message& message : messages)
-      print(kind + job.input.string() + ": " + message.text + " [" + message.code + "]");
+      print(kind + path_text(job.input) + ": " + message.text + " [" + message.code + "]");
   };
   if (!quiet_ && manner_ == Manner::single) tell("note: ", outcome.diagnostics.notes);
   if (!quiet_ || failed) tell("warning: ", outcome.diagnostics.warnings);
@@ -86,7 +88,7 @@ void Console::finished(const Job& job, const Outcome& outcome) {
     if (failed || !quiet_) print(failed ? "error: " + outcome.error : summary_line(job, outcome));
   } else if (!quiet_ && (failed || !has_bar_)) {
     const std::string place = "[" + std::to_string(done_) + "/" + std::to_string(total_) + "] ";
-    print(place + (failed ? "failed " + job.input.string() : summary_line(job, outcome)));
+    print(place + (failed ? "failed " + path_text(job.input) : summary_line(job, outcome)));
   }
   draw_bar();
 }
@@ -117,13 +119,13 @@ void Console::draw_bar() {
                     "%";
   if (tally_.failed > 0) bar += "  " + std::to_string(tally_.failed) + " failed";
   if (done_ > 0) bar += "  " + std::to_string(std::lround(seconds() / done_ * (total_ - done_))) + " s left";
-  std::fputs(("\r" + bar.substr(0, terminal_width() - 1) + "\033[K").c_str(), stderr);
+  redraw_line(bar);
   bar_is_shown_ = true;
   last_drawn_ = Clock::now();
 }
 
 void Console::erase_bar() {
-  if (std::exchange(bar_is_shown_, false)) std::fputs("\r\033[K", stderr);
+  if (std::exchange(bar_is_shown_, false)) redraw_line("");
 }
 
 }  // namespace rubble

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "platform/paths.h"
 #include "platform/writing.h"
 #include "text/text.h"
 
@@ -14,7 +15,9 @@ enum class RuleSide { target, source };
 
 /// As Make reads it. A wildcard stands for what has no escape, and Ninja, finding no such file, runs the command.
 std::string make_word(std::string_view path, RuleSide side) {
-  std::string word;
+  // On Windows, both tools know the colon of a drive.
+  std::string word = path_text(path_from_text(path).root_name());
+  path.remove_prefix(word.size());
   while (!path.empty()) {
     const char* start = path.data();
     const char32_t character = take_character(path);
@@ -45,16 +48,16 @@ bool is_plain_path(std::string_view path) {
 /// Beside the depfile, or as near to it as a plain path from the current folder leads.
 std::filesystem::path folder_of_links(const std::filesystem::path& depfile) {
   std::filesystem::path folder = is_stream(depfile) ? "" : depfile.parent_path();
-  while (folder.is_relative() && !is_plain_path((folder / "").string())) folder = folder.parent_path();
+  while (folder.is_relative() && !is_plain_path(path_text(folder / ""))) folder = folder.parent_path();
   return folder / ".rubble-cache" / "links";
 }
 
 /// The source itself, unless it needs a link and one can be made.
 std::string stand_in(const std::filesystem::path& source, const std::filesystem::path& links) {
-  if (is_plain_path(source.string())) return source.string();
+  if (is_plain_path(path_text(source))) return path_text(source);
   const std::filesystem::path target = path_between(links, source.parent_path()) / source.filename();
-  const std::filesystem::path link = links / std::to_string(content_hash(bytes_of(target.string())));
-  return (make_link(link, target) ? link : source).string();
+  const std::filesystem::path link = links / std::to_string(content_hash(bytes_of(path_text(target))));
+  return path_text(make_link(link, target) ? link : source);
 }
 
 }  // namespace
@@ -66,14 +69,14 @@ std::string depfile_text(const std::filesystem::path& depfile, std::span<const J
   std::set<std::string> optional_sources;
   for (size_t i = 0; i < jobs.size(); ++i) {
     if (outcomes[i].status == Status::failed) continue;
-    text += make_word(jobs[i].output.string(), RuleSide::target) + ":";
+    text += make_word(path_text(jobs[i].output), RuleSide::target) + ":";
     std::set<std::string> listed;
     for (const std::string& source : outcomes[i].sources) {
       // A file that is not there would make the output stale for ever.
       if (!identity_of(source) || !listed.insert(source).second) continue;
       const std::string name = stand_in(source, links);
       text += " \\\n  " + make_word(name, RuleSide::source);
-      if (name != jobs[i].input.native()) optional_sources.insert(name);
+      if (name != path_text(jobs[i].input)) optional_sources.insert(name);
     }
     text += "\n";
   }

@@ -13,6 +13,7 @@
 #include "import/import.h"
 #include "pipeline/memory_need.h"
 #include "platform/machine.h"
+#include "platform/paths.h"
 #include "platform/writing.h"
 #include "settings/config_writer.h"
 
@@ -121,7 +122,7 @@ class JobRun {
   void fail(Fault fault, const std::string& cause) {
     // A fault in the settings names its own file.
     const bool names_its_file = stage_ == "settings" && job_.obstacle.empty();
-    outcome_.error = names_its_file ? cause : job_.input.string() + ": " + cause;
+    outcome_.error = names_its_file ? cause : path_text(job_.input) + ": " + cause;
     outcome_.fault = fault;
     timer_.finish(stage_);
   }
@@ -130,7 +131,7 @@ class JobRun {
     BakeContext place{job_.input.stem().string()};
     if (layers_.options.settings.embed_textures) return place;
     const std::filesystem::path way = path_between(job_.output.parent_path(), job_.input.parent_path());
-    if (way != ".") place.image_prefix = way.generic_string() + "/";
+    if (way != ".") place.image_prefix = path_text(way) + "/";
     return place;
   }
 
@@ -186,12 +187,12 @@ class JobRun {
 }  // namespace
 
 std::vector<std::string> sources_of(const Job& job, const std::vector<FileRead>& imported, const Layers& layers) {
-  std::vector<std::string> files = {job.input.string()};
+  std::vector<std::string> files = {path_text(job.input)};
   for (const FileRead& file : imported) {
-    if (file.path != job.input) files.push_back(file.path.string());
+    if (file.path != job.input) files.push_back(path_text(file.path));
   }
-  files.insert(files.end(), layers.files.begin(), layers.files.end());
-  files.insert(files.end(), layers.images.begin(), layers.images.end());
+  for (const std::filesystem::path& file : layers.files) files.push_back(path_text(file));
+  for (const std::filesystem::path& file : layers.images) files.push_back(path_text(file));
   return files;
 }
 

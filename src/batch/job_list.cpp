@@ -6,6 +6,7 @@
 #include "batch/shard.h"
 #include "import/import.h"
 #include "platform/folder_walk.h"
+#include "platform/paths.h"
 #include "settings/glob.h"
 #include "text/text.h"
 
@@ -13,14 +14,6 @@ namespace rubble {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool is_folder(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_directory(path, ignored);
-}
-
-/// Absolute, with no `.`, `..` or final `/`.
-fs::path plain_path(const fs::path& path) { return fs::absolute(path / ".").lexically_normal().parent_path(); }
 
 bool has_output_extension(const Request& request) {
   const std::string extension = lower_case(request.output.extension().string());
@@ -36,17 +29,24 @@ bool output_is_folder(const Request& request, bool has_many) {
   }
   if (is_folder(output) || !output.has_filename()) return true;
   if (has_many && has_output_extension(request)) {
-    throw Error(Fault::usage, "-o " + output.string() + " is one file, but several models need a folder");
+    throw Error(Fault::usage, "-o " + path_text(output) + " is one file, but several models need a folder");
   }
-  if (std::error_code ignored; has_many || (!output.has_extension() && !fs::exists(output, ignored))) return true;
+  if (has_many || (!output.has_extension() && !path_exists(output))) return true;
   if (request.export_options && !has_output_extension(request)) {
-    throw Error(Fault::usage, "-o " + output.string() + " must end in .glb or .obj, or in / for a folder");
+    throw Error(Fault::usage, "-o " + path_text(output) + " must end in .glb or .obj, or in / for a folder");
   }
   if (!request.export_options && is_model_file(output)) {
-    throw Error(Fault::usage, "-o " + output.string() + " is the name of a model, which a bundle must not replace. " +
+    throw Error(Fault::usage, "-o " + path_text(output) + " is the name of a model, which a bundle must not replace. " +
                                   "End it in .rubble, or use `rubble fracture` to write a model");
   }
   return false;
+}
+
+/// Of full paths. None unless `path` is `folder` or lies below it.
+std::optional<fs::path> path_below(const fs::path& path, const fs::path& folder) {
+  const std::optional<fs::path> way = way_to(path, folder);
+  if (!way || *way->begin() == "..") return std::nullopt;
+  return *way == "." ? "" : *way;
 }
 
 /// The deepest folder that holds every input.
@@ -54,19 +54,22 @@ fs::path common_base(const std::vector<fs::path>& inputs) {
   std::optional<fs::path> base;
   for (const fs::path& input : inputs) {
     // A mistyped input must not move the outputs of the others.
-    if (std::error_code ignored; !fs::exists(input, ignored)) continue;
-    const fs::path folder = is_folder(input) ? plain_path(input) : plain_path(input).parent_path();
+    if (!path_exists(input)) continue;
+    const fs::path folder = is_folder(input) ? full_path(input) : full_path(input).parent_path();
     if (!base) base = folder;
-    while (*folder.lexically_relative(*base).begin() == "..") base = base->parent_path();
+    if (!way_to(folder, *base)) {
+      throw Error(Fault::usage, path_text(input) + " is on another drive than " + path_text(*base) +
+                                    "; bake each drive's models in a run of its own");
+    }
+    while (!path_below(folder, *base)) base = base->parent_path();
   }
-  return base.value_or(fs::current_path());
+  return base.value_or(full_path("."));
 }
 
 fs::path path_from_base(const fs::path& input, const fs::path& base) {
-  const fs::path relative = plain_path(input).lexically_relative(base);
-  if (*relative.begin() != "..") return relative == "." ? "" : relative;
-  if (std::error_code ignored; !fs::exists(input, ignored)) return plain_path(input).filename();
-  throw Error(Fault::usage, input.string() + " is not inside --base " + base.string());
+  if (const std::optional<fs::path> relative = path_below(full_path(input), base)) return *relative;
+  if (!path_exists(input)) return full_path(input).filename();
+  throw Error(Fault::usage, path_text(input) + " is not inside --base " + path_text(base));
 }
 
 bool passes_patterns(const Job& job, const Request& request) {
@@ -74,7 +77,7 @@ bool passes_patterns(const Job& job, const Request& request) {
   const auto fits = [&](const std::string& pattern) {
     const bool has_folder = pattern.find('/') < pattern.size() - 1;
     return path_matches(pattern, job.name) ||
-           (has_folder && path_matches(pattern, job.input.lexically_normal().relative_path().string()));
+           (has_folder && path_matches(pattern, path_text(job.input.lexically_normal().relative_path())));
   };
   return (request.include.empty() || std::ranges::any_of(request.include, fits)) &&
          std::ranges::none_of(request.exclude, fits);
@@ -94,10 +97,10 @@ bool is_skipped(const Job& job, const Configuration& configuration) {
 void mark_collisions(std::vector<Job>& jobs) {
   std::map<std::string, Job*> writers;
   for (Job& job : jobs) {
-    const auto [writer, is_first] = writers.try_emplace(job.output.string(), &job);
+    const auto [writer, is_first] = writers.try_emplace(path_key(job.output), &job);
     if (is_first) continue;
     const auto clash_with = [&](const Job& other) {
-      return "it and " + other.input.string() + " would both write " + job.output.string() +
+      return "it and " + path_text(other.input) + " would both write " + path_text(job.output) +
              "; rename one, or leave it out with --exclude";
     };
     job.obstacle = clash_with(*writer->second);
@@ -112,19 +115,19 @@ JobList list_jobs(const Request& request, const Configuration& configuration) {
   list.searched_folder = std::ranges::any_of(request.inputs, is_folder);
   list.is_batch = list.searched_folder || request.inputs.size() > 1;
   const bool fills_folder = output_is_folder(request, list.is_batch);
-  const fs::path base = request.base.empty() ? common_base(request.inputs) : plain_path(request.base);
+  const fs::path base = request.base.empty() ? common_base(request.inputs) : full_path(request.base);
 
   std::map<std::string, Job> by_name;
   const auto add = [&](const fs::path& input, const fs::path& name, const fs::path& searched_folder,
                        const std::string& obstacle) {
     fs::path output = fills_folder ? request.output / name : request.output.empty() ? input : request.output;
     if (fills_folder || request.output.empty()) output.replace_extension(request.extension);
-    Job job{input, output, name.generic_string(), obstacle, searched_folder};
+    Job job{input, output, path_text(name), obstacle, searched_folder};
     if (const std::optional<FileIdentity> identity = identity_of(input)) list.models.insert(*identity);
     list.outputs.insert(output);
     if (!searched_folder.empty() && is_skipped(job, configuration)) return;
     list.wanted.insert(output);
-    if (passes_patterns(job, request)) by_name.emplace(name.generic_string(), std::move(job));
+    if (passes_patterns(job, request)) by_name.emplace(path_text(name), std::move(job));
   };
   for (const fs::path& input : request.inputs) {
     const fs::path name = path_from_base(input, base);

@@ -4,6 +4,7 @@
 
 #include "diagnostics/diagnostics.h"
 #include "platform/machine.h"
+#include "platform/paths.h"
 #include "text/text.h"
 
 namespace rubble {
@@ -13,11 +14,7 @@ constexpr uint64_t kBytesForAnyModel = 32 << 20;
 /// A binary triangle takes about 20 bytes in its file and under 1,000 in a bake.
 constexpr uint64_t kBytesPerFileByte = 50;
 
-uint64_t size_or_zero(const std::filesystem::path& file) {
-  std::error_code error;
-  const uint64_t size = std::filesystem::file_size(file, error);
-  return error ? 0 : size;
-}
+uint64_t size_or_zero(const std::filesystem::path& file) { return size_of_file(file).value_or(0); }
 
 uint64_t expected_bytes(std::filesystem::path model) {
   uint64_t size = size_or_zero(model);

@@ -4,6 +4,7 @@
 
 #include "batch/cache.h"
 #include "platform/folder_walk.h"
+#include "platform/paths.h"
 
 namespace rubble {
 
@@ -17,7 +18,7 @@ std::vector<std::string> find_orphans(const Request& request, const JobList& lis
     const std::optional<std::filesystem::path> model = recorded_model(output);
     const std::optional<FileIdentity> identity = model ? identity_of(*model) : std::nullopt;
     const bool is_skipped = identity && list.models.contains(*identity) && list.outputs.contains(output);
-    if (model ? !identity || is_skipped : !request.export_options) orphans.push_back(output.string());
+    if (model ? !identity || is_skipped : !request.export_options) orphans.push_back(path_text(output));
   }
   std::ranges::sort(orphans);
   return orphans;

@@ -5,6 +5,7 @@
 #include "batch/depfile.h"
 #include "batch/orphans.h"
 #include "batch/threads.h"
+#include "platform/paths.h"
 #include "platform/writing.h"
 
 namespace rubble {
@@ -21,7 +22,7 @@ std::vector<std::filesystem::path> checked_run_files(const Request& request, con
       return other.filename() == file.filename() && path_between(other.parent_path(), file.parent_path()) == ".";
     };
     if (file != "/dev/null" && (std::ranges::any_of(list.outputs, is_this) || std::ranges::any_of(files, is_this))) {
-      throw Error(Fault::usage, "two outputs are both named " + file.string() + "; give one another name");
+      throw Error(Fault::usage, "two outputs are both named " + path_text(file) + "; give one another name");
     }
     files.push_back(file);
   }

@@ -4,6 +4,7 @@
 
 #include "batch/baked_json.h"
 #include "batch/version.h"
+#include "platform/paths.h"
 #include "text/text.h"
 
 namespace rubble {
@@ -27,8 +28,8 @@ Json seconds_json(const Outcome& outcome) {
 
 Json model_json(const Job& job, const Outcome& outcome) {
   const Baked& baked = outcome.baked;
-  return {{"input", job.input.string()},
-          {"output", job.output.string()},
+  return {{"input", path_text(job.input)},
+          {"output", path_text(job.output)},
           {"status", status_name(outcome.status)},
           {"error", outcome.status == Status::failed ? Json(outcome.error) : Json()},
           {"chunks", baked.chunks},

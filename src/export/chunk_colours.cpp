@@ -7,6 +7,7 @@
 #include "export/loads.h"
 #include "export/rows.h"
 #include "export/srgb.h"
+#include "text/decimal.h"
 #include "text/text.h"
 
 namespace rubble {
@@ -42,7 +43,7 @@ std::string kilograms(double mass) {
   char digits[32];
   char* end = std::to_chars(std::begin(digits), std::end(digits), mass, std::chars_format::general, 4).ptr;
   if (mass >= 1e3 && mass < 1e15) {
-    std::from_chars(digits, end, mass);
+    number_from_chars(digits, end, mass);
     end = std::to_chars(std::begin(digits), std::end(digits), mass, std::chars_format::fixed).ptr;
   }
   return std::string(std::begin(digits), end) + " kg";

@@ -10,6 +10,7 @@
 #include "export/page/page.h"
 #include "export/picture/picture.h"
 #include "export/validate/numbers.h"
+#include "platform/paths.h"
 #include "scene/gpu_image.h"
 
 namespace rubble {
@@ -24,7 +25,7 @@ std::vector<OutputFile> export_model(const rubble_bundle& bundle, const std::fil
     return files;
   }
   if (extension != ".obj")
-    throw Error(Fault::usage, "the output " + in_quotes(output.string()) + " must end in .glb or .obj");
+    throw Error(Fault::usage, "the output " + in_quotes(path_text(output)) + " must end in .glb or .obj");
   if (options.physics == PhysicsFormat::omi || options.physics == PhysicsFormat::khr) {
     throw Error(Fault::usage, "OBJ cannot hold rigid bodies; write a .glb, or use --physics unreal");
   }
@@ -40,7 +41,7 @@ OutputFile make_preview(const rubble_bundle& bundle, const std::filesystem::path
     const std::string page = write_page(bundle, options);
     return {output, {page.begin(), page.end()}};
   }
-  throw Error(Fault::usage, "the output " + in_quotes(output.string()) + " must end in .png or .html");
+  throw Error(Fault::usage, "the output " + in_quotes(path_text(output)) + " must end in .png or .html");
 }
 
 std::vector<std::string> missing_images(const rubble_bundle& bundle, const PreviewOptions& options) {
@@ -52,7 +53,7 @@ std::vector<std::string> missing_images(const rubble_bundle& bundle, const Previ
     if (const GpuFormat* format = gpu_format_of(rubble_text(&bundle, image.mime_type))) {
       paths.push_back(rubble_text(&bundle, image.name) + std::string(format->file_extension));
     } else if (image.bytes.count == 0 && load_image(bundle, image, options.bundle_folder).empty()) {
-      paths.push_back((options.bundle_folder / rubble_text(&bundle, image.path)).string());
+      paths.push_back(path_text(options.bundle_folder / rubble_text(&bundle, image.path)));
     }
   }
   return paths;

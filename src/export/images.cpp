@@ -3,6 +3,7 @@
 #include <climits>
 
 #include "export/rows.h"
+#include "platform/paths.h"
 #include "platform/reading.h"
 #include "scene/gpu_image.h"
 #include "scene/pixels.h"
@@ -36,9 +37,8 @@ std::vector<uint8_t> load_image(const rubble_bundle& bundle, const rubble_image&
 
 std::string image_path_from(const std::filesystem::path& output, const rubble_bundle& bundle, const rubble_image& image,
                             const std::filesystem::path& bundle_folder) {
-  namespace fs = std::filesystem;
-  const fs::path file = fs::absolute("." / bundle_folder / rubble_text(&bundle, image.path)).lexically_normal();
-  return file.lexically_proximate(fs::absolute(output).lexically_normal().parent_path()).generic_string();
+  const std::filesystem::path file = full_path(bundle_folder / rubble_text(&bundle, image.path));
+  return path_text(way_to(file, full_path(output).parent_path()).value_or(file));
 }
 
 }  // namespace rubble

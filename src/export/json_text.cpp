@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "export/rows.h"
+#include "text/decimal.h"
 
 namespace rubble {
 namespace {
@@ -32,7 +33,7 @@ ExportJson short_number(float value) {
   char digits[32];
   const char* end = std::to_chars(std::begin(digits), std::end(digits), value).ptr;
   double widened = value;
-  std::from_chars(digits, end, widened);
+  number_from_chars(digits, end, widened);
   return short_number(widened);
 }
 

@@ -8,6 +8,8 @@
 #include <optional>
 #include <unordered_map>
 
+#include "geometry/crossing_without_gmp.h"
+
 namespace rubble {
 namespace {
 

@@ -14,6 +14,7 @@
 #include "import/reading/image_file.h"
 #include "import/reading/text.h"
 #include "import/stl/reader.h"
+#include "platform/paths.h"
 
 namespace rubble {
 namespace import {
@@ -79,7 +80,7 @@ Scene read_model(const std::filesystem::path& model, const ImportOptions& option
                  Diagnostics& diagnostics) {
   Reading reading(model, observer, diagnostics);
   std::optional<std::string> bytes = reading.files.read(model);
-  if (!bytes) refuse(std::filesystem::exists(model) ? "it is not a regular file" : "there is no such file");
+  if (!bytes) refuse(path_exists(model) ? "it is not a regular file" : "there is no such file");
   read_any_format(std::move(*bytes), reading);
   return finish_scene(reading, options);
 }

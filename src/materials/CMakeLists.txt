@@ -1,2 +1,2 @@
-rubble_add_library(materials PUBLIC rubble_plan rubble_fracture PRIVATE nlohmann_json::nlohmann_json)
+rubble_add_library(materials PUBLIC rubble_plan rubble_fracture PRIVATE rubble_platform nlohmann_json::nlohmann_json)
 set_target_properties(rubble_materials PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -1,26 +1,25 @@
 #include "materials/image_file.h"
 
-#include <fstream>
-
 #include "diagnostics/diagnostics.h"
+#include "platform/paths.h"
+#include "platform/reading.h"
 #include "scene/pixels.h"
 
 namespace rubble {
 
 Image read_interior_image(const std::filesystem::path& file) {
   const auto refuse = [&](const std::string& cause) {
-    return Error(Fault::usage, "the interior texture \"" + file.string() + "\" cannot be used: " + cause);
+    return Error(Fault::usage, "the interior texture \"" + path_text(file) + "\" cannot be used: " + cause);
   };
-  std::error_code fault;
-  const uintmax_t size = std::filesystem::file_size(file, fault);
-  if (fault) throw refuse(fault.message());
-  if (size > uintmax_t{1} << 30) throw refuse("it is larger than 1 GiB");
-  Image image{file.stem().string(), "image/png", "", std::vector<uint8_t>(size)};
-  char* const first = reinterpret_cast<char*>(image.bytes.data());
-  if (!std::ifstream(file, std::ios::binary).read(first, static_cast<std::streamsize>(size)))
-    throw refuse("it cannot be read");
+  if (!size_of_file(file)) throw refuse(path_exists(file) ? "it is not a regular file" : "there is no such file");
+  Image image{file.stem().string(), "image/png"};
+  try {
+    image.bytes = read_whole_file<std::vector<uint8_t>>(file, uint64_t{1} << 30);
+  } catch (const Error& cause) {
+    throw refuse(std::string("it ") + cause.what());
+  }
 
-  const std::string_view bytes(first, size);
+  const std::string_view bytes(reinterpret_cast<const char*>(image.bytes.data()), image.bytes.size());
   const bool is_jpeg = bytes.starts_with("\xff\xd8");
   if (is_jpeg) image.mime_type = "image/jpeg";
   if (is_jpeg || bytes.starts_with("\x89PNG")) {

@@ -1,4 +1,19 @@
 find_package(Threads REQUIRED)
 
-rubble_add_library(platform PUBLIC rubble_diagnostics PRIVATE rubble_xxhash Threads::Threads)
+if(WIN32)
+  set(other_system posix)
+else()
+  set(other_system windows)
+endif()
+rubble_add_library(platform WITHOUT ${other_system}
+                   PUBLIC rubble_diagnostics PRIVATE rubble_text rubble_xxhash Threads::Threads)
 set_target_properties(rubble_platform PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+if(WIN32)
+  target_sources(rubble_platform INTERFACE
+                 $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${CMAKE_CURRENT_SOURCE_DIR}/windows/manifest.rc>)
+  # As on Linux, so that a deeply nested file fares the same.
+  target_link_options(rubble_platform INTERFACE LINKER:--stack,8388608)
+  # See float_maths.cpp and narrow_text.cpp.
+  target_link_options(rubble_platform INTERFACE LINKER:--wrap=mbrtowc,--wrap=fma,--wrap=sinf,--wrap=cosf,--wrap=sincosf)
+endif()

@@ -2,40 +2,40 @@
 
 #include <algorithm>
 
+#include "platform/paths.h"
+
 namespace rubble {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// `avoided` holds the folders that are open above this one.
+/// `avoided` holds the real paths of the folders that are open above this one.
 void walk_below(const fs::path& root, const fs::path& relative, std::vector<fs::path>& avoided,
                 FolderContents& contents) {
-  avoided.push_back(root / relative);
-  std::error_code error, ignored;
-  for (fs::directory_iterator entry(root / relative, error), end; !error && entry != end; entry.increment(error)) {
-    const fs::path name = entry->path().filename();
-    if (name.native().starts_with('.')) continue;
-    const auto is_this = [&](const fs::path& folder) { return fs::equivalent(folder, entry->path(), ignored); };
-    if (!entry->is_directory(ignored)) {
-      contents.files.push_back(relative / name);
-    } else if (std::ranges::none_of(avoided, is_this)) {
-      walk_below(root, relative / name, avoided, contents);
+  std::error_code error;
+  for (const FolderEntry& entry : list_folder(root / relative, error)) {
+    if (entry.name.native().starts_with('.')) continue;
+    if (!entry.is_folder) {
+      contents.files.push_back(relative / entry.name);
+      continue;
     }
+    const fs::path real = real_path(root / relative / entry.name);
+    if (std::ranges::count(avoided, real) > 0) continue;
+    avoided.push_back(real);
+    walk_below(root, relative / entry.name, avoided, contents);
+    avoided.pop_back();
   }
   if (error) contents.unreadable.emplace_back(relative, error.message());
-  avoided.pop_back();
 }
 
 }  // namespace
 
 FolderContents walk_folder(const fs::path& folder, const fs::path& left_out) {
   FolderContents contents;
-  std::vector<fs::path> avoided = {left_out};
   // A link to any folder above is a loop too, and would draw in all that lies beside this one.
-  std::error_code ignored;
-  for (fs::path above = fs::canonical(folder, ignored); above.has_relative_path();) {
-    above = avoided.emplace_back(above.parent_path());
-  }
+  std::vector<fs::path> avoided = {real_path(folder)};
+  while (avoided.back().has_relative_path()) avoided.push_back(avoided.back().parent_path());
+  if (!left_out.empty()) avoided.push_back(real_path(left_out));
   walk_below(folder, {}, avoided, contents);
   return contents;
 }

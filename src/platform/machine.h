@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 
 namespace rubble {
@@ -10,9 +9,5 @@ uint64_t usable_memory();
 
 /// The limit that `ulimit` sets, which also counts memory that is reserved and never touched. UINT64_MAX for none.
 uint64_t address_space_limit();
-
-/// Whether standard error is a terminal that can redraw a line.
-bool stderr_is_terminal();
-size_t terminal_width();
 
 }  // namespace rubble

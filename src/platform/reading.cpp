@@ -1,48 +1,32 @@
 #include "platform/reading.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <xxhash.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <memory>
 #include <new>
 #include <system_error>
 
 #include "diagnostics/diagnostics.h"
-#include "platform/descriptor.h"
+#include "platform/open_file.h"
+#include "platform/paths.h"
 
 namespace rubble {
 namespace {
 
-/// Hands each block to `take`. False, with errno set, if the file cannot be read to its end.
+/// Hands each block to `take`. False if the file cannot be read to its end.
 template <class Take>
-bool read_blocks(const Descriptor& file, const Take& take) {
+bool read_blocks(const OpenFile& file, const Take& take) {
   std::array<uint8_t, 65536> block;
   for (;;) {
-    const ssize_t count = read(file.number(), block.data(), block.size());
-    if (count > 0) take(std::span<const uint8_t>(block.data(), count));
-    if (count == 0 || (count < 0 && errno != EINTR)) return count == 0;
+    const std::optional<size_t> count = file.read(block);
+    if (!count || *count == 0) return count.has_value();
+    take(std::span<const uint8_t>(block.data(), *count));
   }
 }
 
 }  // namespace
-
-std::optional<FileIdentity> identity_of(const std::filesystem::path& file) {
-  struct stat status {};
-  if (stat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
-  return FileIdentity{static_cast<uint64_t>(status.st_dev), status.st_ino};
-}
-
-std::string change_stamp(const std::filesystem::path& file) {
-  struct stat status {};
-  if (stat(file.c_str(), &status) != 0) return {};
-  std::error_code ignored;
-  return std::to_string(status.st_ino) + " " + std::to_string(status.st_size) + " " + std::to_string(status.st_ctime) +
-         " " + std::to_string(std::filesystem::last_write_time(file, ignored).time_since_epoch().count());
-}
 
 template <class Bytes>
 Bytes read_whole_file(const std::filesystem::path& file, uint64_t most_bytes) {
@@ -58,14 +42,16 @@ Bytes read_whole_file(const std::filesystem::path& file, uint64_t most_bytes) {
     const auto* first = reinterpret_cast<const typename Bytes::value_type*>(block.data());
     bytes.insert(bytes.end(), first, first + block.size());
   };
-  const Descriptor stream(open(file.c_str(), O_RDONLY | O_CLOEXEC));
-  if (struct stat status{}; stream && fstat(stream.number(), &status) == 0) {
-    check_size(status.st_size);
-    bytes.reserve(status.st_size);
+  const OpenFile stream(file, OpenFile::Mode::read);
+  if (stream) {
+    const uint64_t size = stream.size();
+    check_size(size);
+    bytes.reserve(size);
     if (read_blocks(stream, append)) return bytes;
   }
-  if (errno == ENOMEM) throw std::bad_alloc();
-  throw Error(Fault::input, "cannot be read: " + std::generic_category().message(errno));
+  const std::error_code error = last_error();
+  if (error == std::errc::not_enough_memory) throw std::bad_alloc();
+  throw Error(Fault::input, "cannot be read: " + error.message());
 }
 template std::string read_whole_file(const std::filesystem::path&, uint64_t);
 template std::vector<uint8_t> read_whole_file(const std::filesystem::path&, uint64_t);
@@ -74,7 +60,7 @@ uint64_t content_hash(std::span<const uint8_t> bytes) { return XXH3_64bits(bytes
 
 std::optional<uint64_t> file_hash(const std::filesystem::path& file) {
   if (!identity_of(file)) return std::nullopt;
-  const Descriptor stream(open(file.c_str(), O_RDONLY | O_CLOEXEC));
+  const OpenFile stream(file, OpenFile::Mode::read);
   const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(), XXH3_freeState);
   if (!state) throw std::bad_alloc();
   if (!stream) return std::nullopt;
@@ -84,20 +70,14 @@ std::optional<uint64_t> file_hash(const std::filesystem::path& file) {
 }
 
 bool lies_within(const std::filesystem::path& target, const std::filesystem::path& folder) {
-  std::error_code ignored;
-  const std::filesystem::path inner = std::filesystem::canonical("." / target, ignored);
-  const std::filesystem::path outer = std::filesystem::canonical("." / folder, ignored);
-  return !outer.empty() && std::ranges::mismatch(outer, inner).in1 == outer.end();
+  if (!path_exists("." / target) || !path_exists("." / folder)) return false;
+  const std::optional<std::filesystem::path> way = way_to(real_path(target), real_path(folder));
+  return way && *way->begin() != "..";
 }
 
 std::filesystem::path path_between(const std::filesystem::path& folder, const std::filesystem::path& target) {
-  const auto real = [](const std::filesystem::path& path) {
-    std::error_code error;
-    const std::filesystem::path full = std::filesystem::absolute(path / ".");
-    const std::filesystem::path found = std::filesystem::weakly_canonical(full, error);
-    return ((error ? full : found) / ".").lexically_normal().parent_path();
-  };
-  return real(target).lexically_relative(real(folder));
+  const std::filesystem::path real_target = real_path(target);
+  return way_to(real_target, real_path(folder)).value_or(real_target);
 }
 
 }  // namespace rubble

@@ -33,8 +33,8 @@ class WorkerProcess {
 
  private:
   std::FILE* stream_ = nullptr;
-  int socket_ = -1;
-  int process_ = 0;
+  intptr_t questions_ = -1;  ///< Where send() writes.
+  intptr_t process_ = 0;
 };
 
 /// Processor time, not wall-clock time, so that a busy machine fails no good file.

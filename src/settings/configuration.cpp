@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "platform/paths.h"
 #include "platform/reading.h"
 #include "settings/nearest.h"
 #include "settings/presets.h"
@@ -19,22 +20,20 @@ void append_names(std::vector<std::string>& names, const std::map<std::string, G
 }
 
 bool look_for(const std::filesystem::path& file, Layers& layers) {
-  std::error_code ignored;
-  return std::filesystem::exists(layers.files.emplace_back(file), ignored);
+  return path_exists(layers.files.emplace_back(file));
 }
 
 /// With `..` followed as the file system would, but links to folders left as the user named them.
-std::filesystem::path full_path(const std::filesystem::path& file) {
-  const std::filesystem::path full = std::filesystem::absolute(file);
-  if (std::find(full.begin(), full.end(), "..") == full.end()) return full.lexically_normal();
-  return std::filesystem::weakly_canonical(full.parent_path()) / full.filename();
+std::filesystem::path place_of_file(const std::filesystem::path& file) {
+  if (std::find(file.begin(), file.end(), "..") == file.end()) return full_path(file);
+  return real_path(file.parent_path()) / file.filename();
 }
 
 std::optional<std::filesystem::path> nearest_file(const std::filesystem::path& model, Layers& layers) {
-  const std::filesystem::path base = model.is_absolute() ? "" : std::filesystem::current_path();
-  for (std::filesystem::path folder = full_path(model); folder.has_relative_path();) {
+  for (std::filesystem::path folder = place_of_file(model); folder.has_relative_path();) {
     folder = folder.parent_path();
-    const std::filesystem::path file = (folder / "rubble.json").lexically_proximate(base);
+    std::filesystem::path file = folder / "rubble.json";
+    if (!model.has_root_path()) file = way_to(file, full_path(".")).value_or(file);
     if (look_for(file, layers)) return file;
   }
   return std::nullopt;
@@ -46,7 +45,7 @@ void confine_layer(const std::filesystem::path& file, bool came_with_models, Lay
   layers.is_root_fixed = root.has_value();
   layers.is_confined = root && came_with_models;
   if (root && came_with_models && !lies_within(file, *root))
-    throw Error(Fault::input, file.string() + ": it lies or leads outside --root, and may not be read");
+    throw Error(Fault::input, path_text(file) + ": it lies or leads outside --root, and may not be read");
 }
 
 }  // namespace
@@ -77,12 +76,13 @@ Configuration::Configuration(const Json& flags, std::optional<std::filesystem::p
 
 void Configuration::resolve(const std::filesystem::path& model, const std::string& path_in_run, Layers& layers,
                             Diagnostics& diagnostics) const {
-  const std::filesystem::path own_file = model.string() + ".rubble.json";
+  const std::filesystem::path own_file = path_text(model) + ".rubble.json";
   const bool has_own_file = look_for(own_file, layers);
   layers.options.root = root_;
   if (file_) layers.files.push_back(*file_);
   if (const std::optional<std::filesystem::path> file = file_ ? file_ : nearest_file(model, layers)) {
-    const std::string path = full_path(model).lexically_relative(full_path(*file).parent_path()).generic_string();
+    const std::string path =
+        path_text(way_to(place_of_file(model), place_of_file(*file).parent_path()).value_or("../"));
     confine_layer(*file, !file_ && root_ && lies_within(file->parent_path(), *root_), layers);
     read_layer(shared_document(*file), path.starts_with("../") ? path_in_run : path, layers);
     for (PartRule& rule : layers.options.settings.parts) rule.shared = true;
@@ -90,7 +90,7 @@ void Configuration::resolve(const std::filesystem::path& model, const std::strin
   }
   if (has_own_file) {
     confine_layer(own_file, true, layers);
-    read_layer({read_text_file(own_file), own_file.string()}, model.filename().string(), layers);
+    read_layer({read_text_file(own_file), path_text(own_file)}, model.filename().string(), layers);
   }
   layers.is_confined = false;
   read_flags(flags_, layers);
@@ -107,7 +107,7 @@ const JsonFile& Configuration::shared_document(const std::filesystem::path& file
   const std::lock_guard lock(mutex_);
   const auto found = documents_.find(file);
   if (found != documents_.end()) return found->second;
-  return documents_.try_emplace(file, read_text_file(file), file.string()).first->second;
+  return documents_.try_emplace(file, read_text_file(file), path_text(file)).first->second;
 }
 
 void Configuration::check_names(const Layers& layers, Diagnostics& diagnostics) const {

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "diagnostics/diagnostics.h"
+#include "text/decimal.h"
 
 namespace rubble {
 namespace {
@@ -122,7 +123,7 @@ Json json_number(double value) {
 std::optional<Json> parse_number(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   const auto reads_as = [&](auto& value) {
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    const auto [end, error] = number_from_chars(text.data(), text.data() + text.size(), value);
     return error == std::errc() && end == text.data() + text.size();
   };
   if (uint64_t whole = 0; reads_as(whole)) return Json(whole);

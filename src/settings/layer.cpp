@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "diagnostics/diagnostics.h"
+#include "platform/paths.h"
 #include "platform/reading.h"
 #include "settings/glob.h"
 #include "settings/key_binding.h"
@@ -124,9 +125,9 @@ class LayerReader {
       case ValueKind::colour:
         return key.store(linear_rgba(value));
       case ValueKind::image:
-        return key.store(image_at(value, path).string());
+        return key.store(path_text(image_at(value, path)));
       case ValueKind::folder:
-        return key.store(folder_at(value, path).string());
+        return key.store(path_text(folder_at(value, path)));
       case ValueKind::sites:
         return key.store(binding::encode(sites_of(value, path)));
       case ValueKind::codes: {
@@ -168,19 +169,18 @@ class LayerReader {
 
   std::filesystem::path folder_at(const Json& value, const std::string& path) const {
     std::filesystem::path found = path_named(value);
-    if (std::error_code ignored; !is_trial_ && !std::filesystem::is_directory(found, ignored))
-      refuse(value, path, "there is no folder " + found.string());
+    if (!is_trial_ && !is_folder(found)) refuse(value, path, "there is no folder " + path_text(found));
     return found;
   }
 
   std::filesystem::path file_at(const Json& value, const std::string& path) {
     std::filesystem::path found = path_named(value);
-    if (std::error_code ignored; !is_trial_ && !std::filesystem::exists(found, ignored)) {
+    if (!is_trial_ && !path_exists(found)) {
       layers_.files.push_back(found);
-      refuse(value, path, "there is no file " + found.string());
+      refuse(value, path, "there is no file " + path_text(found));
     }
     if (layers_.is_confined && !lies_within(found, layers_.options.root.value_or("")))
-      refuse(value, path, found.string() + " lies or leads outside --root, and may not be read");
+      refuse(value, path, path_text(found) + " lies or leads outside --root, and may not be read");
     return found;
   }
 
@@ -192,7 +192,7 @@ class LayerReader {
     if (value.is_array() && !value.empty()) return sites_from_json(value, *file_);
     if (value.is_array() || is_trial_) return {};
     const std::filesystem::path found = layers_.files.emplace_back(file_at(value, path));
-    return parse_sites(read_text_file(found), found.string());
+    return parse_sites(read_text_file(found), path_text(found));
   }
 
   const JsonFile* file_;

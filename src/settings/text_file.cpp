@@ -1,6 +1,7 @@
 #include "settings/text_file.h"
 
 #include "diagnostics/diagnostics.h"
+#include "platform/paths.h"
 #include "platform/reading.h"
 #include "text/text.h"
 
@@ -16,7 +17,7 @@ std::string read_text_file(const std::filesystem::path& file) {
     }
     return text;
   } catch (const Error& error) {
-    throw Error(Fault::usage, file.string() + ": " + error.what());
+    throw Error(Fault::usage, path_text(file) + ": " + error.what());
   }
 }
 

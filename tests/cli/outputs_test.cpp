@@ -139,9 +139,10 @@ TEST_F(Outputs, ASignalLeavesEveryBundleWholeAndTheNextRunGoesOn) {
     // With --watch the process is still there for the signal, however fast the machine is.
     start(bake + " --watch");
     ASSERT_TRUE(eventually([&] { return read("log").find("baked") != std::string::npos; }));
-    EXPECT_EQ(stop(signal).status, 128 + signal);
+    EXPECT_EQ(stop(signal).status, status_after(signal));
     EXPECT_EQ(rubble("validate out/*.rubble").status, 0);
-    if (signal != SIGKILL) {
+    // Wine makes Ctrl-C of SIGINT, and ends at once on the others.
+    if (is_under_wine() ? signal == SIGINT : signal != SIGKILL) {
       EXPECT_EQ(shell("find out -name '*.tmp'").out, "");
     }
     EXPECT_THAT(statuses_of(bake), ::testing::Contains("cached"));

@@ -42,7 +42,8 @@ Sandbox::~Sandbox() {
 
 pid_t Sandbox::spawn(const std::string& script) const {
   const std::string whole = "cd \"$1/work\" && PATH=$2:$PATH && exec </dev/null >../out 2>../err\n" + script;
-  const fs::path tools = fs::path(RUBBLE_EXECUTABLE).parent_path();
+  const fs::path tools =
+      is_under_wine() ? RUBBLE_SOURCE_DIR "/tests/cli/wine" : fs::path(RUBBLE_EXECUTABLE).parent_path();
   const std::array<const char*, 7> argv = {"sh", "-c", whole.c_str(), "sh", root_.c_str(), tools.c_str()};
   // A test runner that was itself started in the background passes SIGINT on as ignored.
   posix_spawnattr_t attributes;
@@ -146,6 +147,13 @@ void Sandbox::write_textured_box(const std::string& stem) const {
 void Sandbox::write_png(const std::string& name, uint8_t red) const {
   const std::vector<uint8_t> png = encode_png({1, 1, {red, 100, 50, 255}});
   write(name, {png.begin(), png.end()});
+}
+
+bool is_under_wine() { return std::getenv("RUBBLE_WINDOWS_PROGRAM") != nullptr; }
+
+int status_after(int signal) {
+  constexpr int kLowByteOfControlCExit = 0x3a;
+  return is_under_wine() && signal == SIGINT ? kLowByteOfControlCExit : 128 + signal;
 }
 
 std::string read_file(const fs::path& file) {

@@ -68,6 +68,12 @@ class Sandbox : public ::testing::Test {
   pid_t background_ = 0;
 };
 
+/// Whether `rubble` is the Windows program.
+bool is_under_wine();
+
+/// The status of a run that this signal has ended.
+int status_after(int signal);
+
 std::string read_file(const std::filesystem::path& file);
 
 /// Where `document` breaks the schema of this name in schemas/. Empty if it fits.

@@ -50,7 +50,7 @@ TEST_F(Watch, BakesWhatChangesAndOutlivesMistakes) {
   EXPECT_TRUE(eventually([&] { return Json::parse(read("report.json"))["models"].size() == 5; }));
 
   EXPECT_TRUE(std::filesystem::last_write_time(path("out/a.rubble")) == baked_at);
-  EXPECT_EQ(stop(SIGINT).status, 128 + SIGINT);
+  EXPECT_EQ(stop(SIGINT).status, status_after(SIGINT));
 }
 
 TEST_F(Watch, RestoresABundleRemovedDuringAPass) {

@@ -6,6 +6,7 @@
 #include "import/reading/classic_material.h"
 #include "import/reading/text.h"
 #include "import/reading/vertices.h"
+#include "platform/paths.h"
 
 namespace rubble::import {
 namespace {
@@ -29,9 +30,9 @@ uint32_t package_wrap(std::string_view style) {
 ClassicMaterial package_texture(const pugi::xml_node& texture, Package& package, Reading& reading) {
   const std::filesystem::path path = texture.attribute("path").value();
   ClassicMaterial material{path.stem().string()};
-  const std::optional<std::string> bytes = package.archive().read(path.string());
+  const std::optional<std::string> bytes = package.archive().read(path_text(path));
   if (!bytes) {
-    reading.diagnostics.warn("texture-missing", "the texture " + in_quotes(path.string()) + " is not in the file");
+    reading.diagnostics.warn("texture-missing", "the texture " + in_quotes(path_text(path)) + " is not in the file");
   } else if (const auto image = reading.textures.image_from_bytes(path.filename().string(), *bytes)) {
     material.colour_map = {
         reading.textures.texture({*image, 0, 0, package_wrap(texture.attribute("tilestyleu").value()),

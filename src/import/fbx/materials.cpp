@@ -68,7 +68,8 @@ class FbxMaterialReader {
     made_.opacity = properties_.number("opacity").value_or(1 - (red + green + blue) / 3);
     if (const std::optional<float> exponent = properties_.number("shininessexponent")) {
       // For a glossiness g, 3ds Max writes 2 ^ (10 g) and Blender (10 g) ^ 2. Maya's exponent has Blender's range.
-      const float tenths = writer_ == FbxWriter::max ? std::log2(std::max(*exponent, 1.0F)) : std::sqrt(*exponent);
+      const float tenths = writer_ == FbxWriter::max ? static_cast<float>(std::log2(std::max<double>(*exponent, 1)))
+                                                     : std::sqrt(*exponent);
       made_.roughness = static_cast<float>(1 - tenths / 10.0);
     }
     if (writer_ == FbxWriter::blender) {

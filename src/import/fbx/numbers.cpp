@@ -22,7 +22,8 @@ std::optional<float> fbx_text_real(std::string_view word) {
   const double digits = power == std::string_view::npos ? *exact : parse_number(word.substr(0, power)).value_or(0);
   const float value = static_cast<float>(std::trunc(digits)) + static_cast<float>(digits - std::trunc(digits));
   if (power == std::string_view::npos) return value;
-  return value * std::pow(10.0F, static_cast<float>(parse_number(word.substr(power + 1)).value_or(0)));
+  // Rounding to float hides the last bit, in which maths libraries differ.
+  return value * static_cast<float>(std::pow(10.0, parse_number(word.substr(power + 1)).value_or(0)));
 }
 
 [[noreturn]] void refuse_fbx_array(const FbxRecord& record) {

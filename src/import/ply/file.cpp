@@ -17,9 +17,9 @@ NumberType ply_type(std::string_view name) {
   // Each has an old name and a new one, in NumberType's order.
   constexpr std::array kNames{"char", "int8",  "uchar", "uint8",  "short", "int16",   "ushort", "uint16",
                               "int",  "int32", "uint",  "uint32", "float", "float32", "double", "float64"};
-  const auto* found = std::ranges::find(kNames, lower_case(name));
-  if (found == kNames.end()) refuse("its header has the unknown type " + in_quotes(name));
-  return static_cast<NumberType>((found - kNames.begin()) / 2);
+  const size_t index = std::ranges::find(kNames, lower_case(name)) - kNames.begin();
+  if (index == kNames.size()) refuse("its header has the unknown type " + in_quotes(name));
+  return static_cast<NumberType>(index / 2);
 }
 
 PlyProperty parse_property(std::string_view line) {

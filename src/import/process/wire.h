@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "import/import.h"
+#include "platform/paths.h"
 
 // What a worker sends to its parent. Both are one executable, so plain structs travel as their bytes.
 namespace rubble::import {
@@ -69,7 +70,7 @@ class Wire {
   }
   void carry(std::string& text) { carry_rows(text); }
   void carry(FileRead& file) {
-    std::string path = file.path.string();
+    std::string path = path_text(file.path);
     (*this)(path, file.hash);
     file.path = path;
   }

@@ -13,6 +13,7 @@
 #include "import/read_model.h"
 #include "import/reading/text.h"
 #include "platform/heap.h"
+#include "platform/paths.h"
 #include "platform/reading.h"
 #include "platform/worker_process.h"
 #include "scene/pixels.h"
@@ -79,7 +80,7 @@ class Parent : public ReadObserver {
 
   /// A worker that listed the folder itself would make a batch's time grow with the square of its models.
   std::optional<std::string> entry_like(const std::filesystem::path& folder, const std::string& name) override {
-    std::string folder_text = folder.string(), name_text = name;
+    std::string folder_text = path_text(folder), name_text = name;
     tell(Report::find_entry, folder_text, name_text);
     const std::vector<uint8_t> entry = listen();
     return entry.empty() ? std::nullopt : std::optional(std::string(entry.begin(), entry.end()));
@@ -143,15 +144,20 @@ std::vector<std::string> worker_arguments(const std::filesystem::path& model, co
   // A program that ignored the flag would start copies of itself without end.
   if (!main_starts_workers) throw bug("main() must call run_import_worker() before any import");
   const char* up = !options.z_up ? "-" : *options.z_up ? "z" : "y";
-  return {"rubble", kWorkerFlag,          model.string(), std::to_string(std::bit_cast<uint64_t>(options.scale)),
-          up,       options.root.string()};
+  return {"rubble",
+          kWorkerFlag,
+          path_text(model),
+          std::to_string(std::bit_cast<uint64_t>(options.scale)),
+          up,
+          path_text(options.root)};
 }
 
 }  // namespace import
 
 std::optional<std::string> breach_of_root(const std::filesystem::path& file, const std::filesystem::path& root) {
   if (root.empty() || lies_within(file, root)) return std::nullopt;
-  return "the file \"" + file.string() + "\" lies or leads outside --root " + root.string() + ", and may not be read";
+  return "the file \"" + path_text(file) + "\" lies or leads outside --root " + path_text(root) +
+         ", and may not be read";
 }
 
 std::optional<int> run_import_worker(int argc, char** argv) {

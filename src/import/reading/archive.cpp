@@ -8,6 +8,7 @@
 #include "import/reading/limits.h"
 #include "import/reading/reading.h"
 #include "import/reading/text.h"
+#include "platform/paths.h"
 
 namespace rubble::import {
 namespace {
@@ -21,7 +22,7 @@ std::string archive_key(std::string_view name) {
 
 }  // namespace
 
-Archive::Archive(SourceFiles& files) : files_(files), zip_(unzOpen64(files.model().string().c_str()), unzClose) {
+Archive::Archive(SourceFiles& files) : files_(files), zip_(unzOpen64(path_for_c(files.model()).c_str()), unzClose) {
   if (!zip_) refuse("the file is cut short or damaged: it is not a whole ZIP archive");
   for (int status = unzGoToFirstFile(zip_.get()); status == UNZ_OK; status = unzGoToNextFile(zip_.get())) {
     std::array<char, 4096> name{};

@@ -5,6 +5,7 @@
 
 #include "import/reading/limits.h"
 #include "import/reading/text.h"
+#include "platform/paths.h"
 #include "platform/reading.h"
 
 namespace rubble::import {
@@ -16,14 +17,14 @@ namespace fs = std::filesystem;
 constexpr int kMostMatchedFolders = 2;
 
 bool has_drive(const fs::path& path) {
-  const std::string text = path.string();
+  const std::string text = path_text(path);
   return text.size() > 2 && text[1] == ':' && text[2] == '/';
 }
 
 }  // namespace
 
 std::optional<fs::path> SourceFiles::entry_in_any_case(const fs::path& folder, const std::string& name) {
-  if (std::error_code ignored; fs::exists(folder / name, ignored)) return folder / name;
+  if (path_exists(folder / name) && is_spelt_as_on_disk(folder, name)) return folder / name;
   const std::optional<std::string> entry = observer_.entry_like(folder, name);
   return entry ? std::optional(folder / *entry) : std::nullopt;
 }
@@ -36,14 +37,13 @@ std::optional<std::string> SourceFiles::read(const fs::path& path, Use use) {
   };
 
   // Opening a pipe or a device could block for ever.
-  std::error_code error;
-  const uint64_t size = fs::file_size(path, error);
-  if (error) {
+  const std::optional<uint64_t> size = size_of_file(path);
+  if (!size) {
     report(std::nullopt);
     return std::nullopt;
   }
   observer_.about_to_read(path);
-  if (first_time) observer_.expect_work(size);
+  if (first_time) observer_.expect_work(*size);
   try {
     auto bytes = read_whole_file<std::string>(path, kMostFileBytes);
     report(content_hash(bytes_of(bytes)));
@@ -56,7 +56,8 @@ std::optional<std::string> SourceFiles::read(const fs::path& path, Use use) {
 
 std::optional<FoundFile> SourceFiles::read_in_any_case(const fs::path& folder, const fs::path& relative, Use use) {
   fs::path path = folder / relative;
-  std::optional<std::string> bytes = read(path, use);
+  // A bundle may hold the name, which must be the one on disk on every system.
+  std::optional<std::string> bytes = is_spelt_as_on_disk(folder, relative) ? read(path, use) : std::nullopt;
   if (!bytes) {
     path = folder;
     for (const fs::path& name : relative) {
@@ -73,7 +74,7 @@ std::optional<FoundFile> SourceFiles::read_in_any_case(const fs::path& folder, c
 std::optional<FoundFile> SourceFiles::find(std::string_view name, const fs::path& folder, Use use) {
   const fs::path path = portable_path(name);
   if (!path.has_filename()) return std::nullopt;
-  if (path.is_relative() && !has_drive(path)) {
+  if (!path.has_root_directory() && !has_drive(path)) {
     if (auto found = read_in_any_case(folder, path, use)) return found;
   }
   // What lies by the model comes before an absolute path, so that every checkout gives the same result.
@@ -86,7 +87,7 @@ std::optional<FoundFile> SourceFiles::find(std::string_view name, const fs::path
   for (auto tail = tails.rbegin(); tail != tails.rend(); ++tail) {
     if (auto found = read_in_any_case(folder, *tail, use)) return found;
   }
-  if (path.is_relative()) return std::nullopt;
+  if (!path.has_root_directory()) return std::nullopt;
   std::optional<std::string> bytes = read(path, use);
   if (!bytes) return std::nullopt;
   return FoundFile{path, std::move(*bytes)};
@@ -111,7 +112,7 @@ fs::path portable_path(std::string_view name) {
   std::string text = name.starts_with("file://") ? percent_decoded(name.substr(7)) : std::string(name);
   std::ranges::replace(text, '\\', '/');
   while (text.starts_with("./")) text.erase(0, text.find_first_not_of('/', 1));
-  return text;
+  return path_from_text(text);
 }
 
 }  // namespace rubble::import

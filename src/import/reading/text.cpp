@@ -5,6 +5,8 @@
 #include <limits>
 #include <span>
 
+#include "text/decimal.h"
+
 namespace rubble::import {
 namespace {
 
@@ -13,7 +15,7 @@ bool is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 template <class Number>
 std::errc parse_whole(std::string_view word, Number& value) {
   if (word.starts_with('+')) word.remove_prefix(1);
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+  const auto [end, error] = number_from_chars(word.data(), word.data() + word.size(), value);
   return end == word.data() + word.size() ? error : std::errc::invalid_argument;
 }
 

@@ -4,14 +4,14 @@
 
 #include "import/reading/image_file.h"
 #include "import/reading/text.h"
+#include "platform/paths.h"
 #include "scene/gpu_image.h"
 
 namespace rubble::import {
 namespace {
 
 std::string path_from_folder(const std::filesystem::path& file, const std::filesystem::path& folder) {
-  const auto normal = [](const std::filesystem::path& path) { return absolute(path).lexically_normal(); };
-  const std::string path = normal(file).lexically_relative(normal(folder / ".")).generic_string();
+  const std::string path = path_text(way_to(full_path(file), full_path(folder)).value_or(""));
   // A name that is not UTF-8 cannot be written in JSON, so that image has to be embedded.
   return as_utf8(path) == path ? path : "";
 }
@@ -19,7 +19,7 @@ std::string path_from_folder(const std::filesystem::path& file, const std::files
 }  // namespace
 
 std::optional<uint32_t> TextureStore::image_from_file(const std::string& name, const std::filesystem::path& folder) {
-  const auto [known, is_new] = by_name_.try_emplace({folder.string(), name});
+  const auto [known, is_new] = by_name_.try_emplace({path_text(folder), name});
   if (!is_new) return known->second;
   try {
     known->second = load(name, folder);
@@ -35,7 +35,7 @@ std::optional<uint32_t> TextureStore::load(const std::string& name, const std::f
   const std::string extension = extension_of(portable_path(name));
   const bool other_format = extension != ".png" && is_image_extension(extension);
   if (other_format && (!found || is_undecodable_image(found->bytes))) {
-    const std::string png = portable_path(name).replace_extension(".png").string();
+    const std::string png = path_text(portable_path(name).replace_extension(".png"));
     if (std::optional<FoundFile> twin = files_.find_texture(png, folder)) {
       diagnostics_.note("texture-substituted",
                         in_quotes(twin->path.filename().string()) + " was used for the texture " + in_quotes(name));
@@ -47,7 +47,7 @@ std::optional<uint32_t> TextureStore::load(const std::string& name, const std::f
                       "the texture " + in_quotes(name) + " was not found; put it beside the model to keep it");
     return std::nullopt;
   }
-  const auto [known, is_new] = by_path_.try_emplace(found->path.lexically_normal().string());
+  const auto [known, is_new] = by_path_.try_emplace(path_text(found->path.lexically_normal()));
   if (is_new) {
     known->second = add(found->path.filename().string(), found->bytes, path_from_folder(found->path, files_.folder()));
   }

@@ -23,24 +23,30 @@ constexpr int kPatrolMicroseconds = 10'000;
 
 std::atomic<double> allowed_seconds;
 std::atomic<double> allowed_bytes;
+std::atomic<double> first_peak;
 std::atomic<int> watched_pipe;
 
+/// Linux carries the parent's peak over, so only its rise is the worker's.
+double peak_resident_bytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+#ifdef __APPLE__
+  return static_cast<double>(usage.ru_maxrss);
+#else
+  return static_cast<double>(usage.ru_maxrss) * 1024;
+#endif
+}
+
 double resident_bytes() {
-#ifdef __linux__
-  // Linux carries the parent's peak over into getrusage(), so it would count a large batch against a small file.
   std::array<char, 64> text{};
   const int file = open("/proc/self/statm", O_RDONLY);
+  if (file < 0) return peak_resident_bytes() - first_peak;
   const bool has_text = read(file, text.data(), text.size() - 1) > 0;
   close(file);
   uint64_t total_pages = 0, resident_pages = 0;
   const char* end = text.data() + text.size();
   if (has_text) std::from_chars(std::from_chars(text.data(), end, total_pages).ptr + 1, end, resident_pages);
   return static_cast<double>(resident_pages) * getpagesize();
-#else
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return static_cast<double>(usage.ru_maxrss);
-#endif
 }
 
 [[noreturn]] void end_worker(WorkerEnd end) { _exit(static_cast<int>(end)); }
@@ -61,6 +67,7 @@ void start_watchdog(std::FILE* pipe, const Allowance& allowance) {
   const rlimit no_core_file{0, 0};
   setrlimit(RLIMIT_CORE, &no_core_file);
   extend_allowance(allowance);
+  first_peak = peak_resident_bytes();
   watched_pipe = fileno(pipe);
   // Assimp would catch std::bad_alloc, and go on without the object that it was reading.
   std::set_new_handler([] { end_worker(WorkerEnd::denied_memory); });
@@ -76,8 +83,8 @@ void start_watchdog(std::FILE* pipe, const Allowance& allowance) {
 }
 
 void extend_allowance(const Allowance& more) {
-  allowed_seconds += more.seconds;
-  allowed_bytes += more.resident_bytes;
+  allowed_seconds = allowed_seconds + more.seconds;
+  allowed_bytes = allowed_bytes + more.resident_bytes;
 }
 
 }  // namespace rubble
