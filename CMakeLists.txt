@@ -8,7 +8,6 @@ option(RUBBLE_BENCHMARKS "Build the benchmarks" OFF)
 option(RUBBLE_WARNINGS_AS_ERRORS "Stop at any compiler warning" OFF)
 option(RUBBLE_SANITIZERS "Build the baker and only its tests, with assertions, ASan and UBSan" OFF)
 option(RUBBLE_ASSERTIONS "Check the baker's invariants as it runs, which is slow" OFF)
-option(RUBBLE_UNOPTIMISED "Build a slow baker, in the least time" OFF)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 if(RUBBLE_TOOL)

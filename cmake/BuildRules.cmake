@@ -29,10 +29,6 @@ if(RUBBLE_SANITIZERS)
   string(APPEND CMAKE_CXX_COMPILE_OBJECT " -Og")  # Last, so that it wins over each target's own level.
 endif()
 
-if(RUBBLE_UNOPTIMISED)
-  string(APPEND CMAKE_CXX_COMPILE_OBJECT " -O0")
-endif()
-
 # rubble_add_library(NAME [WITHOUT subfolder] [PUBLIC libs] [PRIVATE libs]): this folder's sources as rubble_NAME.
 function(rubble_add_library name)
   cmake_parse_arguments(ARG "" "WITHOUT" "PUBLIC;PRIVATE" ${ARGN})

@@ -4,12 +4,12 @@ cmake_minimum_required(VERSION 3.22)
 project(RubbleLibraries LANGUAGES C CXX)
 
 set(SOURCES "" CACHE PATH "The folder of the unpacked source packages")
-option(QUICK "Compile as little as possible: no optimiser, and one importer of Assimp's" OFF)
+option(QUICK "Compile in the least time, with only one importer of Assimp's" OFF)
 
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 if(QUICK)
-  set(optimiser -O0)
+  set(optimiser -O1)  # Less would take longer: MinGW's tools are slow on the many sections of functions not inlined.
 else()
   set(optimiser -O2)
 endif()
