@@ -98,7 +98,7 @@ TEST_F(ThreeMf, MaterialsColoursAndTexturesAreKept) {
   };
   const Scene glass =
       painted("<basematerials id='5'><base name='Oak'/><base name='Glass' displaycolor='#00FF0033'/></basematerials>");
-  EXPECT_EQ(glass.materials.at(0).name, "Glass");
+  EXPECT_EQ(glass.materials.at(0).name, "id5_Glass");
   EXPECT_EQ(material_of(glass)["pbrMetallicRoughness"]["baseColorFactor"], Json({0, 1, 0, 0.2}));
   const Scene red = painted("<m:colorgroup id='5'><m:color color='#000000'/><m:color color='#FF0000'/></m:colorgroup>");
   EXPECT_THAT(red.meshes.at(0).colours.at(0).at(0), testing::Pointwise(testing::FloatNear(1e-6F), Float4{1, 0, 0, 1}));

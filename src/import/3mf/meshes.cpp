@@ -144,8 +144,10 @@ void PackageMeshes::add_materials() {
       return to_gltf_material(package_texture(source, package_, reading_), reading_);
     }
     const auto [red, green, blue, alpha] = linear_from_srgb(package_colour(source.attribute("displaycolor").value()));
-    return to_gltf_material({.name = source.attribute("name").value(), .colour = {red, green, blue}, .opacity = alpha},
-                            reading_);
+    // Release 1 put the group's id before the name, and configurations match on that.
+    const std::string name =
+        "id" + std::string(source.parent().attribute("id").value()) + "_" + source.attribute("name").value();
+    return to_gltf_material({.name = name, .colour = {red, green, blue}, .opacity = alpha}, reading_);
   });
 }
 
