@@ -39,6 +39,8 @@ func test_the_disc_sticks_where_it_touched_stays_with_its_chunk_and_returns() ->
 	var place := wall.get_chunk_transform(chunk).inverse() * disc.global_position
 	wall.explode(disc.global_position, GRENADE_FORCE, 1.0)
 	await wait(2.0)
+	# Attachments follow at the end of a step, and the chunk may still be rolling.
+	await get_tree().process_frame
 	check(disc.global_position.y < 1.0, "it fell")
 	check(disc.global_position.distance_to(wall.get_chunk_transform(chunk) * place) < 0.001, "it is on its chunk")
 

@@ -15,7 +15,9 @@ class ErrorLog:
 		_function: String, _file: String, _line: int, code: String, rationale: String, _notify: bool, _type: int,
 		_backtraces: Array[ScriptBacktrace]
 	) -> void:
-		errors.append(code + " " + rationale)
+		# Jolt says this, and goes on, when steps outrun its threads on a busy machine.
+		if "exceeded the maximum number of jobs" not in code:
+			errors.append(code + " " + rationale)
 
 
 func _initialize() -> void:
