@@ -125,6 +125,7 @@ func test_materials_and_sounds_can_be_overridden_and_are_saved() -> void:
 
 
 func test_a_hundred_instances_made_and_freed_leak_nothing() -> void:
+	await let_sounds_go(get_tree())
 	add_ground()
 	var kept: Array[Resource] = [load("res://tests/wall.rubble"), load("res://tests/prop.rubble")]
 	var objects: Array[float] = []

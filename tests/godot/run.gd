@@ -40,10 +40,7 @@ func _run() -> void:
 			if test.begins_with("test_") and (":" not in wanted or wanted.get_slice(":", 1) in test):
 				ran += 1
 				failed += 0 if await _passes(script, test, error_log) else 1
-	# The audio thread lets go of finished sounds in real time.
-	for frame in 10:
-		OS.delay_msec(20)
-		await process_frame
+	await Suite.let_sounds_go(self)
 	OS.remove_logger(error_log)
 	print("%d tests ran, and %d failed" % [ran, failed])
 	quit(0 if ran > 0 and failed == 0 else 1)

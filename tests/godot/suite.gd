@@ -59,6 +59,13 @@ func wait(seconds: float) -> void:
 		await get_tree().physics_frame
 
 
+## The audio thread lets go of finished sounds in real time, and they count as objects until then.
+static func let_sounds_go(tree: SceneTree) -> void:
+	for frame in 30:
+		OS.delay_msec(20)
+		await tree.process_frame
+
+
 ## Returns whether it came to rest in time.
 func rests(destructible: Destructible3D, most_seconds: float) -> bool:
 	for quarter in ceili(most_seconds * 4.0):
