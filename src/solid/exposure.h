@@ -12,8 +12,8 @@ struct Exposure {
 
   double seen = 0;    ///< In plain view.
   double hiding = 0;  ///< In plain view, where the source shows the front of a face or the sky.
-  double through =
-      0;  ///< The share of that which lay beyond a second new face, seen in at one hole and out at another.
+  /// Of `hiding`, the area that was seen in at one hole and out at another.
+  double through = 0;
 };
 
 /// `source` holds the model's faces before any were added.

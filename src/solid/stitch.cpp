@@ -12,7 +12,6 @@
 #include <map>
 
 #include "diagnostics/invariant.h"
-#include "geometry/buckets.h"
 #include "geometry/disjoint_sets.h"
 #include "geometry/parallel.h"
 #include "geometry/surface_samples.h"
