@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Rubble VERSION 1.0.0 DESCRIPTION "Makes game models destructible" LANGUAGES C CXX)
+project(Rubble VERSION 2.0.0 DESCRIPTION "Makes game models destructible" LANGUAGES C CXX)
 
 option(RUBBLE_TOOL "Build the baker. Off gives the runtime alone, which needs no library" ${PROJECT_IS_TOP_LEVEL})
 option(RUBBLE_TESTS "Build the tests, examples and test asset generator" OFF)

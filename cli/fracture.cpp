@@ -2,7 +2,7 @@
 #include "batch/batch.h"
 #include "export_options.h"
 #include "platform/paths.h"
-#include "text/text.h"
+#include "platform/text.h"
 
 namespace rubble::cli {
 namespace {

@@ -1,6 +1,8 @@
+#include "preview/preview.h"
+
 #include "batch/console.h"
 #include "bundle_file.h"
-#include "export/chunk_colours.h"
+#include "preview/chunk_colours.h"
 #include "settings/value_check.h"
 
 namespace rubble::cli {

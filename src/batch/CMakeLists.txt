@@ -1,4 +1,4 @@
-rubble_add_library(batch PUBLIC rubble_pipeline rubble_import rubble_export rubble_platform rubble_text
+rubble_add_library(batch PUBLIC rubble_pipeline rubble_import rubble_preview rubble_platform
                          PRIVATE TBB::tbb rubble_meshoptimizer)
 set_target_properties(rubble_batch PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(rubble_batch PRIVATE -O1)

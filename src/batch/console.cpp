@@ -7,7 +7,7 @@
 
 #include "platform/paths.h"
 #include "platform/terminal.h"
-#include "text/text.h"
+#include "platform/text.h"
 
 namespace rubble {
 namespace {

@@ -5,8 +5,8 @@
 #include <set>
 
 #include "platform/paths.h"
+#include "platform/text.h"
 #include "platform/writing.h"
-#include "text/text.h"
 
 namespace rubble {
 namespace {

@@ -7,8 +7,8 @@
 #include "import/import.h"
 #include "platform/folder_walk.h"
 #include "platform/paths.h"
+#include "platform/text.h"
 #include "settings/glob.h"
-#include "text/text.h"
 
 namespace rubble {
 namespace {

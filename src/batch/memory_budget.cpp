@@ -5,7 +5,7 @@
 #include "diagnostics/diagnostics.h"
 #include "platform/machine.h"
 #include "platform/paths.h"
-#include "text/text.h"
+#include "platform/text.h"
 
 namespace rubble {
 namespace {

@@ -5,7 +5,7 @@
 #include "batch/baked_json.h"
 #include "batch/version.h"
 #include "platform/paths.h"
-#include "text/text.h"
+#include "platform/text.h"
 
 namespace rubble {
 namespace {

@@ -3,10 +3,10 @@
 #include <climits>
 
 #include "export/rows.h"
+#include "images/gpu_image.h"
+#include "images/pixels.h"
 #include "platform/paths.h"
 #include "platform/reading.h"
-#include "scene/gpu_image.h"
-#include "scene/pixels.h"
 
 namespace rubble {
 

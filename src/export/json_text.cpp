@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "export/rows.h"
-#include "text/decimal.h"
+#include "platform/decimal.h"
 
 namespace rubble {
 namespace {

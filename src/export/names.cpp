@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include "export/rows.h"
-#include "text/text.h"
+#include "platform/text.h"
 
 namespace rubble {
 namespace {

@@ -5,7 +5,7 @@ rubble_find_library(minizip unzip.h)
 rubble_find_library(pugixml pugixml.hpp)
 find_package(ZLIB REQUIRED)
 
-rubble_add_library(import PUBLIC rubble_scene rubble_diagnostics rubble_text rubble_platform
+rubble_add_library(import PUBLIC rubble_images rubble_diagnostics rubble_platform
                    PRIVATE rubble_assimp rubble_draco rubble_webp rubble_minizip rubble_pugixml
                            ZLIB::ZLIB rubble_meshoptimizer nlohmann_json::nlohmann_json)
 

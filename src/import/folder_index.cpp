@@ -1,7 +1,7 @@
 #include "import/folder_index.h"
 
 #include "platform/paths.h"
-#include "text/text.h"
+#include "platform/text.h"
 
 namespace rubble {
 

@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "diagnostics/diagnostics.h"
+#include "geometry/scene.h"
+#include "images/texel_reader.h"
 #include "import/folder_index.h"
 #include "platform/worker_process.h"
-#include "scene/scene.h"
-#include "scene/texel_reader.h"
 
 namespace rubble {
 

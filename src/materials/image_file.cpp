@@ -1,9 +1,9 @@
 #include "materials/image_file.h"
 
 #include "diagnostics/diagnostics.h"
+#include "images/pixels.h"
 #include "platform/paths.h"
 #include "platform/reading.h"
-#include "scene/pixels.h"
 
 namespace rubble {
 

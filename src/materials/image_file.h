@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "scene/scene.h"
+#include "geometry/scene.h"
 
 namespace rubble {
 

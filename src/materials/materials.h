@@ -1,8 +1,8 @@
 #pragma once
 
 #include "fracture/fracture.h"
+#include "images/texel_reader.h"
 #include "plan/plan.h"
-#include "scene/texel_reader.h"
 
 namespace rubble {
 

@@ -5,11 +5,11 @@
 
 #include "geometry/parallel.h"
 #include "geometry/random.h"
+#include "images/gpu_image.h"
+#include "images/pixels.h"
 #include "materials/main_colour.h"
 #include "materials/texels.h"
 #include "plan/areas.h"
-#include "scene/gpu_image.h"
-#include "scene/pixels.h"
 
 namespace rubble {
 namespace {

@@ -5,9 +5,9 @@
 #include <span>
 
 #include "fracture/fracture.h"
+#include "images/texel_reader.h"
 #include "materials/gltf_material.h"
 #include "plan/plan.h"
-#include "scene/texel_reader.h"
 
 namespace rubble {
 

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "scene/pixels.h"
+#include "images/pixels.h"
 
 namespace rubble {
 

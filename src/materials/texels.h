@@ -1,7 +1,7 @@
 #pragma once
 
 #include "geometry/mesh.h"
-#include "scene/texel_reader.h"
+#include "images/texel_reader.h"
 
 namespace rubble {
 

@@ -1,1 +1,2 @@
-rubble_add_library(pipeline PUBLIC rubble_fracture rubble_settings rubble_plan rubble_physics rubble_tables)
+rubble_add_library(pipeline PUBLIC rubble_traits rubble_materials rubble_bundle PRIVATE rubble_meshoptimizer)
+set_target_properties(rubble_pipeline PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -3,7 +3,7 @@
 #include "fracture/hollow/hollow.h"
 #include "geometry/parallel.h"
 #include "materials/vertex_colours.h"
-#include "tables/tables.h"
+#include "pipeline/tables/tables.h"
 
 namespace rubble {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "diagnostics/diagnostics.h"
 #include "diagnostics/stage_timer.h"
-#include "scene/scene.h"
-#include "scene/texel_reader.h"
+#include "geometry/scene.h"
+#include "images/texel_reader.h"
 #include "settings/settings.h"
 #include "solid/repairs.h"
 

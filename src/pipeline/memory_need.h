@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "scene/scene.h"
+#include "geometry/scene.h"
 #include "settings/settings.h"
 
 namespace rubble {

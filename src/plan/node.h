@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "scene/scene.h"
+#include "geometry/scene.h"
+#include "plan/tags.h"
 #include "settings/settings.h"
-#include "tags/tags.h"
 
 namespace rubble {
 

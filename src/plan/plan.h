@@ -6,10 +6,10 @@
 
 #include "diagnostics/diagnostics.h"
 #include "fracture/recipe.h"
+#include "geometry/scene.h"
 #include "physics/physics.h"
 #include "plan/node.h"
 #include "plan/surfaces.h"
-#include "scene/scene.h"
 #include "settings/settings.h"
 
 namespace rubble {

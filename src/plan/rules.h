@@ -5,8 +5,8 @@
 
 #include "diagnostics/diagnostics.h"
 #include "plan/pattern_index.h"
+#include "plan/tags.h"
 #include "settings/settings.h"
-#include "tags/tags.h"
 
 namespace rubble {
 

@@ -6,7 +6,7 @@
 #include "plan/originals.h"
 #include "plan/placement.h"
 #include "plan/stable_ids.h"
-#include "tags/stand_ins.h"
+#include "plan/stand_ins.h"
 
 namespace rubble {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "tags/letters.h"
+#include "plan/letters.h"
 
 namespace rubble {
 namespace {

@@ -1,3 +1,4 @@
+find_package(Boost CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
 if(WIN32)
@@ -6,7 +7,7 @@ else()
   set(other_system windows)
 endif()
 rubble_add_library(platform WITHOUT ${other_system}
-                   PUBLIC rubble_diagnostics PRIVATE rubble_text rubble_xxhash Threads::Threads)
+                   PUBLIC rubble_diagnostics PRIVATE Boost::headers rubble_xxhash Threads::Threads)
 set_target_properties(rubble_platform PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 if(WIN32)

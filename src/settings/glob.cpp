@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "text/text.h"
+#include "platform/text.h"
 
 namespace rubble {
 namespace {

@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "diagnostics/diagnostics.h"
-#include "text/decimal.h"
+#include "platform/decimal.h"
 
 namespace rubble {
 namespace {

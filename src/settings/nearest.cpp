@@ -4,7 +4,7 @@
 #include <numeric>
 #include <vector>
 
-#include "text/text.h"
+#include "platform/text.h"
 
 namespace rubble {
 namespace {

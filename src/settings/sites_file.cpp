@@ -7,7 +7,7 @@
 
 #include "diagnostics/diagnostics.h"
 #include "geometry/choices.h"
-#include "text/text.h"
+#include "platform/text.h"
 
 namespace rubble {
 namespace {

@@ -3,7 +3,7 @@
 #include "diagnostics/diagnostics.h"
 #include "platform/paths.h"
 #include "platform/reading.h"
-#include "text/text.h"
+#include "platform/text.h"
 
 namespace rubble {
 

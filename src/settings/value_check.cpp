@@ -4,9 +4,9 @@
 #include <limits>
 
 #include "diagnostics/diagnostics.h"
+#include "platform/text.h"
 #include "settings/message_codes.h"
 #include "settings/nearest.h"
-#include "text/text.h"
 
 namespace rubble {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "scene/scene.h"
+#include "geometry/scene.h"
 
 namespace rubble::test_models {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "scene/scene.h"
+#include "geometry/scene.h"
 
 namespace rubble::test_models {
 

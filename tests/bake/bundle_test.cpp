@@ -10,7 +10,7 @@
 #include "generator/glb_writer.h"
 #include "geometry/floats.h"
 #include "geometry/random.h"
-#include "tables/draw_order.h"
+#include "pipeline/tables/draw_order.h"
 
 namespace rubble {
 namespace {

@@ -8,8 +8,8 @@
 #include "geometry/closure.h"
 #include "geometry/floats.h"
 #include "geometry/random.h"
+#include "images/pixels.h"
 #include "materials/substances.h"
-#include "scene/pixels.h"
 
 namespace rubble {
 namespace {

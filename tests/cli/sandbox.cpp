@@ -12,7 +12,7 @@
 #include <valijson/schema_parser.hpp>
 #include <valijson/validator.hpp>
 
-#include "scene/pixels.h"
+#include "images/pixels.h"
 
 namespace rubble::testing {
 namespace {

@@ -1,4 +1,4 @@
-rubble_add_tests(export rubble_export rubble_pipeline rubble_test_models nlohmann_json::nlohmann_json TBB::tbb)
+rubble_add_tests(export rubble_preview rubble_pipeline rubble_test_models nlohmann_json::nlohmann_json TBB::tbb)
 
 find_path(VALIJSON_INCLUDE_DIR valijson/validator.hpp REQUIRED)
 target_include_directories(export_tests SYSTEM PRIVATE ${VALIJSON_INCLUDE_DIR})

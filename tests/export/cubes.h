@@ -8,7 +8,7 @@
 #include "bundle/writer.h"
 #include "export/export.h"
 #include "geometry/vec.h"
-#include "scene/pixels.h"
+#include "images/pixels.h"
 
 namespace rubble {
 

@@ -1,5 +1,6 @@
 #include "export/cubes.h"
 #include "geometry/random.h"
+#include "preview/preview.h"
 
 namespace rubble {
 namespace {

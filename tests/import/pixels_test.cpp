@@ -1,9 +1,9 @@
-#include "scene/pixels.h"
+#include "images/pixels.h"
 
 #include <gmock/gmock.h>
 
+#include "images/texel_reader.h"
 #include "import/image_samples.h"
-#include "scene/texel_reader.h"
 
 namespace rubble {
 namespace {

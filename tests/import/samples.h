@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "scene/pixels.h"
+#include "images/pixels.h"
 
 // One box, 1 x 3 x 2 with a corner at the origin, in each format.
 namespace rubble::samples {

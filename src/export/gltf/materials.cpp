@@ -3,8 +3,8 @@
 #include "export/gltf/document.h"
 #include "export/images.h"
 #include "export/rows.h"
-#include "scene/gpu_image.h"
-#include "scene/pixels.h"
+#include "images/gpu_image.h"
+#include "images/pixels.h"
 
 namespace rubble {
 namespace {

@@ -5,7 +5,7 @@
 #include "export/export.h"
 #include "export/json_text.h"
 #include "export/rows.h"
-#include "text/text.h"
+#include "platform/text.h"
 
 namespace rubble {
 namespace {

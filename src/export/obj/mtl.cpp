@@ -5,7 +5,7 @@
 #include "export/names.h"
 #include "export/obj/obj.h"
 #include "export/rows.h"
-#include "scene/gpu_image.h"
+#include "images/gpu_image.h"
 
 namespace rubble {
 namespace {

@@ -6,7 +6,7 @@
 #include "export/collider_shape.h"
 #include "export/names.h"
 #include "export/rows.h"
-#include "export/srgb.h"
+#include "images/srgb.h"
 
 namespace rubble {
 namespace {

@@ -10,8 +10,8 @@
 #include "export/validate/closure.h"
 #include "export/validate/numbers.h"
 #include "geometry/bounds.h"
-#include "scene/gpu_image.h"
-#include "scene/pixels.h"
+#include "images/gpu_image.h"
+#include "images/pixels.h"
 
 namespace rubble {
 namespace {

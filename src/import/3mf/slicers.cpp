@@ -1,6 +1,6 @@
 #include "import/3mf/slicers.h"
 
-#include "text/text.h"
+#include "platform/text.h"
 
 namespace rubble::import {
 namespace {

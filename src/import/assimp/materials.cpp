@@ -2,9 +2,9 @@
 
 #include <map>
 
+#include "images/pixels.h"
 #include "import/reading/classic_material.h"
 #include "import/reading/limits.h"
-#include "scene/pixels.h"
 
 namespace rubble::import {
 namespace {

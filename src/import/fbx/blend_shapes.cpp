@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "import/reading/reading.h"
-#include "text/text.h"
+#include "platform/text.h"
 
 namespace rubble::import {
 namespace {

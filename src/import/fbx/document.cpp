@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "text/text.h"
+#include "platform/text.h"
 
 namespace rubble::import {
 namespace {

@@ -1,10 +1,10 @@
+#include "images/pixels.h"
 #include "import/import.h"
 #include "import/process/protocol.h"
 #include "import/process/wire.h"
 #include "import/process/worker.h"
 #include "import/reading/text.h"
 #include "platform/reading.h"
-#include "scene/pixels.h"
 
 namespace rubble {
 namespace import {

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "diagnostics/invariant.h"
+#include "images/pixels.h"
 #include "import/process/protocol.h"
 #include "import/process/wire.h"
 #include "import/read_model.h"
@@ -16,7 +17,6 @@
 #include "platform/paths.h"
 #include "platform/reading.h"
 #include "platform/worker_process.h"
-#include "scene/pixels.h"
 
 namespace rubble {
 namespace import {

@@ -7,11 +7,11 @@
 #include <new>
 #include <span>
 
+#include "images/gpu_image.h"
+#include "images/pixels.h"
 #include "import/reading/limits.h"
 #include "import/reading/reading.h"
 #include "import/reading/text.h"
-#include "scene/gpu_image.h"
-#include "scene/pixels.h"
 
 namespace rubble::import {
 namespace {

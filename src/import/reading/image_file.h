@@ -3,8 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "geometry/scene.h"
 #include "import/reading/source_files.h"
-#include "scene/scene.h"
 
 namespace rubble::import {
 

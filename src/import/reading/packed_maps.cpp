@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "scene/pixels.h"
+#include "images/pixels.h"
 
 namespace rubble::import {
 namespace {

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "diagnostics/diagnostics.h"
+#include "geometry/scene.h"
 #include "import/reading/source_files.h"
 #include "import/reading/texture_store.h"
-#include "scene/scene.h"
 
 namespace rubble::import {
 

@@ -5,7 +5,7 @@
 #include <limits>
 #include <span>
 
-#include "text/decimal.h"
+#include "platform/decimal.h"
 
 namespace rubble::import {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "images/gpu_image.h"
 #include "import/reading/image_file.h"
 #include "import/reading/text.h"
 #include "platform/paths.h"
-#include "scene/gpu_image.h"
 
 namespace rubble::import {
 namespace {

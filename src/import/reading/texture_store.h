@@ -10,9 +10,9 @@
 #include <tuple>
 
 #include "diagnostics/diagnostics.h"
+#include "geometry/scene.h"
+#include "images/pixels.h"
 #include "import/reading/source_files.h"
-#include "scene/pixels.h"
-#include "scene/scene.h"
 
 namespace rubble::import {
 

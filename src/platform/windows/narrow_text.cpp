@@ -3,7 +3,7 @@
 #include <cwchar>
 #include <string_view>
 
-#include "text/text.h"
+#include "platform/text.h"
 
 /// A character beyond 16 bits takes two calls, with its second half waiting in `state`. A stray byte is Latin-1.
 extern "C" size_t __wrap_mbrtowc(wchar_t* unit, const char* text, size_t size, std::mbstate_t* state) {

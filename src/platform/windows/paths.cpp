@@ -4,8 +4,8 @@
 
 #include "platform/open_file.h"
 #include "platform/reading.h"
+#include "platform/text.h"
 #include "platform/windows/win32.h"
-#include "text/text.h"
 
 namespace rubble {
 namespace {

@@ -1,0 +1,90 @@
+#include "pipeline/tables/mesh_rows.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "diagnostics/diagnostics.h"
+#include "geometry/floats.h"
+#include "geometry/parallel.h"
+
+namespace rubble {
+namespace {
+
+rubble_span take_rows(uint64_t& used, size_t count) {
+  const rubble_span span{static_cast<uint32_t>(used), static_cast<uint32_t>(count)};
+  used += count;
+  if (used > UINT32_MAX / sizeof(rubble_float3))
+    throw Error(Fault::input, "the bundle would be larger than 4 GiB; try fewer --chunks");
+  return span;
+}
+
+/// Gives each mesh its place in the tables, so that they can then be filled in any order.
+void lay_out_meshes(BundleTables& tables, std::span<const CentredMesh> meshes) {
+  uint64_t vertices = 0, triangles = 0, ranges = 0;
+  rubble_mesh most{};
+  for (size_t i = 0; i < meshes.size(); ++i) {
+    const Mesh& mesh = *meshes[i].mesh;
+    rubble_mesh row{take_rows(vertices, meshes[i].order.vertices.size()),
+                    take_rows(triangles, meshes[i].order.triangles.size()), take_rows(ranges, mesh.submeshes.size())};
+    row.uv_sets = mesh.uvs.size();
+    row.colour_sets = mesh.colours.size();
+    row.has_tangents = !mesh.tangents.empty();
+    most.uv_sets = std::max(most.uv_sets, row.uv_sets);
+    most.colour_sets = std::max(most.colour_sets, row.colour_sets);
+    most.has_tangents |= row.has_tangents;
+    tables.meshes.push_back(row);
+    for (const Submesh& submesh : mesh.submeshes)
+      tables.ranges.push_back({submesh.first, submesh.count, submesh.material});
+  }
+  tables.uvs.resize(most.uv_sets);
+  tables.colours.resize(most.colour_sets);
+
+  // Clearing fresh memory takes as long as filling it, so the tables grow side by side.
+  std::vector<std::function<void()>> jobs;
+  const auto grow_table = [&](auto& table, size_t rows) { jobs.emplace_back([&table, rows] { table.resize(rows); }); };
+  grow_table(tables.triangles, triangles);
+  jobs.emplace_back([&] { tables.triangle_neighbours.assign(triangles, RUBBLE_NONE); });
+  grow_table(tables.positions, vertices);
+  grow_table(tables.normals, vertices);
+  if (most.has_tangents) grow_table(tables.tangents, vertices);
+  for (auto& set : tables.uvs) grow_table(set, vertices);
+  for (auto& set : tables.colours) grow_table(set, vertices);
+  for_each_index(jobs.size(), [&](size_t i) { jobs[i](); });
+}
+
+void fill_mesh(BundleTables& tables, const rubble_mesh& row, const CentredMesh& source) {
+  const std::vector<uint32_t>& order = source.order.vertices;
+  const Mesh& mesh = *source.mesh;
+  const auto gather = [&]<class Row>(std::vector<Row>& table, const auto& values) {
+    Row* rows = table.data() + row.vertices.first;
+    for (const uint32_t vertex : order) *rows++ = std::bit_cast<Row>(values[vertex]);
+  };
+  rubble_float3* position = tables.positions.data() + row.vertices.first;
+  for (const uint32_t vertex : order) store(position++->v, mesh.positions[vertex] - source.centre);
+  gather(tables.normals, mesh.normals);
+  if (row.has_tangents) gather(tables.tangents, mesh.tangents);
+  for (uint32_t set = 0; set < row.uv_sets; ++set) gather(tables.uvs[set], mesh.uvs[set]);
+  for (uint32_t set = 0; set < row.colour_sets; ++set) gather(tables.colours[set], mesh.colours[set]);
+  std::ranges::transform(source.order.triangles, tables.triangles.begin() + row.triangles.first,
+                         [](const Triangle& triangle) { return std::bit_cast<rubble_triangle>(triangle); });
+  if (source.neighbour_of_vertex.empty()) return;
+  std::ranges::transform(source.order.triangles, tables.triangle_neighbours.begin() + row.triangles.first,
+                         [&](const Triangle& triangle) { return source.neighbour_of_vertex[order[triangle[0]]]; });
+}
+
+}  // namespace
+
+void add_meshes(BundleTables& tables, std::span<CentredMesh> meshes) {
+  for_each_index(meshes.size(), [&](size_t i) {
+    if (meshes[i].order.triangles.empty()) meshes[i].order = optimise_draw_order(*meshes[i].mesh);
+    meshes[i].mesh->triangles = std::vector<Triangle>();
+  });
+  lay_out_meshes(tables, meshes);
+  for_each_index(meshes.size(), [&](size_t i) {
+    fill_mesh(tables, tables.meshes[i], meshes[i]);
+    *meshes[i].mesh = {};
+    meshes[i].order = {};
+  });
+}
+
+}  // namespace rubble

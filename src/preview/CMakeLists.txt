@@ -1,0 +1,17 @@
+rubble_add_library(preview PUBLIC rubble_export PRIVATE TBB::tbb)
+set_target_properties(rubble_preview PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+# The viewer's page, style and scripts become one string in the executable.
+set(viewer ${CMAKE_CURRENT_SOURCE_DIR}/page/viewer)
+file(GLOB viewer_files ${viewer}/*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${viewer_files})
+foreach(script vectors model textures display camera shaders layers gl_view flat_view panel main)
+  file(READ ${viewer}/${script}.js text)
+  string(APPEND viewer_script "\n${text}")
+endforeach()
+file(READ ${viewer}/viewer.css viewer_style)
+file(READ ${PROJECT_SOURCE_DIR}/src/runtime/LICENSE viewer_licence)
+file(READ ${viewer}/viewer.html viewer_text)
+string(CONFIGURE "${viewer_text}" viewer_text @ONLY)
+configure_file(page/viewer_text.h.in viewer_text.h @ONLY NEWLINE_STYLE UNIX)
+target_include_directories(rubble_preview PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

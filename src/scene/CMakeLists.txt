@@ -1,8 +1,0 @@
-find_package(PNG REQUIRED)
-find_package(JPEG REQUIRED)
-rubble_add_library(scene PUBLIC rubble_geometry PRIVATE PNG::PNG JPEG::JPEG)
-
-find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb mlpack/core/stb/bundled REQUIRED)
-target_include_directories(rubble_scene SYSTEM PRIVATE ${STB_INCLUDE_DIR})
-# Decoding one texture is a third of the bake of a small model, and gains from the vectoriser.
-target_compile_options(rubble_scene PRIVATE -O3)

@@ -1,2 +1,0 @@
-rubble_add_library(tables PUBLIC rubble_traits rubble_materials rubble_bundle PRIVATE rubble_meshoptimizer)
-set_target_properties(rubble_tables PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

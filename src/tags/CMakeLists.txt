@@ -1,1 +1,0 @@
-rubble_add_library(tags PUBLIC rubble_diagnostics)

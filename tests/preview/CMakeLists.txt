@@ -1,0 +1,1 @@
+rubble_add_tests(preview rubble_preview rubble_pipeline rubble_test_models TBB::tbb)

@@ -1,0 +1,213 @@
+#include <tbb/task_arena.h>
+
+#include "export/cubes.h"
+#include "generator/models.h"
+#include "pipeline/bake.h"
+#include "preview/chunk_colours.h"
+#include "preview/loads.h"
+#include "preview/preview.h"
+
+namespace rubble {
+namespace {
+
+/// Seen from the front and assembled, each cube is 88 pixels square, and the middle one is centred at (150, 100).
+PreviewOptions front_view(const char* colour_by = "material") { return {300, 200, 0, 0, 0, colour_by}; }
+
+Pixels drawn(BundleTables tables, const PreviewOptions& options) {
+  return decode_image(make_preview(Opened(std::move(tables)).bundle, "a.png", options).bytes).value_or(Pixels{});
+}
+
+Vec3 colour_at(const Pixels& picture, size_t x, size_t y) {
+  const uint8_t* p = &picture.rgba.at(4 * (y * picture.width + x));
+  return {double(p[0]), double(p[1]), double(p[2])};
+}
+
+/// The channels that are bright, as in "rg" for yellow.
+std::string hue_at(const Pixels& picture, size_t x, size_t y) {
+  std::string hue;
+  for (int channel = 0; channel < 3; ++channel) {
+    if (colour_at(picture, x, y)[channel] > 150) hue += "rgb"[channel];
+  }
+  return hue;
+}
+
+std::string quarters(const Pixels& p) {
+  return hue_at(p, 128, 78) + " " + hue_at(p, 172, 78) + " " + hue_at(p, 128, 122) + " " + hue_at(p, 172, 122);
+}
+
+TEST(Picture, ShowsTheTextureTheRightWayRound) {
+  const Pixels picture = drawn(three_cubes(), front_view());
+  EXPECT_EQ(picture.width, 300);
+  EXPECT_EQ(picture.height, 200);
+  EXPECT_EQ(quarters(picture), "r g b rgb");
+}
+
+TEST(Picture, FollowsTextureTransformsAndVertexColours) {
+  BundleTables tables = three_cubes();
+  tables.materials[kBrick].gltf = tables.add_string(R"({"pbrMetallicRoughness": {"baseColorTexture":
+    {"index": 0, "extensions": {"KHR_texture_transform": {"offset": [0, 0.5]}}}}})");
+  EXPECT_EQ(quarters(drawn(tables, front_view())), "b rgb r g");
+  tables.colours.emplace_back(tables.positions.size(), rubble_float4{{1, 1, 0, 1}});
+  tables.meshes[1].colour_sets = 1;
+  EXPECT_EQ(quarters(drawn(tables, front_view())), " rg r g");
+}
+
+TEST(Picture, GlassShowsWhatIsBehindIt) {
+  BundleTables tables = three_cubes();
+  tables.chunks[2].body.centre[0] = 0;
+  tables.chunks[2].body.centre[2] = 0.05F;
+  tables.chunks[0].body.centre[0] = 0;
+  tables.chunks[0].body.centre[2] = -1;
+  const Pixels picture = drawn(tables, front_view());
+  const Vec3 through = colour_at(picture, 110, 60);
+  EXPECT_GT(through.x, through.y + 80) << "the red behind shows";
+  EXPECT_GT(through.y, 50) << "and so does the glass";
+}
+
+TEST(Picture, TheNearPaneIsDrawnOverTheFarOne) {
+  const auto blue_pixels = [](double yaw) {
+    const Pixels picture = drawn(layered_panes(), {120, 90, 0, yaw, 0});
+    int count = 0;
+    for (size_t i = 0; i < picture.rgba.size(); i += 4) count += picture.rgba[i + 2] > picture.rgba[i] + 100 ? 1 : 0;
+    return count;
+  };
+  EXPECT_EQ(blue_pixels(40), 0);
+  EXPECT_GT(blue_pixels(220), 200);
+}
+
+TEST(Picture, TheMassLegendNamesOnlyRealChunks) {
+  BundleTables tables = three_cubes();
+  const auto labels = [&](std::array<float, 3> masses) {
+    for (size_t i = 0; i < 3; ++i) tables.chunks[i].body.mass = masses[i];
+    std::string text;
+    for (const auto& key : colour_chunks(Opened(tables).bundle, "mass").legend) text += key.label + ";";
+    return text;
+  };
+  EXPECT_EQ(labels({100, 100, 100}), "100 kg;");
+  EXPECT_EQ(labels({123456, 0.25, 0.25}), "0.25 kg;123500 kg;");
+}
+
+TEST(Picture, ExplodingOpensGaps) {
+  PreviewOptions options = front_view("mass");
+  const auto gap = [&] {
+    const Pixels picture = drawn(three_cubes(), options);
+    return length(colour_at(picture, 203, 100) - colour_at(picture, 203, 40)) < 30;
+  };
+  EXPECT_FALSE(gap());
+  options.explode = 1;
+  EXPECT_TRUE(gap());
+}
+
+TEST(Picture, EachSchemeTellsTheRightChunksApart) {
+  const auto alike = [](const char* scheme) {
+    const Pixels picture = drawn(cubes_with_sections(), front_view(scheme));
+    const auto same = [&](size_t a, size_t b) {
+      return length(colour_at(picture, a, 100) - colour_at(picture, b, 100)) < 12;
+    };
+    return std::string(same(62, 150) ? "01" : "") + (same(150, 238) ? "12" : "") + (same(62, 238) ? "02" : "");
+  };
+  EXPECT_EQ(alike("chunk"), "");
+  EXPECT_EQ(alike("mass"), "");
+  EXPECT_EQ(alike("group"), "01");
+  EXPECT_EQ(alike("cluster"), "01");
+  EXPECT_EQ(alike("collider"), "02");
+}
+
+TEST(Picture, LoadIsTheMassThatAChunkCarries) {
+  BundleTables tower = three_cubes();
+  for (rubble_chunk& chunk : tower.chunks) std::swap(chunk.body.centre[0], chunk.body.centre[1]);
+  for (rubble_bond& bond : tower.bonds) {
+    std::swap(bond.centre[0], bond.centre[1]);
+    std::swap(bond.normal[0], bond.normal[1]);
+  }
+  EXPECT_THAT(carried_masses(Opened(tower).bundle), testing::Pointwise(testing::DoubleNear(0.5), {150.1, 50.1, 0.1}));
+}
+
+TEST(Picture, CuttingAwayTakesTheNearestChunksAndShowsTheFacesBehind) {
+  PreviewOptions from_the_pane = front_view("collider");
+  from_the_pane.yaw = 90;
+  const auto middle = [&](double cut_away) {
+    from_the_pane.cut_away = cut_away;
+    const Vec3 colour = colour_at(drawn(cubes_with_sections(), from_the_pane), 150, 100);
+    return colour.x > colour.z + 30 ? "box" : colour.z > colour.x + 30 ? "hull" : "nothing";
+  };
+  EXPECT_STREQ(middle(0), "box");
+  EXPECT_STREQ(middle(0.25), "hull");
+  EXPECT_STREQ(middle(1), "box");
+}
+
+TEST(Picture, AnAssembledModelLooksLikeTheIntactOne) {
+  const auto picture_of = [](const Scene& scene, const Settings& settings, double explode) {
+    Diagnostics diagnostics;
+    StageTimer timer;
+    const Baked baked = bake(scene, settings, {"model"}, diagnostics, timer);
+    const OutputFile png = make_preview(open_bundle(baked.bundle), "a.png", {120, 90, explode});
+    return decode_image(png.bytes).value_or(Pixels{}).rgba;
+  };
+  const auto differing = [&](const Scene& scene, const Settings& settings, double explode) {
+    const auto intact = picture_of(scene, {.chunks = 1}, 0), broken = picture_of(scene, settings, explode);
+    int count = 0;
+    for (size_t i = 0; i < intact.size(); ++i) count += std::abs(intact[i] - broken.at(i)) > 4 ? 1 : 0;
+    return count;
+  };
+  EXPECT_EQ(differing(test_models::pane(), {.chunks = 40}, 0), 0);
+  EXPECT_EQ(differing(test_models::pane(), {.chunks = 12, .roughness = 0.05}, 0), 0);
+  EXPECT_EQ(differing(test_models::wall(), {.chunks = 40, .pattern = Pattern::brick}, 0), 0);
+  EXPECT_GT(differing(test_models::pane(), {.chunks = 40}, 1e-6), 100)
+      << "a model that has come apart shows its cracks";
+}
+
+TEST(Picture, EdgesAreSmoothed) {
+  PreviewOptions options = front_view("mass");
+  options.yaw = 20;
+  const Pixels picture = drawn(three_cubes(), options);
+  int blended = 0;
+  for (size_t x = 60; x < 120; ++x) {
+    const auto darkens = [&](size_t y) { return colour_at(picture, x, y + 1).z < colour_at(picture, x, y).z - 4; };
+    size_t y = 0;
+    while (!darkens(y)) ++y;
+    if (darkens(y + 1)) ++blended;
+  }
+  EXPECT_GT(blended, 30) << "of 60 pixels along a sloping edge";
+}
+
+TEST(Picture, IsTheSameOnOneThreadAndAtAnyPlace) {
+  const Pixels usual = drawn(three_cubes(), {130, 70});
+  BundleTables far = three_cubes();
+  far.model.origin[2] = 1e7;
+  tbb::task_arena(1).execute([&] { EXPECT_TRUE(drawn(far, {130, 70}).rgba == usual.rgba); });
+}
+
+TEST(Picture, DrawsWithoutAnImageThatIsGone) {
+  BundleTables tables = three_cubes();
+  tables.images[0].bytes = {};
+  tables.images[0].path = tables.add_string("gone.png");
+  EXPECT_EQ(quarters(drawn(tables, front_view())), "rgb rgb rgb rgb");
+  EXPECT_THAT(missing_images(Opened(tables).bundle, {}), testing::ElementsAre("gone.png"));
+  EXPECT_THAT(missing_images(Opened().bundle, {}), testing::IsEmpty());
+}
+
+TEST(Picture, WarnsOfAnImageThatItCannotDecode) {
+  Diagnostics diagnostics;
+  const PreviewOptions options{.width = 16, .height = 16, .diagnostics = &diagnostics};
+  BundleTables tables = three_cubes();
+  drawn(tables, options);
+  EXPECT_THAT(diagnostics.warnings, testing::IsEmpty());
+  tables.images[0].bytes.count = 40;
+  drawn(tables, options);
+  ASSERT_EQ(diagnostics.warnings.size(), 1);
+  EXPECT_THAT(diagnostics.warnings[0].text, HasSubstr(R"("Brick", is damaged)"));
+}
+
+TEST(Preview, RefusesWhatItCannotDraw) {
+  const Opened cubes;
+  const auto message = [&](const char* path, const PreviewOptions& options) {
+    return refusal(Fault::usage, [&] { make_preview(cubes.bundle, path, options); });
+  };
+  EXPECT_THAT(message("a.jpg", {}), HasSubstr(".png or .html"));
+  EXPECT_THAT(message("a.png", {0, 10}), HasSubstr("from 1 to"));
+  EXPECT_THAT(message("a.html", front_view("size")), HasSubstr("material, chunk, mass"));
+}
+
+}  // namespace
+}  // namespace rubble

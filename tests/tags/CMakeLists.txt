@@ -1,1 +1,0 @@
-rubble_add_tests(tags rubble_tags)
