@@ -61,13 +61,6 @@ static uint64_t checksum(const uint8_t* bytes, size_t size) {
 
 /* Sections */
 
-#define ADDED_SECTIONS 3u
-
-/* By rubble_section. */
-static const uint32_t added_types[ADDED_SECTIONS] = {FOURCC('C', 'L', 'S', 'T'), FOURCC('T', 'N', 'B', 'R'),
-                                                     FOURCC('S', 'C', 'L', 'D')};
-static const uint32_t added_row_sizes[ADDED_SECTIONS] = {4, 4, 8};
-
 typedef struct known_section {
   rubble_table* table; /* null for a type from a later Rubble */
   uint32_t row_size, alignment;
@@ -79,9 +72,7 @@ static known_section known(rubble_table* table, uint32_t row_size, uint32_t alig
 }
 
 /* The least row sizes are part of the format, and never change. */
-static known_section identify(rubble_bundle* b, rubble_table* model, rubble_table* added, uint32_t type) {
-  for (uint32_t i = 0; i < ADDED_SECTIONS; ++i)
-    if (type == added_types[i]) return known(&added[i], added_row_sizes[i], 4);
+static known_section identify(rubble_bundle* b, rubble_table* model, uint32_t type) {
   const uint32_t set = (type >> 24) - '0', stem = type & 0xffffffu;
   if (stem == FOURCC('U', 'V', 'S', 0) && set < RUBBLE_MAX_SETS) return known(&b->uvs[set], 8, 4);
   if (stem == FOURCC('C', 'O', 'L', 0) && set < RUBBLE_MAX_SETS) return known(&b->colours[set], 16, 4);
@@ -110,6 +101,10 @@ static known_section identify(rubble_bundle* b, rubble_table* model, rubble_tabl
     case FOURCC('P', 'O', 'S', 'N'): return known(&b->positions, 12, 4);
     case FOURCC('N', 'O', 'R', 'M'): return known(&b->normals, 12, 4);
     case FOURCC('T', 'A', 'N', 'G'): return known(&b->tangents, 16, 4);
+    case FOURCC('C', 'L', 'S', 'T'): return known(&b->sections[RUBBLE_SECTION_CHUNK_CLUSTERS], 4, 4);
+    case FOURCC('T', 'N', 'B', 'R'): return known(&b->sections[RUBBLE_SECTION_TRIANGLE_NEIGHBOURS], 4, 4);
+    case FOURCC('S', 'C', 'L', 'D'): return known(&b->sections[RUBBLE_SECTION_STANDING_COLLIDERS], 8, 4);
+    case FOURCC('P', 'C', 'L', 'D'): return known(&b->sections[RUBBLE_SECTION_PART_COLLIDERS], 8, 4);
     default: return known(NULL, 0, 1);
   }
   /* clang-format on */
@@ -121,15 +116,7 @@ static file_section directory_row(const uint8_t* bytes, uint32_t index) {
   return section;
 }
 
-/* rubble_bundle is frozen and does not say where the file starts, so that is found by walking back from the model's
- * row. The walk is short, as only the directory lies between. rubble_open checks that it ends at the right place. */
-static const uint8_t* file_start(const rubble_bundle* b) {
-  const uint8_t* at = (const uint8_t*)b->model - SECTION_ALIGNMENT;
-  while (word_at(at) != MAGIC) at -= SECTION_ALIGNMENT;
-  return at;
-}
-
-static int read_sections(rubble_bundle* b, rubble_table* added, const uint8_t* bytes, const file_header* header) {
+static int read_sections(rubble_bundle* b, const uint8_t* bytes, const file_header* header) {
   rubble_table model = {NULL, 0, 0};
   uint64_t end = sizeof(file_header) + (uint64_t)header->section_count * sizeof(file_section);
   if (end > header->size) return 0;
@@ -139,7 +126,7 @@ static int read_sections(rubble_bundle* b, rubble_table* added, const uint8_t* b
     end = section.offset + (uint64_t)section.count * section.stride;
     if (end > header->size) return 0;
 
-    const known_section kind = identify(b, &model, added, section.type);
+    const known_section kind = identify(b, &model, section.type);
     if (!kind.table) continue;
     if (kind.table->rows || section.stride < kind.row_size || section.stride % kind.alignment != 0) return 0;
     if (kind.row_size == 1 && section.stride != 1) return 0;
@@ -149,7 +136,7 @@ static int read_sections(rubble_bundle* b, rubble_table* added, const uint8_t* b
   }
   if (model.count != 1) return 0;
   b->model = RUBBLE_ROW(rubble_model, model, 0);
-  return file_start(b) == bytes;
+  return 1;
 }
 
 /* Rows */
@@ -329,15 +316,31 @@ static int names_chunks(const rubble_bundle* b, rubble_table table, uint32_t cou
   return table.count == 0 || table.count == count;
 }
 
-static int added_sections_hold(const rubble_bundle* b, const rubble_table* added) {
-  const rubble_table standing = added[RUBBLE_SECTION_STANDING_COLLIDERS];
-  for (uint32_t i = 0; i < standing.count; ++i) {
-    const rubble_span span = *RUBBLE_ROW(rubble_span, standing, i);
-    if (span.count == 0 || !within(span, b->colliders)) return 0;
+static int names_colliders(const rubble_bundle* b, rubble_table table, uint32_t count, uint32_t least) {
+  for (uint32_t i = 0; i < table.count; ++i) {
+    const rubble_span span = *RUBBLE_ROW(rubble_span, table, i);
+    if (span.count < least || !within(span, b->colliders)) return 0;
   }
-  return (standing.count == 0 || standing.count == b->chunks.count) &&
-         names_chunks(b, added[RUBBLE_SECTION_CHUNK_CLUSTERS], b->chunks.count) &&
-         names_chunks(b, added[RUBBLE_SECTION_TRIANGLE_NEIGHBOURS], b->triangles.count);
+  return table.count == 0 || table.count == count;
+}
+
+static int optional_sections_hold(const rubble_bundle* b) {
+  return names_chunks(b, b->sections[RUBBLE_SECTION_CHUNK_CLUSTERS], b->chunks.count) &&
+         names_chunks(b, b->sections[RUBBLE_SECTION_TRIANGLE_NEIGHBOURS], b->triangles.count) &&
+         names_colliders(b, b->sections[RUBBLE_SECTION_STANDING_COLLIDERS], b->chunks.count, 1) &&
+         names_colliders(b, b->sections[RUBBLE_SECTION_PART_COLLIDERS], b->parts.count, 0);
+}
+
+/* A stand-in takes no memory: its rows are one constant with a stride of 0, or a column of another table. */
+static void stand_in_for_missing_sections(rubble_bundle* b) {
+  static const uint32_t none = RUBBLE_NONE;
+  const rubble_table no_neighbours = {(const uint8_t*)&none, b->triangles.count, 0};
+  b->triangle_neighbours = b->sections[RUBBLE_SECTION_TRIANGLE_NEIGHBOURS];
+  if (b->triangle_neighbours.count == 0) b->triangle_neighbours = no_neighbours;
+  b->standing_colliders = b->sections[RUBBLE_SECTION_STANDING_COLLIDERS];
+  if (b->standing_colliders.count == b->chunks.count) return;
+  b->standing_colliders = b->chunks;
+  b->standing_colliders.rows += offsetof(rubble_chunk, colliders);
 }
 
 static rubble_result read_header(file_header* header, const uint8_t* bytes, size_t size) {
@@ -365,29 +368,29 @@ rubble_result rubble_open(rubble_bundle* bundle, const void* bytes, size_t size)
   if (result != RUBBLE_OK) return result;
   rubble_bundle b = *bundle;
   b.format_version = header.version;
-  rubble_table added[ADDED_SECTIONS] = {{NULL, 0, 0}};
-  if (!(read_sections(&b, added, (const uint8_t*)bytes, &header) && strings_hold(&b) && parts_hold(&b) &&
+  if (!(read_sections(&b, (const uint8_t*)bytes, &header) && strings_hold(&b) && parts_hold(&b) &&
         chunks_hold(&b) && bonds_hold(&b) && overlaps_hold(&b) && meshes_hold(&b) && colliders_hold(&b) &&
-        materials_hold(&b) && surfaces_hold(&b) && added_sections_hold(&b, added)))
+        materials_hold(&b) && surfaces_hold(&b) && optional_sections_hold(&b)))
     return RUBBLE_ERROR_CORRUPT;
+  stand_in_for_missing_sections(&b);
   *bundle = b;
   return RUBBLE_OK;
 }
 
 rubble_table rubble_get_section(const rubble_bundle* bundle, rubble_section section) {
-  rubble_table table = {NULL, 0, 0};
-  if (!bundle || !bundle->model || (uint32_t)section >= ADDED_SECTIONS) return table;
-  const uint8_t* bytes = file_start(bundle);
-  file_header header;
-  memcpy(&header, bytes, sizeof header);
-  for (uint32_t i = 0; i < header.section_count; ++i) {
-    const file_section row = directory_row(bytes, i);
-    if (row.type != added_types[section]) continue;
-    table.rows = bytes + row.offset;
-    table.count = row.count;
-    table.stride = row.stride;
-  }
-  return table;
+  const rubble_table none = {NULL, 0, 0};
+  return bundle && (uint32_t)section < RUBBLE_SECTIONS ? bundle->sections[section] : none;
+}
+
+rubble_span rubble_part_colliders(const rubble_bundle* bundle, uint32_t part) {
+  rubble_span span = {0, 0};
+  if (!bundle || part >= bundle->parts.count) return span;
+  const rubble_table spans = bundle->sections[RUBBLE_SECTION_PART_COLLIDERS];
+  if (spans.count > 0) span = *RUBBLE_ROW(rubble_span, spans, part);
+  if (span.count > 0) return span;
+  span.first = RUBBLE_ROW(rubble_part, bundle->parts, part)->collider;
+  span.count = 1;
+  return span;
 }
 
 uint32_t rubble_api_version(void) { return RUBBLE_API_VERSION; }
@@ -406,7 +409,9 @@ const char* rubble_result_text(rubble_result result) {
     case RUBBLE_ERROR_OUT_OF_RANGE: return "the index is out of range";
     case RUBBLE_ERROR_TOO_SMALL: return "the memory given is too small";
     case RUBBLE_ERROR_OTHER_LAYOUT: return "the data is for a bundle with another chunk layout";
-    case RUBBLE_ERROR_OTHER_INSTANCE: return "the message is for another instance";
+    case RUBBLE_ERROR_OTHER_INSTANCE: return "the message is for an instance that the world does not have";
+    case RUBBLE_ERROR_OUT_OF_MEMORY: return "the allocator has no memory left";
+    case RUBBLE_ERROR_ID_TAKEN: return "another instance of the world has this id";
   }
   /* clang-format on */
   return "unknown error";

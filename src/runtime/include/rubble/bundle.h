@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: MIT
  * Opens a Rubble bundle in place. No allocation, no global state, no dependency. docs/bundle-format.md is the
  * specification. Units are metres, kilograms and seconds, right-handed, Y up. "Model space" is measured from
- * rubble_model.origin. A mesh or collider is measured from its body's centre of mass, along the model's axes.
- * Every struct here is frozen. New data comes in new sections. */
+ * rubble_model.origin. A mesh or collider is measured from its body's centre of mass, along the model's axes. */
 #ifndef RUBBLE_BUNDLE_H
 #define RUBBLE_BUNDLE_H
 
@@ -24,7 +23,7 @@ extern "C" {
 #define RUBBLE_API
 #endif
 
-#define RUBBLE_API_VERSION 2u /* rises when calls are added. None is ever changed or removed */
+#define RUBBLE_API_VERSION 3u /* rises when a call or a struct changes */
 #define RUBBLE_FORMAT_VERSION 1u
 #define RUBBLE_NONE 0xffffffffu
 #define RUBBLE_MAX_SETS 8u /* of UVs, and of colours */
@@ -41,7 +40,9 @@ typedef enum rubble_result {
   RUBBLE_ERROR_OUT_OF_RANGE = 8,
   RUBBLE_ERROR_TOO_SMALL = 9,
   RUBBLE_ERROR_OTHER_LAYOUT = 10,
-  RUBBLE_ERROR_OTHER_INSTANCE = 11
+  RUBBLE_ERROR_OTHER_INSTANCE = 11,
+  RUBBLE_ERROR_OUT_OF_MEMORY = 12,
+  RUBBLE_ERROR_ID_TAKEN = 13
 } rubble_result;
 
 /* Rows [first, first + count) of another table. */
@@ -93,7 +94,7 @@ typedef struct rubble_part {
   float tag_mass;
   rubble_span tags, chunks;
   uint32_t mesh;     /* the intact mesh */
-  uint32_t collider; /* a hull of the whole part */
+  uint32_t collider; /* one hull of the whole part. rubble_part_colliders keeps its openings */
   uint32_t surface, sound;
   rubble_body body;
   float transform[16]; /* the pivot in model space, column by column. Meshes do not need it applied */
@@ -213,6 +214,20 @@ typedef struct rubble_table {
 
 #define RUBBLE_ROW(type, table, index) ((const type*)(const void*)((table).rows + (size_t)(index) * (table).stride))
 
+/* Tables that a file may lack. Each is empty, or has one row for each row of the table named. */
+typedef enum rubble_section {
+  /* uint32_t for each chunk: its cluster, numbered from 0, or RUBBLE_NONE */
+  RUBBLE_SECTION_CHUNK_CLUSTERS = 0,
+  /* uint32_t for each triangle: the chunk whose presence hides this cut face, or RUBBLE_NONE if it is always drawn */
+  RUBBLE_SECTION_TRIANGLE_NEIGHBOURS = 1,
+  /* rubble_span of colliders for each chunk: its shape while it stands, with no gaps */
+  RUBBLE_SECTION_STANDING_COLLIDERS = 2,
+  /* rubble_span of colliders for each part, which may be empty: see rubble_part_colliders */
+  RUBBLE_SECTION_PART_COLLIDERS = 3
+} rubble_section;
+
+#define RUBBLE_SECTIONS 4u
+
 typedef struct rubble_bundle {
   uint32_t format_version;
   const rubble_model* model;
@@ -226,32 +241,31 @@ typedef struct rubble_bundle {
   rubble_table tangents;                 /* rubble_float4 */
   rubble_table uvs[RUBBLE_MAX_SETS];     /* rubble_float2, v pointing down */
   rubble_table colours[RUBBLE_MAX_SETS]; /* rubble_float4, linear */
+  /* These sections always have their rows. Where the file lacks them, every face is drawn and a chunk stands with its
+   * own colliders. */
+  rubble_table triangle_neighbours, standing_colliders;
+  rubble_table sections[RUBBLE_SECTIONS]; /* for rubble_get_section */
 } rubble_bundle;
-
-/* Tables that rubble_bundle has no field for. Each is empty, or has one row for each row of the table named. */
-typedef enum rubble_section {
-  /* uint32_t for each chunk: its cluster, numbered from 0, or RUBBLE_NONE */
-  RUBBLE_SECTION_CHUNK_CLUSTERS = 0,
-  /* uint32_t for each triangle: the chunk whose presence hides this cut face, or RUBBLE_NONE if it is always drawn */
-  RUBBLE_SECTION_TRIANGLE_NEIGHBOURS = 1,
-  /* rubble_span of colliders for each chunk: its shape while it stands, with no gaps. If empty, use the chunk's own */
-  RUBBLE_SECTION_STANDING_COLLIDERS = 2
-} rubble_section;
 
 typedef struct rubble_hit {
   uint32_t submesh, material, sound;
 } rubble_hit;
 
-/* The RUBBLE_API_VERSION of the library, which must be no lower than that of the headers. */
+/* The RUBBLE_API_VERSION of the library, which must be that of the headers. */
 RUBBLE_API uint32_t rubble_api_version(void);
 
 /* Checks the checksum and every offset, count and index. `bytes` is aligned to 8 and outlives `bundle`.
  * After an error every table is empty. */
 RUBBLE_API rubble_result rubble_open(rubble_bundle* bundle, const void* bytes, size_t size);
 
-/* Empty if the bundle lacks it. rubble_open has checked its rows. This searches the directory, so keep the result. */
+/* The section as the file has it: empty if it has none. rubble_open has checked its rows. */
 RUBBLE_API rubble_table rubble_get_section(const rubble_bundle* bundle, rubble_section section);
 
+/* The colliders of a whole part as a rigid body: a few hulls that keep its openings or, if the bundle has none for it,
+ * its one hull. Empty for a part that does not exist. */
+RUBBLE_API rubble_span rubble_part_colliders(const rubble_bundle* bundle, uint32_t part);
+
+/* A sentence for a person. Never null. */
 RUBBLE_API const char* rubble_result_text(rubble_result result);
 
 /* Never null: an offset outside the table gives the empty string. */

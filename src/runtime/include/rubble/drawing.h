@@ -14,7 +14,8 @@
 extern "C" {
 #endif
 
-/* From a mesh's space to the world: coordinate i is the dot product of rows[i] and (x, y, z, 1). */
+/* From a mesh's space to the world: coordinate i is the dot product of rows[i] and (x, y, z, 1). It holds the
+ * instance's scale, so a mirrored one turns the triangles over. */
 typedef struct rubble_matrix {
   float rows[3][4];
 } rubble_matrix;
@@ -39,6 +40,7 @@ RUBBLE_API rubble_result rubble_write_poses(const rubble_instance* instance, rub
 RUBBLE_API rubble_result rubble_write_indices(const rubble_instance* instance, uint32_t* indices, size_t capacity,
                                               rubble_span* lists, size_t list_capacity);
 
+/* Whether the triangles that can be seen of the event's instance may have changed. */
 RUBBLE_API int rubble_changes_indices(const rubble_event* event);
 
 /* The colliders of the standing chunks of parts that are no longer intact, in order of chunk. Place the compound at the

@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: MIT
  * Decides what breaks and falls, and reports it as events. The game's engine simulates. docs/runtime.md is the guide.
  *
- * All state lies in memory from the caller, and no call allocates. One instance is for one thread at a time.
- * Vectors are in world space unless called local, and rotations are unit quaternions (x, y, z, w).
- * The structs here are frozen. What is new comes through new calls, whose structs state their size.
- * A call that returns an error has changed nothing. */
+ * These hold for every call, here and in network.h and drawing.h:
+ *  - A world and its instances are for one thread at a time. Calls that take them as const may run at once.
+ *  - No pointer may be null unless its comment says so. A null, or a number that is not finite, is
+ *    RUBBLE_ERROR_ARGUMENT. A chunk or body that does not exist, or no longer does, is RUBBLE_ERROR_OUT_OF_RANGE.
+ *  - A call that returns an error has changed nothing, RUBBLE_ERROR_OUT_OF_MEMORY included.
+ *  - Vectors are in world space unless called local, and rotations are unit quaternions (x, y, z, w). */
 #ifndef RUBBLE_RUNTIME_H
 #define RUBBLE_RUNTIME_H
 
@@ -14,7 +16,9 @@
 extern "C" {
 #endif
 
-/* One copy of a bundle in a level. */
+/* A level: its instances, what joins them, and their budgets. */
+typedef struct rubble_world rubble_world;
+/* One copy of a bundle in a world. */
 typedef struct rubble_instance rubble_instance;
 
 /* A body is a rigid set of chunks, and is named by the lowest of them. This one is all that stands in place. */
@@ -26,140 +30,288 @@ typedef struct rubble_pose {
 } rubble_pose;
 
 typedef struct rubble_motion {
-  rubble_pose pose; /* of the centre of mass */
+  rubble_pose pose; /* of a body's centre of mass, or of the origin of an instance's model space */
   rubble_float3 velocity, spin;
+  int is_driven; /* for rubble_move: a script set this motion, so a change in it is no landing */
 } rubble_motion;
+
+typedef struct rubble_box {
+  rubble_pose pose; /* of its centre */
+  rubble_float3 half_extents;
+} rubble_box;
+
+/* The world */
+
+/* Where a world gets all its memory. With null functions it uses malloc and free. */
+typedef struct rubble_allocator {
+  void* (*allocate)(void* user, size_t size); /* aligned to 8, or null if there is none left */
+  void (*release)(void* user, void* memory, size_t size);
+  void* user;
+} rubble_allocator;
+
+/* An allocator over `memory`, which holds its books too. It never gives more than `size` bytes in all. */
+RUBBLE_API rubble_allocator rubble_arena(void* memory, size_t size);
+
+/* Questions about the game's own static geometry, of which destructibles are no part. Either function may be null. They
+ * are asked from within rubble_advance and the calls that do damage, and must not call the runtime. */
+typedef struct rubble_level {
+  /* Whether anything static meets the convex hull of these points, which lie round some of `instance`. */
+  int (*touches)(void* user, const rubble_instance* instance, const rubble_float3* points, uint32_t count);
+  /* Whether anything static lies on the line from a blast to a chunk. */
+  int (*shields)(void* user, rubble_float3 from, rubble_float3 to);
+  void* user;
+} rubble_level;
+
+typedef struct rubble_world_settings {
+  rubble_allocator allocator;
+  rubble_level level;
+  rubble_float3 gravity;     /* m/s^2, as in the game's engine. At zero nothing has weight */
+  uint64_t seed;             /* of the angles that debris scatters by */
+  uint32_t peer, peer_count; /* this player's number, and how many numbers there are: 1 to 256 */
+  uint32_t owner;            /* the peer that decides loads, joins and landings, and where cover lies */
+  uint32_t most_debris;      /* bodies in the whole world, frozen or not. Props and what is fading do not count */
+  uint32_t break_sounds;     /* the most breaks that sound within one sound_interval */
+  float cover_volume;        /* m^3: debris this large is cover. It never expires, and lies alike for all peers */
+  float fade_seconds;        /* from RUBBLE_EVENT_FADE to the body's removal. At 0 there is no such event */
+  float least_break_speed;   /* m/s that a hit gives a chunk as it breaks off, however heavy */
+  float most_break_speed;    /* m/s, however light */
+  float least_impact_speed;  /* m/s: a slower contact is resting or sliding */
+  float slide_speed;         /* m/s: debris that slides faster has not landed yet */
+  float sound_interval;      /* seconds between the contact sounds of one body, or of what stands of one instance */
+  float arrival_distance;    /* metres from the place of a remote collision at which a body has reached it */
+} rubble_world_settings;
+
+/* For one player, under Earth's gravity along -Y. */
+RUBBLE_API rubble_world_settings rubble_default_world_settings(void);
+
+/* Makes an empty world, and copies `settings`. */
+RUBBLE_API rubble_result rubble_create_world(rubble_world** world, const rubble_world_settings* settings);
+
+/* Frees the world and every instance in it. `world` may be null. */
+RUBBLE_API void rubble_destroy_world(rubble_world* world);
+
+/* Changes any setting but the allocator, which is ignored. `peer` and `peer_count` can change only while the world has
+ * no instance. */
+RUBBLE_API rubble_result rubble_set_world_settings(rubble_world* world, const rubble_world_settings* settings);
+
+/* Call once after each step of the engine. It joins what has been placed, drops what has lost its support, does a
+ * bounded share of working out loads, and ages debris. It visits only the instances that have something to do. */
+RUBBLE_API rubble_result rubble_advance(rubble_world* world, float seconds);
+
+/* Walks every invariant of the world, for tests. Returns null, or the first that does not hold. It is slow. */
+RUBBLE_API const char* rubble_check_world(const rubble_world* world);
 
 /* Instances */
 
+/* As an id: the next that is free, counting from 0. Peers get the same ones if they create in the same order. */
+#define RUBBLE_NEXT_ID UINT64_MAX
+
 typedef struct rubble_settings {
-  uint64_t id;               /* tells this copy from the others, and is the same on every peer */
-  uint64_t seed;             /* of the angles that impulses are turned by */
-  uint32_t peer, peer_count; /* this player's number, and how many numbers there are: 1 to 256 */
-  rubble_pose pose;          /* of the origin of model space */
-  rubble_float3 up;          /* against gravity */
-  float least_break_speed;   /* m/s that a hit gives a chunk as it breaks off, however heavy */
-  float most_break_speed;    /* m/s, however light */
-  float kept_speed;          /* share of its velocity and spin that a body keeps through something fragile */
-  float slide_speed;         /* m/s: debris that slides faster has not landed yet */
-  float sound_interval;      /* seconds between the contact sounds of one body or standing part */
-  float arrival_distance;    /* metres from the place of a remote collision at which a body has reached it */
+  uint64_t id;          /* unique in the world, and the same on every peer */
+  void* user;           /* the game's, given back in events. It may be null */
+  rubble_pose pose;     /* of the origin of model space */
+  rubble_float3 scale;  /* along the model's axes, each of size 1e-4 to 1e4. A negative one mirrors */
+  float toughness;      /* above 0: multiplies what it takes to damage it, by any means */
+  float sturdiness;     /* above 0: multiplies what bonds bear beyond the loads that they had as placed */
+  float lifetime_scale; /* multiplies the lifetimes of small debris. 0 keeps it for ever */
+  int joins;            /* it is held by the instances and the level that it touches. If 0, by its baked anchors */
 } rubble_settings;
 
+/* At the origin, as baked, and joined. */
 RUBBLE_API rubble_settings rubble_default_settings(void);
 
-/* The bytes that rubble_create needs, or 0 if an argument is unusable. */
-RUBBLE_API size_t rubble_instance_size(const rubble_bundle* bundle, const rubble_settings* settings);
+/* Places a copy of a bundle, whose bytes must outlive it. The events that build it follow. It has no state for each
+ * chunk until it is first hit. An id that is in use gives RUBBLE_ERROR_ID_TAKEN. */
+RUBBLE_API rubble_result rubble_create(rubble_world* world, const rubble_bundle* bundle,
+                                       const rubble_settings* settings, rubble_instance** instance);
 
-/* `memory` is aligned to 8 and does not move. The bundle's bytes outlive it. To destroy an instance, free `memory`. */
-RUBBLE_API rubble_result rubble_create(rubble_instance** instance, const rubble_bundle* bundle,
-                                       const rubble_settings* settings, void* memory, size_t size);
+/* Takes an instance out of its world and frees it. It gives no more events, so the game removes what it holds of it.
+ * What it alone held falls in the next rubble_advance. `instance` may be null. */
+RUBBLE_API void rubble_destroy(rubble_instance* instance);
 
-/* Respawns the object, for other peers too. */
+/* Changes `user`, `toughness`, `sturdiness`, `lifetime_scale` and `joins`. The other fields are ignored. */
+RUBBLE_API rubble_result rubble_set_settings(rubble_instance* instance, const rubble_settings* settings);
+
+/* Moves the origin of model space. The game moves what stands. Loose bodies that it has been told of stay where they
+ * are, and those frozen on what stands wake. What breaks off from now on starts with this velocity and spin.
+ * While those are not zero it is being carried: it keeps its anchors, and its joins to what moves with it. At rest it
+ * is joined and anchored afresh, so place it again where it is if the level round it has changed. */
+RUBBLE_API rubble_result rubble_place(rubble_instance* instance, const rubble_motion* motion);
+
+/* Makes it whole again, for other peers too, as if it had just been placed. */
 RUBBLE_API rubble_result rubble_reset(rubble_instance* instance);
 
-/* Call once after each step of the engine. */
-RUBBLE_API rubble_result rubble_advance(rubble_instance* instance, float seconds);
+typedef struct rubble_status {
+  uint32_t instances, standing; /* standing chunks */
+  uint32_t bodies, debris;      /* loose bodies, frozen or not; and those of them that count against most_debris */
+  int is_settling;              /* joins or loads are still being worked out, and more may fall */
+  int is_idle;                  /* rubble_advance has nothing to do for it, and all its debris is frozen */
+  size_t bytes;                 /* from the allocator. An instance's leave out what it shares with others */
+} rubble_status;
+
+/* Of one instance or, if that is null, of the whole world, which visits them all. */
+RUBBLE_API rubble_result rubble_get_status(const rubble_world* world, const rubble_instance* instance,
+                                           rubble_status* status);
 
 /* Events */
 
 typedef enum rubble_event_type {
-  RUBBLE_EVENT_CLEAR = 0,  /* remove everything of this instance: the first event, and after a reset or a load */
-  RUBBLE_EVENT_STAND = 1,  /* `part` stands intact and static, at `motion.pose` */
-  RUBBLE_EVENT_CRACK = 2,  /* show the cracked materials of `part` */
-  RUBBLE_EVENT_SWAP = 3,   /* remove the intact `part`, and add those of its chunks that stand, as static */
-  RUBBLE_EVENT_REMOVE = 4, /* remove `body`. The bodies that it split into follow */
-  RUBBLE_EVENT_SPAWN = 5,  /* add `body`: a whole prop or movable part, still intact */
-  RUBBLE_EVENT_BREAK = 6,  /* add `body`: one chunk that broke off. Remove its static collider if it has one */
-  RUBBLE_EVENT_FALL = 7,   /* the same for an island of chunks that lost their support */
-  RUBBLE_EVENT_FREEZE = 8, /* make `body` static, at `motion.pose` */
-  RUBBLE_EVENT_WAKE = 9,   /* make `body` dynamic again */
-  RUBBLE_EVENT_PUSH = 10,  /* apply the impulses to `body` */
-  RUBBLE_EVENT_SOUND = 11, /* `chunk` was hit at `motion.pose.position` */
-
-  /* Only from an instance made by rubble_create_with. */
-  RUBBLE_EVENT_ESCAPE = 12,  /* let `body` pass through this instance's static things and islands, to leave its hole */
-  RUBBLE_EVENT_ESCAPED = 13, /* make `body` collide with them again */
-  RUBBLE_EVENT_DAMAGE = 14,  /* `chunk` lost health and has not broken. `volume` is the share lost so far */
-  RUBBLE_EVENT_MOVE = 15     /* give `body` this `motion`, which it has on the peer that owns it */
+  RUBBLE_EVENT_CLEAR = 0,    /* remove everything of this instance: the first event, and after a reset or a load */
+  RUBBLE_EVENT_STAND = 1,    /* `part` stands intact and static, at `motion.pose` */
+  RUBBLE_EVENT_CRACK = 2,    /* show the cracked materials of `part` */
+  RUBBLE_EVENT_SWAP = 3,     /* remove the intact `part`, and add those of its chunks that stand, as static */
+  RUBBLE_EVENT_REMOVE = 4,   /* remove `body`. The bodies that it split into follow */
+  RUBBLE_EVENT_SPAWN = 5,    /* add `body`: a whole prop or movable part, still intact */
+  RUBBLE_EVENT_BREAK = 6,    /* add `body`: one chunk that broke off. Remove its static collider if it has one */
+  RUBBLE_EVENT_FALL = 7,     /* the same for an island: chunks that lost their support, or what is left of a prop */
+  RUBBLE_EVENT_FREEZE = 8,   /* make `body` static, at `motion.pose` */
+  RUBBLE_EVENT_WAKE = 9,     /* make `body` dynamic again */
+  RUBBLE_EVENT_PUSH = 10,    /* apply the impulses to `body` */
+  RUBBLE_EVENT_SOUND = 11,   /* `chunk` was hit at `motion.pose.position` */
+  RUBBLE_EVENT_ESCAPE = 12,  /* to leave its hole, `body` passes through what is static, and the islands, of this
+                                instance and those joined to it. rubble_ignores_contact says the same */
+  RUBBLE_EVENT_ESCAPED = 13, /* `body` collides with them again */
+  RUBBLE_EVENT_DAMAGE = 14,  /* `chunk` lost health and has not broken */
+  RUBBLE_EVENT_MOVE = 15,    /* give `body` this `motion`, which it has on the peer that owns it */
+  RUBBLE_EVENT_FADE = 16,    /* `body` will be removed in `seconds`, so shrink or sink it */
+  RUBBLE_EVENT_PARTED = 17   /* `body` has come clear of a chunk that it overlapped: rubble_list_overlaps may differ */
 } rubble_event_type;
+
+/* What kind of thing a body is. One with neither is small debris. */
+#define RUBBLE_BODY_PROP 0x1u  /* whole, or a third or more of what was. It never freezes or expires */
+#define RUBBLE_BODY_COVER 0x2u /* debris of at least cover_volume */
 
 /* Ignore types that you do not know. An index that does not apply is RUBBLE_NONE. */
 typedef struct rubble_event {
   rubble_event_type type;
+  rubble_instance* instance;
+  void* user; /* from the instance's settings */
   uint32_t part, chunk, body;
+  uint32_t body_flags;
   rubble_motion motion;                   /* before the impulses */
-  rubble_body mass;                       /* SPAWN, BREAK, FALL, WAKE */
+  rubble_body mass;                       /* SPAWN, BREAK, FALL, WAKE. Scaled, but for `centre` */
   rubble_float3 impulse, angular_impulse; /* SPAWN, BREAK, FALL, PUSH: at and about the centre of mass */
-  uint32_t sound;                         /* SOUND, BREAK: a row of sounds */
-  const char* clip;                       /* its impact, bullet or break name. Never null */
-  float volume;                           /* 0 to 1 */
+  uint32_t material;                      /* SOUND: a row of materials, if a bullet hit it */
+  uint32_t sound;                         /* SOUND, BREAK: a row of sounds. For a bullet, that material's */
+  const char* clip;                       /* its impact, bullet or break name. Empty if silent, and never null */
+  float loudness;                         /* SOUND, BREAK: 0 to 1 */
+  float lost;                             /* DAMAGE: the share of its health that is gone */
+  float seconds;                          /* FADE */
 } rubble_event;
 
-/* Returns 0 when there is none left. Events describe the present state, so none is lost however long they wait. */
-RUBBLE_API int rubble_next_event(rubble_instance* instance, rubble_event* event);
+/* Returns 0 when there is none left. Events describe the present state, so only sounds are lost however long they wait.
+ * All those of one instance come together, but for its sounds. Other calls may be made between two events. */
+RUBBLE_API int rubble_next_event(rubble_world* world, rubble_event* event);
 
 /* Damage */
 
 typedef struct rubble_bullet {
-  uint32_t chunk;
+  uint32_t chunk;               /* or RUBBLE_NONE for the one at `point` */
   rubble_float3 point, impulse; /* N s */
   float energy;                 /* joules, taken from the health of a RUBBLE_BULLET chunk */
 } rubble_bullet;
 
+/* Sounds, pushes what is loose, and harms a chunk that bullets may break. */
+RUBBLE_API rubble_result rubble_shoot(rubble_instance* instance, const rubble_bullet* bullet);
+
 typedef struct rubble_blast {
   rubble_float3 centre;
-  float force, radius; /* N at the centre, fading as (1 - distance / radius)^2 */
+  float force, radius;       /* N at the centre, fading as (1 - distance / radius)^2 */
+  rubble_instance* instance; /* the only one that feels it, or null for all */
 } rubble_blast;
 
-typedef enum rubble_cause {
-  RUBBLE_CAUSE_STRUCK = 0,  /* another body flew into the chunk */
-  RUBBLE_CAUSE_THROWN = 1,  /* the chunk's own body flew into something */
-  RUBBLE_CAUSE_HARMLESS = 2 /* only a sound: debris, or a collision that another peer reports */
-} rubble_cause;
+/* Harms and pushes all within reach that neither the level nor a standing chunk that outlasts the blast shields. */
+RUBBLE_API rubble_result rubble_explode(rubble_world* world, const rubble_blast* blast);
 
-typedef struct rubble_impact {
-  uint32_t chunk;
-  rubble_cause cause;
-  rubble_float3 point, impulse; /* N s, on the chunk */
-  float radius;                 /* of the hole that a hard impact makes. 0 breaks the whole part */
-  rubble_float3 velocity, spin; /* of the other body, before the contact */
-} rubble_impact;
-
-typedef struct rubble_outcome {
-  int passes_through; /* if so, undo the bounce by giving the other body these */
-  rubble_float3 velocity, spin;
-} rubble_outcome;
-
-RUBBLE_API rubble_result rubble_shoot(rubble_instance* instance, const rubble_bullet* bullet);
-RUBBLE_API rubble_result rubble_explode(rubble_instance* instance, const rubble_blast* blast);
-/* `outcome` may be null. */
-RUBBLE_API rubble_result rubble_collide(rubble_instance* instance, const rubble_impact* impact,
-                                        rubble_outcome* outcome);
 /* Damage with no push, such as fire or a script. An infinite `energy` is allowed. */
 RUBBLE_API rubble_result rubble_damage(rubble_instance* instance, uint32_t chunk, float energy);
 
-/* Bodies. A body that has split since its event gives RUBBLE_ERROR_OUT_OF_RANGE, which does no harm. */
+/* Contacts */
 
-/* A point where a body touches something static. */
+/* A point where a chunk touches another, or a thing of the game's. Either of two chunks may come first, and a contact
+ * that is given from both sides counts once. A chunk of RUBBLE_NONE is looked up at `point`, as for an intact mesh. */
 typedef struct rubble_contact {
-  rubble_float3 point, normal; /* the normal points at the body */
+  rubble_instance* instance;
+  rubble_instance* other_instance; /* null for a thing of the game's */
+  uint32_t chunk, other_chunk;
+  rubble_float3 point, normal; /* the normal points from the other at `chunk` */
   float depth;                 /* of penetration; negative for a gap */
-  uint32_t chunk;              /* the chunk of this instance that is touched, or RUBBLE_NONE */
-  uint64_t other;              /* failing that, your own number for the thing, for rubble_wake */
+  float speed;                 /* at which the two were closing along the normal, before the engine solved it */
+  int is_remote;               /* another peer reports this collision, so here it does no damage */
+
+  /* Only of a thing of the game's: */
+  uint64_t other;       /* your own number for it: the same in each step, and what rubble_wake takes */
+  float other_mass;     /* kg. 0 if it stays still, so that debris can rest on it. INFINITY if nothing can slow it */
+  rubble_box other_box; /* its bounds as it touches, which are the hole that it needs. All zero for a point */
 } rubble_contact;
 
-/* Tells where the engine has moved a body. Call it each step. */
+typedef struct rubble_outcome {
+  int passes_through;            /* what it struck gave way. Undo the bounce, and have it ignore the shards */
+  int is_other;                  /* it is the other thing that struck, and not the prop that `chunk` is in */
+  rubble_float3 velocity_change; /* to add to the velocity that it had before the contact */
+} rubble_outcome;
+
+/* Takes contacts, and works out who struck whom and what rests on what. Give all of one body's contacts in one call.
+ * A collision that is reported again over the next few steps counts once, and a contact that no longer applies is
+ * passed over. `outcomes` is null, or has a row for each contact. */
+RUBBLE_API rubble_result rubble_collide(rubble_world* world, const rubble_contact* contacts, uint32_t count,
+                                        rubble_outcome* outcomes);
+
+/* Whether the engine should drop a contact between two chunks, of one instance or two: they overlapped as placed and
+ * have not parted, or one is leaving its hole. RUBBLE_NONE stands for an intact part. */
+RUBBLE_API int rubble_ignores_contact(const rubble_instance* instance, uint32_t chunk,
+                                      const rubble_instance* other_instance, uint32_t other_chunk);
+
+typedef struct rubble_overlapped {
+  rubble_instance* instance;
+  uint32_t body; /* may be RUBBLE_STANDING */
+} rubble_overlapped;
+
+/* For an engine that can filter only whole bodies: those with a chunk that overlapped one of `body` as placed, and has
+ * not parted from it. Writes at most `capacity`, each once, and returns how many it wrote. */
+RUBBLE_API uint32_t rubble_list_overlaps(const rubble_instance* instance, uint32_t body, rubble_overlapped* others,
+                                         uint32_t capacity);
+
+/* Bodies */
+
+/* Tells where the engine has moved a body. Call it each step for each that is not frozen, asleep or not. A body of
+ * several chunks that has been stopped hard breaks up. */
 RUBBLE_API rubble_result rubble_move(rubble_instance* instance, uint32_t body, const rubble_motion* motion);
-/* Tells all that a body touches in this step. Debris that these contacts hold up freezes. */
-RUBBLE_API rubble_result rubble_touch(rubble_instance* instance, uint32_t body, const rubble_contact* contacts,
-                                      uint32_t count);
-/* Tells that something of the game's has gone or begun to move. Debris that rests on it wakes. */
-RUBBLE_API rubble_result rubble_wake(rubble_instance* instance, uint64_t other);
-/* Removes a body for good, say when its lifetime is over. */
+
+/* Tells that a thing of the game's has gone or begun to move. Debris that rests on it wakes. */
+RUBBLE_API rubble_result rubble_wake(rubble_world* world, uint64_t other);
+
+/* Removes a body at once and for good, for other peers too. */
 RUBBLE_API rubble_result rubble_discard(rubble_instance* instance, uint32_t body);
-/* Ask each step about each two chunks in contact. True for those that overlap at rest, until they have parted. */
-RUBBLE_API int rubble_ignores_contact(rubble_instance* instance, uint32_t chunk, uint32_t other_chunk);
+
+/* Loads and joins */
+
+/* Sets a lasting force, in newtons, on a standing chunk, in place of its last one. Zero takes it off. */
+RUBBLE_API rubble_result rubble_set_load(rubble_instance* instance, uint32_t chunk, rubble_float3 point,
+                                         rubble_float3 force);
+
+typedef struct rubble_bond_state {
+  int holds;                   /* it has not failed, and neither of its chunks has broken off */
+  float strain;                /* its load over its strength: it fails above 1. 0 unless both chunks stand */
+  rubble_float3 force, moment; /* N and N m about its centre, that its second chunk puts on its first */
+} rubble_bond_state;
+
+/* The figures are final once the instance is no longer settling. If its loads have not been needed since something was
+ * last placed, this works them out first, which costs what a hit does. */
+RUBBLE_API rubble_result rubble_get_bond(rubble_instance* instance, uint32_t bond, rubble_bond_state* state);
+
+/* A bond between chunks of two instances. */
+typedef struct rubble_join {
+  rubble_instance* other_instance;
+  uint32_t chunk, other_chunk;
+  rubble_float3 centre; /* where it was made */
+  float area;
+  int holds;
+} rubble_join;
+
+/* An instance's joins, as of the last rubble_advance. Writes at most `capacity`, and returns how many there are.
+ * `joins` may be null with a capacity of 0. */
+RUBBLE_API uint32_t rubble_list_joins(const rubble_instance* instance, rubble_join* joins, uint32_t capacity);
 
 /* Queries */
 
@@ -167,9 +319,13 @@ typedef struct rubble_chunk_state {
   uint32_t body; /* RUBBLE_STANDING, a loose body, or RUBBLE_NONE once discarded */
   uint32_t next; /* the next chunk of a loose body, or RUBBLE_NONE. The first is the body's name */
   int broken;
+  int is_anchor;    /* it stands, and the level or a baked anchor holds it */
   float health;     /* joules left */
-  rubble_pose pose; /* of the chunk's mesh and colliders */
+  rubble_pose pose; /* of the chunk's mesh and colliders, which the game scales first */
 } rubble_chunk_state;
+
+/* Works for a discarded chunk too, which is where it began. */
+RUBBLE_API rubble_result rubble_get_chunk(const rubble_instance* instance, uint32_t chunk, rubble_chunk_state* state);
 
 typedef struct rubble_spot {
   uint32_t chunk;
@@ -178,13 +334,17 @@ typedef struct rubble_spot {
   float distance;      /* from the point asked about; negative inside a collider */
 } rubble_spot;
 
-RUBBLE_API rubble_result rubble_get_chunk(const rubble_instance* instance, uint32_t chunk, rubble_chunk_state* state);
 /* The nearest spot on the visible meshes of the chunks of `part`, or of any part for RUBBLE_NONE. */
 RUBBLE_API rubble_result rubble_find_chunk(const rubble_instance* instance, uint32_t part, rubble_float3 point,
                                            rubble_spot* spot);
+
 /* The nearest spot on the surface of a chunk's colliders, margin included. */
 RUBBLE_API rubble_result rubble_closest_point(const rubble_instance* instance, uint32_t chunk, rubble_float3 point,
                                               rubble_spot* spot);
+
+/* What a chunk is made of at the point of its mesh nearest to `point`. */
+RUBBLE_API rubble_result rubble_point_hit(const rubble_instance* instance, uint32_t chunk, rubble_float3 point,
+                                          rubble_hit* hit);
 
 #ifdef __cplusplus
 }
