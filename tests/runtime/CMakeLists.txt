@@ -14,5 +14,4 @@ add_test(NAME Runtime.NeedsOnlyMemoryAndMathFunctions
          COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DLIBRARY=$<TARGET_FILE:rubble_runtime>
                  -P ${CMAKE_CURRENT_SOURCE_DIR}/check_symbols.cmake)
 
-add_subdirectory(release1)
 add_subdirectory(demolition)
