@@ -1,4 +1,5 @@
-add_library(rubble_test_models STATIC generator/blocks.cpp generator/cottage.cpp generator/glb_writer.cpp generator/models.cpp)
+add_library(rubble_test_models STATIC generator/blocks.cpp generator/cottage.cpp generator/glb_writer.cpp generator/kit.cpp
+            generator/models.cpp)
 set_target_properties(rubble_test_models PROPERTIES UNITY_BUILD ON)
 target_compile_options(rubble_test_models PRIVATE -O0)
 target_include_directories(rubble_test_models PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

@@ -76,4 +76,38 @@ Mesh carved_box(const Bounds& outside, const std::vector<Bounds>& hollows, uint3
   return grid_solid(grid, filled, material);
 }
 
+void Pile::add_shell(uint32_t material, const Mesh& shell, const std::function<Vec3(const Vec3&)>& place) {
+  for (const Triangle& triangle : shell.triangles) {
+    std::array<Vec3, 3> corners{};
+    for (int k = 0; k < 3; ++k) corners[k] = place(shell.positions[triangle[k]]);
+    if (length(area_vector(corners[0], corners[1], corners[2])) > 0) faces_[material].push_back(corners);
+  }
+}
+
+void Pile::add(uint32_t material, const Bounds& box, const std::function<Vec3(const Vec3&)>& place) {
+  add_shell(material, carved_box(box), place);
+}
+
+void Pile::add_beam(uint32_t material, const Vec3& from, const Vec3& to, const Vec3& out, double half) {
+  const Vec3 along = unit(to - from), side = cross(out, along);
+  add(material, {{0, -half, -0.1}, {length(to - from), half, half - 0.03}},
+      [&](const Vec3& p) { return from + along * p.x + side * p.y + out * p.z; });
+}
+
+Mesh Pile::mesh() const {
+  Mesh mesh;
+  for (const auto& [material, faces] : faces_) {
+    mesh.submeshes.push_back(
+        {static_cast<uint32_t>(mesh.triangles.size()), static_cast<uint32_t>(faces.size()), material});
+    for (const auto& [a, b, c] : faces) {
+      const auto first = static_cast<uint32_t>(mesh.positions.size());
+      mesh.positions.insert(mesh.positions.end(), {a, b, c});
+      mesh.normals.resize(first + 3, to_floats(unit(area_vector(a, b, c))));
+      mesh.triangles.push_back({first, first + 1, first + 2});
+    }
+  }
+  mesh.uvs.assign(1, std::vector<Float2>(mesh.positions.size()));
+  return mesh;
+}
+
 }  // namespace rubble::test_models

@@ -78,8 +78,14 @@ Scene submeshes() {
 }
 
 std::map<std::string, Scene> all_models() {
-  return {{"building.glb", building()}, {"cottage.glb", cottage()}, {"wall.glb", wall()},
-          {"tower.glb", tower()},       {"pane.glb", pane()},       {"submeshes.glb", submeshes()}};
+  std::map<std::string, Scene> models = kit();
+  models.insert({{"building.glb", building()},
+                 {"cottage.glb", cottage()},
+                 {"wall.glb", wall()},
+                 {"tower.glb", tower()},
+                 {"pane.glb", pane()},
+                 {"submeshes.glb", submeshes()}});
+  return models;
 }
 
 }  // namespace rubble::test_models

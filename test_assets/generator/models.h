@@ -23,6 +23,9 @@ Scene tower();
 Scene pane();
 Scene submeshes();
 
+/// The pieces of the kit, by file name.
+std::map<std::string, Scene> kit();
+
 /// All of them, by file name.
 std::map<std::string, Scene> all_models();
 
