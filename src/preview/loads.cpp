@@ -1,6 +1,8 @@
 #include "preview/loads.h"
 
-#include <rubble/collapse.h>
+#include <rubble/runtime.h>
+
+#include <memory>
 
 #include "export/rows.h"
 
@@ -10,27 +12,19 @@ std::vector<double> carried_masses(const rubble_bundle& bundle) {
   std::vector<double> carried;
   for (const rubble_chunk& chunk : Rows<rubble_chunk>(bundle.chunks)) carried.push_back(chunk.body.mass);
 
+  const rubble_world_settings world_settings = rubble_default_world_settings();
   const rubble_settings settings = rubble_default_settings();
-  rubble_options options{sizeof options};
-  rubble_default_options(&options);
-  std::vector<uint64_t> structure_memory(rubble_structure_size(&bundle) / 8 + 1);
-  rubble_structure* structure = nullptr;
-  // The runtime refuses a bundle whose figures make no sense, which `validate` explains. It can still be looked at.
-  if (rubble_create_structure(&structure, &bundle, structure_memory.data(), 8 * structure_memory.size()) != RUBBLE_OK) {
-    return carried;
-  }
-  options.structure = structure;
-  std::vector<uint64_t> memory(rubble_instance_size_with(&bundle, &settings, &options) / 8 + 1);
+  rubble_world* world = nullptr;
   rubble_instance* instance = nullptr;
-  if (rubble_create_with(&instance, &bundle, &settings, &options, memory.data(), 8 * memory.size()) != RUBBLE_OK) {
-    return carried;
-  }
+  rubble_create_world(&world, &world_settings);
+  const std::unique_ptr<rubble_world, decltype(&rubble_destroy_world)> owner(world, rubble_destroy_world);
+  if (rubble_create(world, &bundle, &settings, &instance) != RUBBLE_OK) throw std::bad_alloc();
 
   for (uint32_t bond = 0; bond < bundle.bonds.count; ++bond) {
-    rubble_bond_state state{sizeof state};
+    rubble_bond_state state{};
     rubble_get_bond(instance, bond, &state);
     // The force is on the first chunk, so it points up where the second bears the first.
-    const double lift = state.force.v[1] / options.gravity;
+    const double lift = -state.force.v[1] / world_settings.gravity.v[1];
     if (std::isfinite(lift)) carried[row<rubble_bond>(bundle.bonds, bond).chunks[lift > 0 ? 1 : 0]] += std::abs(lift);
   }
   return carried;

@@ -6,11 +6,11 @@ endif()
 
 option(RUBBLE_RUNTIME_SHARED "Build the runtime as a shared library" OFF)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
 if(RUBBLE_RUNTIME_SHARED)
   add_library(rubble_runtime SHARED ${sources})
   target_compile_definitions(rubble_runtime PUBLIC RUBBLE_SHARED)
-  set_target_properties(rubble_runtime PROPERTIES DEFINE_SYMBOL RUBBLE_EXPORTS C_VISIBILITY_PRESET hidden SOVERSION 1)
+  set_target_properties(rubble_runtime PROPERTIES DEFINE_SYMBOL RUBBLE_EXPORTS C_VISIBILITY_PRESET hidden SOVERSION 2)
   if(WIN32)
     set_target_properties(rubble_runtime PROPERTIES PREFIX "")  # MinGW's "lib" would hide it from C#.
   endif()

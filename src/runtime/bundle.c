@@ -368,9 +368,9 @@ rubble_result rubble_open(rubble_bundle* bundle, const void* bytes, size_t size)
   if (result != RUBBLE_OK) return result;
   rubble_bundle b = *bundle;
   b.format_version = header.version;
-  if (!(read_sections(&b, (const uint8_t*)bytes, &header) && strings_hold(&b) && parts_hold(&b) &&
-        chunks_hold(&b) && bonds_hold(&b) && overlaps_hold(&b) && meshes_hold(&b) && colliders_hold(&b) &&
-        materials_hold(&b) && surfaces_hold(&b) && optional_sections_hold(&b)))
+  if (!(read_sections(&b, (const uint8_t*)bytes, &header) && strings_hold(&b) && parts_hold(&b) && chunks_hold(&b) &&
+        bonds_hold(&b) && overlaps_hold(&b) && meshes_hold(&b) && colliders_hold(&b) && materials_hold(&b) &&
+        surfaces_hold(&b) && optional_sections_hold(&b)))
     return RUBBLE_ERROR_CORRUPT;
   stand_in_for_missing_sections(&b);
   *bundle = b;

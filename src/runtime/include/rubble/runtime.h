@@ -135,7 +135,8 @@ RUBBLE_API rubble_result rubble_set_settings(rubble_instance* instance, const ru
 /* Moves the origin of model space. The game moves what stands. Loose bodies that it has been told of stay where they
  * are, and those frozen on what stands wake. What breaks off from now on starts with this velocity and spin.
  * While those are not zero it is being carried: it keeps its anchors, and its joins to what moves with it. At rest it
- * is joined and anchored afresh, so place it again where it is if the level round it has changed. */
+ * is joined and anchored afresh. If the level round it has changed, place it again where it is: what the level no
+ * longer holds then falls. */
 RUBBLE_API rubble_result rubble_place(rubble_instance* instance, const rubble_motion* motion);
 
 /* Makes it whole again, for other peers too, as if it had just been placed. */
@@ -264,12 +265,14 @@ RUBBLE_API int rubble_ignores_contact(const rubble_instance* instance, uint32_t 
 
 typedef struct rubble_overlapped {
   rubble_instance* instance;
-  uint32_t body; /* may be RUBBLE_STANDING */
+  uint32_t body;               /* of that instance. It may be RUBBLE_STANDING */
+  uint32_t chunk, other_chunk; /* of the body asked about, and of this one */
 } rubble_overlapped;
 
-/* For an engine that can filter only whole bodies: those with a chunk that overlapped one of `body` as placed, and has
- * not parted from it. Writes at most `capacity`, each once, and returns how many it wrote. */
-RUBBLE_API uint32_t rubble_list_overlaps(const rubble_instance* instance, uint32_t body, rubble_overlapped* others,
+/* For an engine with no contact filter: each pair of chunks that overlapped as placed and has not parted, of which just
+ * one is in `body`. Writes at most `capacity`, and returns how many there are. `pairs` may be null with a capacity of
+ * 0. */
+RUBBLE_API uint32_t rubble_list_overlaps(const rubble_instance* instance, uint32_t body, rubble_overlapped* pairs,
                                          uint32_t capacity);
 
 /* Bodies */

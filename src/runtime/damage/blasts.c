@@ -1,0 +1,178 @@
+/* SPDX-License-Identifier: MIT
+ * Turns explosions into lost health and pushes, and finds what is shielded from them. The instances within reach are
+ * those on ROSTER_FOUND, and each has the force on its chunks in `forces`. */
+#include "../world/instance.h"
+
+#define SKIN_METRES 0.02f /* a blast this far inside a surface is on it */
+#define INWARD_SHARE                                                                              \
+  0.3f /* of the way to a chunk's middle: where the level's line ends, clear of what it stands on \
+        */
+
+/* With nothing in the way. */
+static float open_force(const rubble_instance* in, const rubble_blast* blast, uint32_t chunk) {
+  if (!is_present(in, chunk)) return 0;
+  const float gap = gap_to_box(chunk_box(in, chunk), local_point(carrier(in, chunk), blast->centre));
+  return gap < blast->radius ? blast->force * squared(1 - gap / blast->radius) : 0;
+}
+
+/* Energy goes with the square of a force. */
+static float share_taken(const rubble_instance* in, uint32_t chunk, float force) {
+  return squared(share_of(force, surface_of(in->bundle, chunk)->blast_force * in->settings.toughness));
+}
+
+/* Marks each node of the tree that has a shield below it, so that a line through the crater costs little. */
+static void find_shields(rubble_instance* in, const rubble_blast* blast) {
+  const tree_node* nodes = in->shared->tree.nodes;
+  for (uint32_t i = in->shared->tree.count; i-- > 0;) {
+    const uint32_t chunk = nodes[i].chunk;
+    if (chunk == RUBBLE_NONE) {
+      in->shielding[i] = in->shielding[i + 1] | in->shielding[nodes[i + 1].end];
+      continue;
+    }
+    const float force = in->forces[chunk] = open_force(in, blast, chunk);
+    in->shielding[i] = force > 0 && stands(in, chunk) &&
+                       (!can_break(in, chunk) || share_taken(in, chunk, force) < health_left(in, chunk));
+  }
+}
+
+static int misses(box bounds, vec3 from, vec3 path) {
+  const vec3 half = scale(path, 0.5f), offset = sub(add(from, half), bounds.centre), swept = cross(half, offset);
+  for (int a = 0, b = 1, c = 2; a < 3; b = c, c = a++)
+    if (fabsf(offset.v[a]) > bounds.half.v[a] + fabsf(half.v[a]) ||
+        fabsf(swept.v[a]) > bounds.half.v[b] * fabsf(half.v[c]) + bounds.half.v[c] * fabsf(half.v[b]))
+      return 1;
+  return 0;
+}
+
+/* Whether a path in unscaled model space comes out of the chunk's mesh, which unlike its colliders leaves no gaps.
+ * Going in is not enough: a blast on a wall's face enters nothing. `skin` is a share of the path. */
+static int passes_through(const rubble_bundle* bundle, uint32_t chunk, vec3 from, vec3 path, float skin) {
+  const rubble_mesh* mesh = mesh_of(bundle, chunk);
+  const vec3 start = sub(from, vec_of(chunk_row(bundle, chunk)->body.centre));
+  for (uint32_t i = 0; i < mesh->triangles.count; ++i) {
+    vec3 to[3];
+    for (int k = 0; k < 3; ++k) to[k] = sub(mesh_corner(bundle, mesh, i, k), start);
+    const float a = dot(cross(to[1], to[2]), path);
+    if (a < 0) continue;
+    const float b = dot(cross(to[2], to[0]), path), c = dot(cross(to[0], to[1]), path);
+    const float along = dot(cross(to[0], to[1]), to[2]) / (a + b + c);
+    if (b >= 0 && c >= 0 && along > skin && along < 1) return 1;
+  }
+  return 0;
+}
+
+static int has_shield_between(const rubble_instance* in, vec3 centre, vec3 target, uint32_t but) {
+  const box_tree* tree = &in->shared->tree;
+  if (tree->count == 0 || !in->shielding[0]) return 0;
+  const vec3 from = unstretch(local_point(&in->bodies.standing, centre), in->settings.scale);
+  const vec3 path = sub(unstretch(local_point(&in->bodies.standing, target), in->settings.scale), from);
+  for (uint32_t i = 0; i < tree->count;) {
+    const tree_node* at = &tree->nodes[i];
+    const int enters = in->shielding[i] && !misses(at->bounds, from, path);
+    if (enters && at->chunk != RUBBLE_NONE && at->chunk != but &&
+        passes_through(in->bundle, at->chunk, from, path, SKIN_METRES / length(sub(target, centre))))
+      return 1;
+    i = enters ? i + 1 : at->end;
+  }
+  return 0;
+}
+
+static int is_shielded(const rubble_instance* in, vec3 centre, uint32_t chunk) {
+  const body_state* body = carrier(in, chunk);
+  const box bounds = chunk_box(in, chunk);
+  const vec3 nearest = nearest_in_box(bounds, local_point(body, centre));
+  /* Just inside the nearest point of its box, or the line would run along the seams of a flat wall. */
+  const vec3 target = world_point(body, between(nearest, bounds.centre, 0.01f));
+  FOR_ROSTER (other, in->world, ROSTER_FOUND) {
+    if (has_shield_between(other, centre, target, other == in ? chunk : RUBBLE_NONE)) return 1;
+  }
+  const rubble_level* level = &in->world->settings.level;
+  const vec3 inside = world_point(body, between(nearest, bounds.centre, INWARD_SHARE));
+  const float skin = SKIN_METRES / length(sub(inside, centre));
+  return level->shields && skin < 1 && level->shields(level->user, between(centre, inside, skin), inside);
+}
+
+static vec3 blast_direction(const rubble_instance* in, vec3 centre, uint32_t chunk) {
+  return unit(sub(chunk_centre(in, chunk), local_point(carrier(in, chunk), centre)), vec(0, 1, 0));
+}
+
+/* Chunks that are about to break off have their own impulse. */
+static void blow_body(rubble_instance* in, vec3 centre, uint32_t id) {
+  vec3 impulse = vec(0, 0, 0), point = vec(0, 0, 0);
+  float total = 0;
+  FOR_CHAIN (chunk, in->bodies.links, id) {
+    const float force = in->forces[chunk];
+    if (!(force > 0) || in->ledger.breaking.contains[chunk]) continue;
+    impulse = add(impulse, scale(blast_direction(in, centre, chunk), force * CONTACT_SECONDS));
+    point = add(point, scale(chunk_centre(in, chunk), force));
+    total += force;
+  }
+  if (!(total > 0)) return;
+  point = scale(point, 1 / total);
+  rbl_push(in, id, point, impulse);
+  /* Each peer's small debris lies elsewhere, but props and cover matter to play. */
+  const body_state* body = body_named(in, id);
+  if (body->flags & BODY_PROP || (is_cover(in, body) && !is_owner(in->world)))
+    rbl_send_push(in, LITERAL(unsent_push){id, point, impulse, 0});
+}
+
+static void take_blast(rubble_instance* in, vec3 centre) {
+  uint32_t loudest = RUBBLE_NONE;
+  for (uint32_t chunk = 0; chunk < chunk_count(in); ++chunk) {
+    if (in->forces[chunk] > 0 && is_shielded(in, centre, chunk)) in->forces[chunk] = 0;
+    const float force = in->forces[chunk];
+    if (!(force > 0)) continue;
+    rbl_apply_damage(in, chunk,
+                     LITERAL(chunk_damage){share_taken(in, chunk, force), blast_direction(in, centre, chunk),
+                                           force * CONTACT_SECONDS / chunk_mass(in, chunk),
+                                           rbl_loudness(in, chunk, force), WAIT_NONE});
+    if (loudest == RUBBLE_NONE || force > in->forces[loudest]) loudest = chunk;
+  }
+  if (loudest == RUBBLE_NONE) return;
+  rbl_sound(in, loudest, chunk_centre(in, loudest), rbl_loudness(in, loudest, in->forces[loudest]), 0);
+  for (uint32_t id = 0; id < chunk_count(in); ++id)
+    if (is_body(in, id)) blow_body(in, centre, id);
+}
+
+static int feels(const rubble_instance* in, const rubble_blast* blast) {
+  /* Nearly all of a level's props are far away, and have one body. */
+  if (!is_roused(in) && in->bodies.standing_count == 0 && in->shared->whole_count == 1) {
+    const box bounds = scaled_box(in, in->shared->bounds);
+    if (gap_to_box(bounds, local_point(body_named(in, in->shared->wholes[0]), blast->centre)) > blast->radius) return 0;
+  }
+  for (uint32_t chunk = 0; chunk < chunk_count(in); ++chunk)
+    if (open_force(in, blast, chunk) > 0) return 1;
+  return 0;
+}
+
+/* Returns 0 if there is no memory. */
+static int rouse_within_reach(rubble_world* world, const rubble_blast* blast) {
+  if (blast->instance) {
+    rbl_enlist(blast->instance, ROSTER_FOUND);
+  } else {
+    rbl_find_near(world, grown(LITERAL(box){blast->centre, vec(0, 0, 0)}, blast->radius));
+    FOR_ROSTER (in, world, ROSTER_LOOSE) rbl_enlist(in, ROSTER_FOUND);
+  }
+  for (rubble_instance* in = world->rosters[ROSTER_FOUND].first, *next; in; in = next) {
+    next = in->rosters[ROSTER_FOUND].next;
+    if (!feels(in, blast))
+      rbl_delist(in, ROSTER_FOUND);
+    else if (!rbl_rouse(in))
+      return 0;
+  }
+  return 1;
+}
+
+rubble_result rubble_explode(rubble_world* world, const rubble_blast* blast) {
+  if (!world || !blast || !is_vector(blast->centre) || !is_amount(blast->force) || !is_amount(blast->radius) ||
+      (blast->instance && blast->instance->world != world))
+    return RUBBLE_ERROR_ARGUMENT;
+  const int is_ready = rbl_find_footings(world, 0) && rouse_within_reach(world, blast);
+  if (is_ready) {
+    FOR_ROSTER (in, world, ROSTER_FOUND) find_shields(in, blast);
+    FOR_ROSTER (in, world, ROSTER_FOUND) take_blast(in, blast->centre);
+  }
+  rbl_clear_roster(world, ROSTER_FOUND);
+  rbl_commit(world);
+  return is_ready ? RUBBLE_OK : RUBBLE_ERROR_OUT_OF_MEMORY;
+}

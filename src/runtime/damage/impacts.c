@@ -1,0 +1,327 @@
+/* SPDX-License-Identifier: MIT
+ * Turns a collision into cracks, holes, pushes and sounds, by its energy.
+ *
+ * A striker brings half the reduced mass times the square of the closing speed. What it strikes takes some of that
+ * without harm, in proportion to the area met. It spends the rest on chunks, nearest first, and keeps what is left. */
+#include "../world/instance.h"
+
+#define ELASTIC_SHARE 0.1f /* of the health of the chunks that a blow meets: what they take unharmed */
+#define SLAB_SHARE 0.3f    /* of a falling island's energy: what goes into the thing that it hits. It breaks up too */
+#define SHOVED_SHARE 0.5f  /* of the mass that breaks off: what a striker must set moving. The rest falls aside */
+#define SHARD_SPEED 1.2f   /* of the speed that a striker keeps: its shards fly ahead of it */
+#define BITE_METRES 0.1f   /* how deep one blow reaches, besides what the striker covers in a step */
+#define GRAZE_METRES 0.02f /* a chunk that is no further than this inside the striker's path is beside it */
+#define BLOW_SECONDS 0.1   /* for which a striker that was stopped does no more harm the same way */
+#define HEAVIEST_STRIKER 1e9f /* kg */
+
+typedef enum role { ROLE_FIXED, ROLE_SHARD, ROLE_SLAB, ROLE_PROP, ROLE_GAMES } role;
+
+typedef struct party {
+  rubble_instance* instance; /* null for a thing of the game's */
+  uint32_t chunk;
+  role kind;
+  float mass; /* INFINITY if it will not move */
+  support name;
+} party;
+
+typedef struct strike {
+  rubble_world* world;
+  party striker, struck;
+  int is_other; /* the striker is the contact's other thing */
+  int decides;  /* this peer does */
+  vec3 point, direction;
+  float speed, mass, joules;
+  rubble_box bounds; /* of the striker. With no size, what it strikes gets a crater and no hole of its shape */
+  float reach;       /* of a crater */
+  wait_type wait;
+} strike;
+
+static party chunk_party(rubble_instance* in, uint32_t chunk) {
+  const body_state* body = carrier(in, chunk);
+  party found = {in, chunk, ROLE_SLAB, stands(in, chunk) ? INFINITY : body->mass, {in, body_of(in, chunk)}};
+  if (stands(in, chunk) || body->flags & BODY_FROZEN)
+    found.kind = ROLE_FIXED;
+  else if (body->flags & BODY_PROP)
+    found.kind = ROLE_PROP;
+  else if (body->flags & (BODY_BROKEN_OFF | BODY_FADING))
+    found.kind = ROLE_SHARD;
+  return found;
+}
+
+static party other_party(const rubble_contact* c) {
+  if (c->other_instance) return chunk_party(c->other_instance, c->other_chunk);
+  const int moves = c->other_mass > 0;
+  return LITERAL(party){
+      NULL, RUBBLE_NONE, moves ? ROLE_GAMES : ROLE_FIXED, moves ? c->other_mass : INFINITY, {NULL, c->other}};
+}
+
+/* The same whichever way round a contact is given. */
+static int strikes(const party* a, const party* b) {
+  if (a->kind != b->kind || !a->instance || !b->instance) return a->kind > b->kind;
+  return a->instance != b->instance ? a->instance->settings.id < b->instance->settings.id
+                                    : a->name.number < b->name.number;
+}
+
+static rubble_box prop_bounds(const party* prop) {
+  const rubble_instance* in = prop->instance;
+  const body_state* body = carrier(in, prop->chunk);
+  box bounds = chunk_box(in, prop->chunk);
+  FOR_CHAIN (chunk, in->bodies.links, body_of(in, prop->chunk)) bounds = box_round(bounds, chunk_box(in, chunk));
+  return LITERAL(rubble_box){{world_point(body, bounds.centre), body->motion.pose.rotation}, bounds.half};
+}
+
+static strike strike_of(const rubble_contact* c) {
+  const party own = chunk_party(c->instance, c->chunk), other = other_party(c);
+  const int is_other = strikes(&other, &own);
+  strike s = {c->instance->world,
+              is_other ? other : own,
+              is_other ? own : other,
+              is_other,
+              !c->is_remote,
+              c->point,
+              scale(c->normal, is_other ? 1.0f : -1.0f),
+              c->speed,
+              0,
+              0,
+              {no_pose(), vec(0, 0, 0)},
+              0,
+              WAIT_DELAY};
+  s.mass = least(1 / (1 / own.mass + 1 / other.mass), HEAVIEST_STRIKER);
+  s.joules = s.mass * squared(s.speed) / 2;
+  const int meets_standing = s.struck.instance && stands(s.struck.instance, s.struck.chunk);
+  s.reach = meets_standing ? 0 : INFINITY;
+  if (s.striker.kind == ROLE_GAMES && meets_standing) s.bounds = c->other_box;
+  if (s.striker.kind == ROLE_PROP && meets_standing) s.bounds = prop_bounds(&s.striker);
+  if (s.striker.kind == ROLE_SLAB) {
+    s.joules *= SLAB_SHARE;
+    s.reach = carrier(s.striker.instance, s.striker.chunk)->size;
+    s.decides = is_owner(s.world);
+    s.wait = WAIT_NONE;
+  }
+  if (length(s.bounds.half_extents) > 0) s.bounds.pose.rotation = normalised(s.bounds.pose.rotation);
+  return s;
+}
+
+/* What a prop that was stopped takes itself. */
+static strike recoil_of(strike s) {
+  s.struck = s.striker;
+  s.direction = scale(s.direction, -1);
+  s.bounds.half_extents = vec(0, 0, 0);
+  s.reach = INFINITY;
+  s.wait = WAIT_ARRIVAL;
+  return s;
+}
+
+static float break_impulse(const rubble_instance* in, uint32_t chunk) {
+  return surface_of(in->bundle, chunk)->break_impulse * in->settings.toughness;
+}
+
+/* Debris is broken by its landings, and not by other debris. */
+static int may_harm(const strike* s) {
+  const rubble_instance* in = s->struck.instance;
+  if (!in || s->striker.kind < ROLE_SLAB || !can_break(in, s->struck.chunk)) return 0;
+  if (s->striker.kind == ROLE_SLAB && !stands(in, s->struck.chunk) && s->struck.kind != ROLE_PROP) return 0;
+  return s->mass * s->speed >= surface_of(in->bundle, s->struck.chunk)->crack_impulse * in->settings.toughness;
+}
+
+/* The striker's path */
+
+static vec3 bite_of(const strike* s) { return scale(s->direction, BITE_METRES + s->speed * CONTACT_SECONDS); }
+
+/* Round the path, along the axes of the space that `frame` takes to the world. */
+static box path_bounds(const strike* s, rubble_pose frame) {
+  const box start =
+      outer_box(inner_pose(frame, s->bounds.pose), LITERAL(box){vec(0, 0, 0), absolute(s->bounds.half_extents)});
+  return box_round(start, LITERAL(box){add(start.centre, rotate(inverse(frame.rotation), bite_of(s))), start.half});
+}
+
+/* Lists them on ROSTER_FOUND. */
+static void find_instances_in_path(const strike* s) {
+  rbl_enlist(s->struck.instance, ROSTER_FOUND);
+  if (length(s->bounds.half_extents) > 0) rbl_find_near(s->world, path_bounds(s, no_pose()));
+}
+
+static int is_in_path(const strike* s, const rubble_instance* in, uint32_t chunk) {
+  const rubble_span colliders = standing_colliders(in->bundle, chunk);
+  const box path = grown(path_bounds(s, s->bounds.pose), -GRAZE_METRES);
+  for (uint32_t i = colliders.first; i < colliders.first + colliders.count; ++i) {
+    const rubble_collider* collider = collider_row(in->bundle, i);
+    box bounds = {vec(0, 0, 0), vec(0, 0, 0)};
+    float ahead = 0;
+    for (uint32_t k = 0; k < corner_count(collider); ++k) {
+      const vec3 corner = world_point(&in->bodies.standing, chunk_corner(in, chunk, collider, k));
+      const box point = {inner_point(s->bounds.pose, corner), vec(0, 0, 0)};
+      bounds = k == 0 ? point : box_round(bounds, point);
+      ahead = most(dot(sub(corner, s->point), s->direction), ahead);
+    }
+    if (ahead > 0 && boxes_meet(bounds, path)) return 1;
+  }
+  return 0;
+}
+
+static float distance_to(const strike* s, const rubble_instance* in, uint32_t chunk) {
+  return length(sub(chunk_centre(in, chunk), local_point(carrier(in, chunk), s->point)));
+}
+
+static int is_struck(const strike* s, const rubble_instance* in, uint32_t chunk) {
+  return in == s->struck.instance && chunk == s->struck.chunk;
+}
+
+/* Ranks the chunks that the blow may break, and returns the joules that they take unharmed. */
+static float rank_victims(const strike* s) {
+  rubble_instance* struck = s->struck.instance;
+  ranking* victims = &s->world->ranked;
+  victims->count = 0;
+  rbl_rank(victims, struck, s->struck.chunk, -1);
+  float met = full_health(struck, s->struck.chunk);
+  for (uint32_t chunk = 0; s->reach > 0 && chunk < chunk_count(struck); ++chunk)
+    if (chunk != s->struck.chunk && body_of(struck, chunk) == body_of(struck, s->struck.chunk) &&
+        can_break(struck, chunk) && distance_to(s, struck, chunk) <= s->reach)
+      rbl_rank(victims, struck, chunk, distance_to(s, struck, chunk));
+  if (!(length(s->bounds.half_extents) > 0)) return ELASTIC_SHARE * met;
+
+  const float toughness = surface_of(struck->bundle, s->struck.chunk)->toughness;
+  find_instances_in_path(s);
+  FOR_ROSTER (in, s->world, ROSTER_FOUND) {
+    const box area = unscaled_box(in, grown(path_bounds(s, placed_pose(in)), -GRAZE_METRES));
+    for (uint32_t cursor = 0, chunk;
+         is_roused(in) && (chunk = rbl_next_in_box(&in->shared->tree, area, &cursor)) != RUBBLE_NONE;) {
+      if (!stands(in, chunk) || is_struck(s, in, chunk) || !is_in_path(s, in, chunk)) continue;
+      rbl_rank(victims, in, chunk, distance_to(s, in, chunk));
+      /* A stone frame does not protect the pane that was hit. */
+      if (surface_of(in->bundle, chunk)->toughness <= toughness) met += full_health(in, chunk);
+    }
+  }
+  rbl_clear_roster(s->world, ROSTER_FOUND);
+  return ELASTIC_SHARE * met;
+}
+
+/* Spending */
+
+typedef struct bill {
+  float joules; /* left */
+  float broken_mass;
+  int is_blocked; /* a victim has held */
+} bill;
+
+/* Leaves the victims past the ranking's count, with the share of its health that each loses as its key. */
+static bill spend(const strike* s, float joules) {
+  ranking* victims = &s->world->ranked;
+  bill paid = {joules, 0, 0};
+  while (victims->count > 0) {
+    const ranked_chunk victim = rbl_take_nearest(victims);
+    const rubble_instance* in = victim.instance;
+    const float health = full_health(in, victim.chunk), left = health_left(in, victim.chunk);
+    const float hardness = squared(share_of(s->mass * s->speed, break_impulse(in, victim.chunk)));
+    const int is_spared = !can_break(in, victim.chunk) || (hardness < 1 && !is_struck(s, in, victim.chunk));
+    const float share = is_spared ? 0 : least(least(share_of(most(paid.joules, 0), health), hardness), left);
+    victims->rows[victims->count].key = share > 0 && share >= left ? 1 : share;
+    paid.joules -= share * health;
+    paid.is_blocked |= share < left;
+    if (share >= left) paid.broken_mass += chunk_mass(in, victim.chunk);
+  }
+  return paid;
+}
+
+static int is_repeat(const strike* s) {
+  const blow_memory* blows = &s->world->blows;
+  for (const recent_blow* blow = blows->recent; blow < blows->recent + MOST_RECENT_BLOWS; ++blow)
+    if (blow->striker.instance == s->striker.name.instance && blow->striker.number == s->striker.name.number &&
+        dot(blow->direction, s->direction) > 0.5f && (blow->call == blows->call || s->world->time < blow->until))
+      return 1;
+  return 0;
+}
+
+static void remember(const strike* s, int passed) {
+  blow_memory* blows = &s->world->blows;
+  blows->recent[blows->count++ % MOST_RECENT_BLOWS] =
+      LITERAL(recent_blow){s->striker.name, s->direction, s->world->time + (passed ? 0 : BLOW_SECONDS), blows->call};
+}
+
+static float loudness_of(const strike* s, const party* side) {
+  return rbl_loudness(side->instance, side->chunk, s->mass * s->speed / CONTACT_SECONDS);
+}
+
+static void make_sound(const strike* s, const party* side, int must_sound) {
+  if (!side->instance) return;
+  const vec3 point = local_point(carrier(side->instance, side->chunk), s->point);
+  rbl_contact_sound(side->instance, side->chunk, point, loudness_of(s, side), must_sound);
+}
+
+/* Returns the speed that the striker keeps if it passes through, 0 if it did harm and was stopped, and otherwise -1. */
+static float harm(const strike* s) {
+  rubble_instance* struck = s->struck.instance;
+  if (!may_harm(s) || !is_roused(struck)) return -1;
+  const float joules = s->joules - rank_victims(s);
+  if (!(joules > 0)) return -1;
+  const uint32_t count = s->world->ranked.count;
+  const bill paid = spend(s, joules);
+  const int passes = !paid.is_blocked && s->reach == 0;
+  const float kept =
+      passes ? sqrtf(2 * most(paid.joules, 0) / s->mass) / (1 + SHOVED_SHARE * paid.broken_mass / s->mass) : 0;
+  if (!s->decides) return kept;
+
+  float speed = passes ? SHARD_SPEED * kept : s->mass * s->speed / (s->mass + paid.broken_mass);
+  /* The engine has usually stopped a thrown prop. Only what it has not is left for the chunks. */
+  if (s->wait == WAIT_ARRIVAL)
+    speed = least(-dot(carrier(struck, s->struck.chunk)->motion.velocity, s->direction), speed);
+  const int is_first_crack = !(struck->ledger.parts[chunk_row(struck->bundle, s->struck.chunk)->part] & PART_CRACKED);
+  make_sound(s, &s->struck, is_first_crack || paid.broken_mass > 0);
+  if (s->world->ranked.rows[count - 1].key < 1) struck->ledger.chunks[s->struck.chunk] |= CHUNK_CRACKED;
+  for (uint32_t i = count; i-- > 0;) {
+    const ranked_chunk victim = s->world->ranked.rows[i];
+    const vec3 direction = local_direction(carrier(victim.instance, victim.chunk), s->direction);
+    rbl_apply_damage(victim.instance, victim.chunk,
+                     LITERAL(chunk_damage){victim.key, direction, speed, loudness_of(s, &s->struck), s->wait});
+  }
+  return kept;
+}
+
+/* To the engine frozen debris is static, so it has taken none of the blow. Returns the speed that the two then share.
+ */
+static float knock_loose(const strike* s) {
+  rubble_instance* in = s->struck.instance;
+  const uint32_t chunk = s->struck.chunk;
+  const body_state* body = carrier(in, chunk);
+  const float speed = s->speed * s->mass / body->mass;
+  if (!(speed > chunk_row(in->bundle, chunk)->hints.sleep_speed) || !s->decides) return 0;
+  const unsent_push push = {chunk, local_point(body, s->point),
+                            local_direction(body, scale(s->direction, speed * body->mass)), 0};
+  if (is_cover(in, body) && !is_owner(s->world)) rbl_send_push(in, push);
+  rbl_push(in, chunk, push.point, push.impulse);
+  return body->flags & BODY_FROZEN ? 0 : speed;
+}
+
+static int rouse_victims(const strike* s) {
+  if (!may_harm(s) || !(s->joules > ELASTIC_SHARE * full_health(s->struck.instance, s->struck.chunk))) return 1;
+  int is_ready = 1;
+  find_instances_in_path(s);
+  FOR_ROSTER (in, s->world, ROSTER_FOUND) {
+    if (in == s->struck.instance || in->bodies.standing_count > 0) is_ready = is_ready && rbl_rouse(in);
+  }
+  rbl_clear_roster(s->world, ROSTER_FOUND);
+  return is_ready;
+}
+
+int rbl_prepare_strike(const rubble_contact* contact) {
+  const strike s = strike_of(contact), recoil = recoil_of(s);
+  return rouse_victims(&s) && (s.striker.kind != ROLE_PROP || rouse_victims(&recoil));
+}
+
+rubble_outcome rbl_strike(const rubble_contact* contact) {
+  const strike s = strike_of(contact), recoil = recoil_of(s);
+  rubble_outcome outcome = {0, s.is_other, vec(0, 0, 0)};
+  if (s.striker.kind == ROLE_FIXED || is_repeat(&s)) return outcome;
+  float kept = harm(&s);
+  if (s.striker.kind >= ROLE_PROP && s.struck.instance &&
+      carrier(s.struck.instance, s.struck.chunk)->flags & BODY_FROZEN)
+    kept = most(knock_loose(&s), kept);
+  if (s.striker.kind == ROLE_PROP && !(kept > 0)) kept = most(harm(&recoil), kept);
+  if (kept >= 0) remember(&s, kept > 0);
+  /* Most contacts in a heap are between loose debris, and would be a din. */
+  if (s.striker.kind >= ROLE_PROP || s.struck.kind == ROLE_FIXED) make_sound(&s, &s.striker, 0);
+  if (s.striker.kind >= ROLE_PROP) make_sound(&s, &s.struck, 0);
+  outcome.passes_through = kept > 0;
+  if (kept > 0) outcome.velocity_change = scale(s.direction, kept - s.speed);
+  return outcome;
+}

@@ -1,0 +1,104 @@
+/* SPDX-License-Identifier: MIT
+ * Lists the triangles that can be seen. A cut face is hidden while the chunk across it is in the same body. */
+#include <string.h>
+
+#include "../world/instance.h"
+#include "rubble/drawing.h"
+
+typedef struct index_writer {
+  const rubble_instance* in;
+  rubble_span* lists;
+  uint32_t* indices; /* null while the lists are being measured */
+} index_writer;
+
+static int is_hidden(const rubble_instance* in, uint32_t chunk, uint32_t triangle) {
+  const uint32_t neighbour = *RUBBLE_ROW(uint32_t, in->bundle->triangle_neighbours, triangle);
+  return neighbour != RUBBLE_NONE && body_of(in, neighbour) == body_of(in, chunk);
+}
+
+/* `chunk` is RUBBLE_NONE for an intact mesh. */
+static void list_mesh(const index_writer* out, uint32_t mesh_row, uint32_t chunk, int is_cracked) {
+  const rubble_bundle* bundle = out->in->bundle;
+  const rubble_mesh* mesh = RUBBLE_ROW(rubble_mesh, bundle->meshes, mesh_row);
+  for (uint32_t i = mesh->ranges.first; i < mesh->ranges.first + mesh->ranges.count; ++i) {
+    const rubble_range* range = RUBBLE_ROW(rubble_range, bundle->ranges, i);
+    const rubble_material* material = RUBBLE_ROW(rubble_material, bundle->materials, range->material);
+    rubble_span* list = &out->lists[is_cracked ? material->cracked : range->material];
+    if (!out->indices) {
+      list->count += 3 * range->count;
+      continue;
+    }
+    const uint32_t first = mesh->triangles.first + range->first;
+    for (uint32_t triangle = first; triangle < first + range->count; ++triangle) {
+      if (chunk != RUBBLE_NONE && is_hidden(out->in, chunk, triangle)) continue;
+      const uint32_t* corners = RUBBLE_ROW(rubble_triangle, bundle->triangles, triangle)->corners;
+      for (int k = 0; k < 3; ++k) out->indices[list->first + list->count++] = mesh->vertices.first + corners[k];
+    }
+  }
+}
+
+/* Returns how many triangles the meshes have, hidden ones included. */
+static uint64_t list_shown_meshes(const index_writer* out) {
+  const rubble_instance* in = out->in;
+  uint64_t triangles = 0;
+  for (uint32_t part = 0; part < in->bundle->parts.count; ++part) {
+    const rubble_part* row = part_row(in->bundle, part);
+    const int is_cracked = (in->ledger.parts[part] & PART_CRACKED) != 0;
+    if (!(in->ledger.parts[part] & PART_SWAPPED)) {
+      if (row->chunks.count > 0 && body_of(in, row->chunks.first) == RUBBLE_NONE) continue;
+      list_mesh(out, row->mesh, RUBBLE_NONE, is_cracked);
+      triangles += RUBBLE_ROW(rubble_mesh, in->bundle->meshes, row->mesh)->triangles.count;
+      continue;
+    }
+    for (uint32_t chunk = row->chunks.first; chunk < row->chunks.first + row->chunks.count; ++chunk) {
+      if (body_of(in, chunk) == RUBBLE_NONE) continue;
+      list_mesh(out, chunk_row(in->bundle, chunk)->mesh, chunk, is_cracked);
+      triangles += RUBBLE_ROW(rubble_mesh, in->bundle->meshes, chunk_row(in->bundle, chunk)->mesh)->triangles.count;
+    }
+  }
+  return triangles;
+}
+
+rubble_result rubble_write_indices(const rubble_instance* in, uint32_t* indices, size_t capacity, rubble_span* lists,
+                                   size_t list_capacity) {
+  if (!in || !indices || !lists) return RUBBLE_ERROR_ARGUMENT;
+  const uint32_t materials = in->bundle->materials.count;
+  if (capacity / 3 < in->bundle->triangles.count || list_capacity < materials) return RUBBLE_ERROR_TOO_SMALL;
+  index_writer out = {in, lists, NULL};
+
+  /* Each list first gets room for all its triangles, so that each triangle is judged only once. */
+  memset(lists, 0, materials * sizeof *lists);
+  /* More than the bundle has means that chunks share a mesh. */
+  if (list_shown_meshes(&out) > in->bundle->triangles.count) return RUBBLE_ERROR_CORRUPT;
+  uint32_t end = 0;
+  for (uint32_t material = 0; material < materials; ++material) {
+    const uint32_t room = lists[material].count;
+    lists[material] = LITERAL(rubble_span){end, 0};
+    end += room;
+  }
+  out.indices = indices;
+  list_shown_meshes(&out);
+
+  end = 0;
+  for (uint32_t material = 0; material < materials; ++material) {
+    memmove(indices + end, indices + lists[material].first, lists[material].count * sizeof *indices);
+    lists[material].first = end;
+    end += lists[material].count;
+  }
+  return RUBBLE_OK;
+}
+
+int rubble_changes_indices(const rubble_event* event) {
+  if (!event) return 0;
+  switch (event->type) {
+    case RUBBLE_EVENT_CLEAR:
+    case RUBBLE_EVENT_CRACK:
+    case RUBBLE_EVENT_SWAP:
+    case RUBBLE_EVENT_REMOVE:
+    case RUBBLE_EVENT_BREAK:
+    case RUBBLE_EVENT_FALL:
+      return 1;
+    default:
+      return 0;
+  }
+}

@@ -1,0 +1,262 @@
+/* SPDX-License-Identifier: MIT
+ * Works out the loads in what stands after each change, a little in each step, and fails the bonds and joins that
+ * cannot bear theirs. That is another change, so a collapse spreads in rounds.
+ *
+ * Weights are those of standard gravity, and the game's forces are scaled to match, so a level stands alike on any
+ * planet. */
+#include <string.h>
+
+#include "../world/instance.h"
+#include "assembly.h"
+
+#define BEARINGS_IN_A_STEP 20000u /* bearings times iterations */
+#define LEAST_ITERATIONS 8u       /* in a step */
+#define ROUND_ITERATIONS 2u       /* what beginning a round costs */
+#define FINE_TOLERANCE 0.01       /* of a chunk's weight */
+#define FINE_SHARE 0.0005         /* of the loads */
+/* A rough answer is enough to fail a bond that is far past its strength, which keeps the rounds of a collapse short. */
+#define ROUGH_TOLERANCE 1.0
+#define ROUGH_SHARE 0.1
+#define CERTAIN_STRAIN 1.5f
+
+void rbl_unsettle(rubble_instance* in, int is_damage) {
+  in->loads.has_figures = 0;
+  FOR_JUNCTIONS (pair, in) partner(pair, in)->loads.has_figures = 0;
+  if (in->loads.assembly)
+    *(is_damage ? &in->loads.assembly->is_damaged : &in->loads.assembly->has_new_loads) = 1;
+  else if (is_owner(in->world) && in->world->gravity > 0)
+    rbl_enlist(in, ROSTER_UNSETTLED);
+}
+
+void rbl_leave_assembly(rubble_instance* in) {
+  assembly* whole = in->loads.assembly;
+  if (!whole) return;
+  FOR_MEMBERS (member, whole) {
+    if (member == whole->first_member || member->loads.has_applied ||
+        member->bodies.standing_count < member->shared->standing_count)
+      rbl_enlist(member, ROSTER_UNSETTLED);
+  }
+  rbl_dissolve(whole);
+}
+
+static int anything_stands_near(const rubble_instance* in) {
+  FOR_JUNCTIONS (pair, in) {
+    if (partner(pair, in)->bodies.standing_count > 0) return 1;
+  }
+  return in->bodies.standing_count > 0;
+}
+
+int rbl_prepare_loads(rubble_world* world) {
+  for (rubble_instance* in; (in = world->rosters[ROSTER_UNSETTLED].first); rbl_delist(in, ROSTER_UNSETTLED))
+    if (!in->loads.assembly && world->gravity > 0 && anything_stands_near(in) && !rbl_assemble(in)) return 0;
+  return 1;
+}
+
+/* A round */
+
+static int bears_now(const bearing* b) {
+  for (int end = 0; end < 2; ++end) {
+    const rubble_instance* in = b->instances[end];
+    if (!stands(in, b->chunks[end]) || (b->bond == RUBBLE_NONE && in->ledger.chunks[b->chunks[end]] & CHUNK_RELEASED))
+      return 0;
+  }
+  return b->bond == RUBBLE_NONE || bond_holds(b->instances[0], b->bond);
+}
+
+static void add_springs(assembly* whole) {
+  const int as_placed = whole->stage == SOLVE_AS_PLACED;
+  rbl_clear_springs(&whole->solver);
+  for (bearing* b = whole->bearings; b < whole->bearings + whole->bearing_count; ++b) {
+    const int bears = as_placed || bears_now(b);
+    for (int end = 0; end < 2; ++end) {
+      const rubble_instance* in = b->instances[end];
+      const int is_fixed =
+          !bears || in->loads.assembly != whole || (as_placed ? was_anchor : is_anchor)(in, b->chunks[end]);
+      b->nodes[end] = is_fixed ? RUBBLE_NONE : in->loads.first_node + b->chunks[end];
+    }
+    rbl_add_spring(&whole->solver, b->nodes, b->at, b->area);
+  }
+}
+
+static void add_loads(assembly* whole, rubble_instance* in) {
+  const rubble_pose pose = rbl_member_pose(whole, in);
+  const float by =
+      in->world->gravity > 0 && whole->stage != SOLVE_AS_PLACED ? STANDARD_GRAVITY / in->world->gravity : 0;
+  for (uint32_t chunk = 0; chunk < chunk_count(in); ++chunk) {
+    const wrench applied = in->loads.applied[chunk];
+    const vec3 weight = scale(whole->down, STANDARD_GRAVITY * chunk_mass(in, chunk));
+    const wrench load = {add(weight, rotate(pose.rotation, scale(applied.force, by))),
+                         rotate(pose.rotation, scale(applied.moment, by))};
+    rbl_add_load(&whole->solver, in->loads.first_node + chunk, outer_point(pose, chunk_centre(in, chunk)), load);
+    if (!in->loads.has_materials) in->loads.material[chunk] = rbl_material_strength(in, chunk);
+  }
+  in->loads.has_materials = 1;
+}
+
+static void begin_round(assembly* whole) {
+  if (whole->stage != SOLVE_AS_PLACED) whole->stage = SOLVE_ROUGH;
+  whole->has_begun = 1;
+  whole->is_damaged = whole->has_new_loads = 0;
+  add_springs(whole);
+  memset(whole->solver.loads, 0, sizeof(spatial) * whole->solver.levels[0].count);
+  FOR_MEMBERS (in, whole) add_loads(whole, in);
+  rbl_begin_solve(&whole->solver);
+}
+
+static wrench load_on(const assembly* whole, const bearing* b) {
+  return rbl_spring_load(&whole->solver, b->nodes, b->at, b->area);
+}
+
+static void note_what_is_borne(assembly* whole) {
+  for (const bearing* b = whole->bearings; b < whole->bearings + whole->bearing_count; ++b) {
+    const float stress = rbl_stress(load_on(whole, b), b->normal, b->area).pascals;
+    for (int end = 0; end < 2; ++end) {
+      load_state* loads = &b->instances[end]->loads;
+      if (loads->assembly == whole) loads->borne[b->chunks[end]] = most(stress, loads->borne[b->chunks[end]]);
+    }
+  }
+  FOR_MEMBERS (in, whole) in->loads.borne_in = whole->signature;
+  whole->stage = SOLVE_ROUGH;
+  whole->has_begun = 0;
+}
+
+static void note_figures(const assembly* whole) {
+  FOR_MEMBERS (in, whole) {
+    in->loads.has_figures = 1;
+    in->loads.figures_version = in->world->joins.version;
+  }
+  const rubble_instance* last = NULL;
+  quat back = no_pose().rotation;
+  for (const bearing* b = whole->bearings; b < whole->bearings + whole->bearing_count; ++b) {
+    if (b->bond == RUBBLE_NONE) continue;
+    if (b->instances[0] != last) back = inverse(rbl_member_pose(whole, last = b->instances[0]).rotation);
+    const wrench load = load_on(whole, b);
+    b->instances[0]->loads.figures[b->bond] = LITERAL(wrench){rotate(back, load.force), rotate(back, load.moment)};
+  }
+}
+
+/* Failing */
+
+/* The smaller of its chunks that can move. */
+static int weaker_end(const bearing* b, int any) {
+  if (!any && (b->nodes[0] == RUBBLE_NONE || b->nodes[1] == RUBBLE_NONE)) return b->nodes[0] == RUBBLE_NONE;
+  return chunk_volume(b->instances[1], b->chunks[1]) < chunk_volume(b->instances[0], b->chunks[0]);
+}
+
+static void fail_bearing(const bearing* b) {
+  const int end = weaker_end(b, b->bond != RUBBLE_NONE);
+  rubble_instance* in = b->instances[end];
+  const uint32_t chunk = b->chunks[end];
+  /* Chunks that only lost their bond would stay on top of each other, so the smaller is squeezed out. */
+  if (b->crushes &&
+      (in->ledger.breaking.contains[chunk] ||
+       rbl_apply_damage(in, chunk,
+                        LITERAL(chunk_damage){.share = 1, .direction = rbl_way_out(in, chunk), .loudness = 1})))
+    return;
+  if (b->bond == RUBBLE_NONE) {
+    rbl_release_chunk(in, chunk);
+    return;
+  }
+  rbl_fail_bond(in, b->bond);
+  set_add(&in->outbox.bonds, b->bond);
+  rbl_enlist(in, ROSTER_CHANGED);
+}
+
+/* The worst go first, since that often relieves the rest. Returns whether any went. */
+static int fail_overloaded(assembly* whole, float least_strain) {
+  bearing *const end = whole->bearings + whole->bearing_count, *worst = NULL;
+  for (bearing* b = whole->bearings; b < end; ++b) {
+    b->strain = 0;
+    if (b->nodes[0] == b->nodes[1]) continue;
+    const bond_stress stress = rbl_stress(load_on(whole, b), b->normal, b->area);
+    b->strain = stress.pascals / rbl_strength(b->instances, b->chunks,
+                                              b->bond == RUBBLE_NONE || b->instances[0]->shared->seams[b->bond]);
+    b->crushes = stress.crushes;
+    if (b->strain > (worst ? worst->strain : least_strain)) worst = b;
+  }
+  if (!worst) return 0;
+  const float limit = most(sqrtf(sqrtf(worst->strain)), least_strain);
+  for (const bearing* b = whole->bearings; b < end; ++b)
+    if (b->strain >= limit) fail_bearing(b);
+  rbl_contact_sound(worst->instances[0], worst->chunks[0], chunk_centre(worst->instances[0], worst->chunks[0]), 1, 0);
+  rbl_commit(worst->instances[0]->world);
+  whole->is_damaged = 1;
+  return 1;
+}
+
+/* Returns whether it is done. */
+static int work_on(assembly* whole, int64_t iterations, int may_fail) {
+  while (whole->stage != SOLVE_DONE && iterations > 0) {
+    const int is_rough = whole->stage == SOLVE_ROUGH;
+    if (!whole->has_begun || (whole->is_damaged && whole->stage != SOLVE_AS_PLACED)) {
+      begin_round(whole);
+      iterations -= ROUND_ITERATIONS;
+    } else if (!rbl_is_solved(&whole->solver, is_rough ? ROUGH_TOLERANCE : FINE_TOLERANCE,
+                              is_rough ? ROUGH_SHARE : FINE_SHARE)) {
+      rbl_iterate(&whole->solver);
+      --iterations;
+    } else if (whole->stage == SOLVE_AS_PLACED) {
+      note_what_is_borne(whole);
+    } else if (!may_fail || !fail_overloaded(whole, is_rough ? CERTAIN_STRAIN : 1)) {
+      whole->stage = is_rough ? SOLVE_FINE : SOLVE_DONE;
+    }
+  }
+  if (whole->stage != SOLVE_DONE) return 0;
+  note_figures(whole);
+  /* A load that changes in every step has waited for the solve under way, which would otherwise never end. */
+  if (whole->has_new_loads) begin_round(whole);
+  return whole->stage == SOLVE_DONE;
+}
+
+void rbl_settle_loads(rubble_world* world) {
+  for (assembly *whole = world->assemblies, *next; whole; whole = next) {
+    next = whole->next;
+    if (work_on(whole, LEAST_ITERATIONS + BEARINGS_IN_A_STEP / (whole->bearing_count + 1), is_owner(world)))
+      rbl_dissolve(whole);
+  }
+}
+
+rubble_result rubble_set_load(rubble_instance* in, uint32_t chunk, vec3 point, vec3 force) {
+  if (!in || !is_vector(point) || !is_vector(force)) return RUBBLE_ERROR_ARGUMENT;
+  if (chunk >= chunk_count(in)) return RUBBLE_ERROR_OUT_OF_RANGE;
+  if (!is_roused(in) && !(length(force) > 0)) return RUBBLE_OK;
+  if (!rbl_rouse(in)) return RUBBLE_ERROR_OUT_OF_MEMORY;
+  const vec3 local = local_direction(&in->bodies.standing, force);
+  const wrench load = {local, cross(sub(local_point(&in->bodies.standing, point), chunk_centre(in, chunk)), local)};
+  wrench* applied = &in->loads.applied[chunk];
+  if (length(sub(load.force, applied->force)) + length(sub(load.moment, applied->moment)) == 0) return RUBBLE_OK;
+  *applied = load;
+  in->loads.has_applied = 1;
+  rbl_unsettle(in, 0);
+  return RUBBLE_OK;
+}
+
+/* Returns 0 if there is no memory. */
+static int make_figures(rubble_instance* in) {
+  if (!rbl_find_footings(in->world, 0) || !rbl_rouse(in)) return 0;
+  if (in->loads.assembly || (in->loads.has_figures && in->loads.figures_version == in->world->joins.version)) return 1;
+  assembly* whole = rbl_assemble(in);
+  if (!whole) return 0;
+  work_on(whole, INT64_MAX, 0);
+  rbl_dissolve(whole);
+  return 1;
+}
+
+rubble_result rubble_get_bond(rubble_instance* in, uint32_t bond, rubble_bond_state* state) {
+  if (!in || !state) return RUBBLE_ERROR_ARGUMENT;
+  if (bond >= in->bundle->bonds.count) return RUBBLE_ERROR_OUT_OF_RANGE;
+  const rubble_bond* row = bond_row(in->bundle, bond);
+  const int bears = bond_holds(in, bond) && stands(in, row->chunks[0]) && stands(in, row->chunks[1]);
+  if (bears && !make_figures(in)) return RUBBLE_ERROR_OUT_OF_MEMORY;
+  *state = LITERAL(rubble_bond_state){.holds = bond_holds(in, bond)};
+  if (!bears) return RUBBLE_OK;
+  rubble_instance* const ends[2] = {in, in};
+  const wrench load = in->loads.figures[bond];
+  const vec3 face = bond_face(in, row);
+  const float by = in->world->gravity / STANDARD_GRAVITY;
+  const float stress = rbl_stress(load, unit(face, face), rbl_bearing_area(in, length(face))).pascals;
+  state->strain = by > 0 ? most(stress / rbl_strength(ends, row->chunks, in->shared->seams[bond]), 0) : 0;
+  state->force = scale(world_direction(&in->bodies.standing, load.force), by);
+  state->moment = scale(world_direction(&in->bodies.standing, load.moment), by);
+  return RUBBLE_OK;
+}

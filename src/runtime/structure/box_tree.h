@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: MIT
+ * A tree of the chunks' boxes in unscaled model space. Nodes are in the order of a walk, so one needs no stack: a
+ * node's first child follows it, and `end` leads past all that is below it. */
+#ifndef RUBBLE_BOX_TREE_H
+#define RUBBLE_BOX_TREE_H
+
+#include "rows.h"
+
+typedef struct tree_node {
+  box bounds;
+  uint32_t chunk; /* RUBBLE_NONE unless it is a leaf */
+  uint32_t end;
+} tree_node;
+
+typedef struct box_tree {
+  tree_node* nodes;
+  uint32_t count;
+} box_tree;
+
+/* `nodes` has two rows for each chunk, and `scratch` one. */
+void rbl_build_tree(box_tree* tree, const rubble_bundle* bundle, uint32_t* scratch);
+
+/* The next chunk whose box meets `area`, or RUBBLE_NONE. Start with `*cursor` at 0. */
+uint32_t rbl_next_in_box(const box_tree* tree, box area, uint32_t* cursor);
+
+#endif

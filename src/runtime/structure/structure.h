@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: MIT
+ * What all the instances of one bundle in a world share. It never changes. */
+#ifndef RUBBLE_STRUCTURE_H
+#define RUBBLE_STRUCTURE_H
+
+#include "../base/table.h"
+#include "box_tree.h"
+#include "islands.h"
+
+typedef struct structure {
+  table_entry entry;
+  uint32_t users;
+  rubble_bundle bundle;
+  box bounds; /* in unscaled model space */
+  box_tree tree;
+  uint8_t* seams; /* by bond: it joins two clusters */
+
+  /* The model before any hit. An untouched instance reads these in place of tables of its own. */
+  chunk_links* links;
+  uint8_t* zeros;          /* as long as the longest table of flags */
+  uint32_t* wholes;        /* the bodies that it starts with: a prop, or its movable parts */
+  uint32_t* whole_numbers; /* by body: its row of `wholes` */
+  uint32_t whole_count, standing_count;
+  uint32_t island_count; /* of what stands. 0 for a prop */
+} structure;
+
+/* The bundle's structure, with one more user. Null if there is no memory. */
+structure* rbl_share_structure(heap* memory, hash_table* structures, const rubble_bundle* bundle);
+void rbl_unshare_structure(heap* memory, hash_table* structures, structure* shared);
+
+#endif
