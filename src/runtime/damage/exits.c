@@ -50,6 +50,7 @@ static float distance_to_open(rubble_instance* in, uint32_t chunk, vec3 directio
     per_metre.v[axis] = fabsf(direction.v[axis]) > 1e-6f ? 1 / direction.v[axis] : 1e6f;
   float farthest = distance_past(core, per_metre, own);
   const float rim = farthest * (1 - CORE_SHARE) / (1 + CORE_SHARE);
+  const uint32_t body = body_of(in, chunk);
   int passes_anchor = 0;
   set_add(&in->walked, chunk);
   for (uint32_t i = 0; i < in->walked.count && farthest + rim < limit; ++i) {
@@ -57,12 +58,16 @@ static float distance_to_open(rubble_instance* in, uint32_t chunk, vec3 directio
     passes_anchor |= was_anchor(in, from);
     const rubble_span bonds = chunk_row(in->bundle, from)->bonds;
     for (uint32_t k = bonds.first; k < bonds.first + bonds.count; ++k) {
-      const uint32_t other = across(in->bundle, listed_bond(in->bundle, k), from);
-      if (in->walked.contains[other] || body_of(in, other) != body_of(in, chunk)) continue;
+      const uint32_t other = in->shared->neighbours[k];
+      if (in->walked.contains[other] || body_of(in, other) != body) continue;
       const float past = distance_past(core, per_metre, chunk_box(in, other));
       if (past < 0) continue;
-      farthest = most(past, farthest);
       set_add(&in->walked, other);
+      if (past <= farthest) continue;
+      /* The farthest is followed next, so that a buried chunk finds out in a few steps. */
+      farthest = past;
+      in->walked.items[in->walked.count - 1] = in->walked.items[i + 1];
+      in->walked.items[i + 1] = other;
     }
   }
   set_clear(&in->walked);

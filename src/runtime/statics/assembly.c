@@ -7,7 +7,8 @@
 
 #include "../world/instance.h"
 
-#define MOST_CHUNKS 8000u /* besides the seed's */
+#define FRAIL 0.5f        /* a sturdiness */
+#define MOST_CHUNKS 6000u /* besides the seed's */
 
 static int passes_loads_on(const rubble_instance* in) {
   return !(in->footing.is_founded || in->footing.touches_level) ||
@@ -112,7 +113,9 @@ static void take_in_members(assembly* whole, rubble_world* world) {
     in->loads.first_node = nodes;
     nodes += chunk_count(in);
     whole->signature += signature_of(in);
+    whole->is_exact |= in->loads.is_watched || in->settings.sturdiness < FRAIL;
   }
+  whole->signature += (uint64_t)whole->is_exact;
   whole->stage = SOLVE_ROUGH;
   FOR_MEMBERS (in, whole) {
     if (in->loads.borne_in != whole->signature) whole->stage = SOLVE_AS_PLACED;

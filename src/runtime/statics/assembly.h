@@ -30,6 +30,7 @@ typedef struct assembly {
   uint32_t bearing_count;
   struct solver solver;
   solve_stage stage;
+  int is_exact; /* a member is watched, or so frail that it has no strength to spare for an error */
   int has_begun, is_damaged, has_new_loads;
 } assembly;
 

@@ -9,15 +9,21 @@
 #include "../world/instance.h"
 #include "assembly.h"
 
-#define BEARINGS_IN_A_STEP 20000u /* bearings times iterations */
-#define LEAST_ITERATIONS 8u       /* in a step */
-#define ROUND_ITERATIONS 2u       /* what beginning a round costs */
-#define FINE_TOLERANCE 0.01       /* of a chunk's weight */
-#define FINE_SHARE 0.0005         /* of the loads */
-/* A rough answer is enough to fail a bond that is far past its strength, which keeps the rounds of a collapse short. */
-#define ROUGH_TOLERANCE 1.0
-#define ROUGH_SHARE 0.1
-#define CERTAIN_STRAIN 1.5f
+/* A step's work is counted in bearings times iterations. It grows with the largest member, so that a finely broken
+ * model settles in few steps, and hardly with their number, so that a large level takes more steps and not longer ones.
+ */
+#define WORK_IN_A_STEP 16000u
+#define LARGEST_MEMBER_ITERATIONS 7u
+#define ROUND_ITERATIONS 3u /* what beginning a round costs */
+
+/* Each stage's tolerance, as rbl_is_solved takes it. A rough answer is enough to fail a bond that is well past its
+ * strength, or to see that none is near it. Only figures that the game asks for need to be exact. */
+typedef struct tolerance {
+  double of_load, of_all;
+} tolerance;
+static const tolerance roughly = {1, 0.1}, finely = {0.2, 0.02}, exactly = {0.01, 0.0005};
+#define CERTAIN_STRAIN 1.2f
+#define SAFE_STRAIN 0.45f
 
 void rbl_unsettle(rubble_instance* in, int is_damage) {
   in->loads.has_figures = 0;
@@ -162,8 +168,8 @@ static void fail_bearing(const bearing* b) {
   rbl_enlist(in, ROSTER_CHANGED);
 }
 
-/* The worst go first, since that often relieves the rest. Returns whether any went. */
-static int fail_overloaded(assembly* whole, float least_strain) {
+/* Returns the bearing with the most, or null if none has any. */
+static const bearing* find_strains(assembly* whole) {
   bearing *const end = whole->bearings + whole->bearing_count, *worst = NULL;
   for (bearing* b = whole->bearings; b < end; ++b) {
     b->strain = 0;
@@ -172,37 +178,48 @@ static int fail_overloaded(assembly* whole, float least_strain) {
     b->strain = stress.pascals / rbl_strength(b->instances, b->chunks,
                                               b->bond == RUBBLE_NONE || b->instances[0]->shared->seams[b->bond]);
     b->crushes = stress.crushes;
-    if (b->strain > (worst ? worst->strain : least_strain)) worst = b;
+    if (b->strain > (worst ? worst->strain : 0)) worst = b;
   }
-  if (!worst) return 0;
+  return worst;
+}
+
+/* The worst go first, since that often relieves the rest. */
+static void fail_overloaded(assembly* whole, const bearing* worst, float least_strain) {
   const float limit = most(sqrtf(sqrtf(worst->strain)), least_strain);
-  for (const bearing* b = whole->bearings; b < end; ++b)
+  for (const bearing* b = whole->bearings; b < whole->bearings + whole->bearing_count; ++b)
     if (b->strain >= limit) fail_bearing(b);
   rbl_contact_sound(worst->instances[0], worst->chunks[0], chunk_centre(worst->instances[0], worst->chunks[0]), 1, 0);
   rbl_commit(worst->instances[0]->world);
   whole->is_damaged = 1;
-  return 1;
+}
+
+static void judge(assembly* whole, int may_fail) {
+  const bearing* worst = may_fail ? find_strains(whole) : NULL;
+  const float strain = worst ? worst->strain : 0, least_strain = whole->stage == SOLVE_ROUGH ? CERTAIN_STRAIN : 1;
+  if (worst && strain > least_strain)
+    fail_overloaded(whole, worst, least_strain);
+  else
+    whole->stage = whole->stage == SOLVE_ROUGH && (strain > SAFE_STRAIN || whole->is_exact) ? SOLVE_FINE : SOLVE_DONE;
 }
 
 /* Returns whether it is done. */
 static int work_on(assembly* whole, int64_t iterations, int may_fail) {
   while (whole->stage != SOLVE_DONE && iterations > 0) {
-    const int is_rough = whole->stage == SOLVE_ROUGH;
+    const tolerance* enough = whole->stage == SOLVE_ROUGH ? &roughly : whole->is_exact ? &exactly : &finely;
     if (!whole->has_begun || (whole->is_damaged && whole->stage != SOLVE_AS_PLACED)) {
       begin_round(whole);
       iterations -= ROUND_ITERATIONS;
-    } else if (!rbl_is_solved(&whole->solver, is_rough ? ROUGH_TOLERANCE : FINE_TOLERANCE,
-                              is_rough ? ROUGH_SHARE : FINE_SHARE)) {
+    } else if (!rbl_is_solved(&whole->solver, enough->of_load, enough->of_all)) {
       rbl_iterate(&whole->solver);
       --iterations;
     } else if (whole->stage == SOLVE_AS_PLACED) {
       note_what_is_borne(whole);
-    } else if (!may_fail || !fail_overloaded(whole, is_rough ? CERTAIN_STRAIN : 1)) {
-      whole->stage = is_rough ? SOLVE_FINE : SOLVE_DONE;
+    } else {
+      judge(whole, may_fail);
     }
   }
   if (whole->stage != SOLVE_DONE) return 0;
-  note_figures(whole);
+  if (whole->is_exact) note_figures(whole);
   /* A load that changes in every step has waited for the solve under way, which would otherwise never end. */
   if (whole->has_new_loads) begin_round(whole);
   return whole->stage == SOLVE_DONE;
@@ -211,8 +228,10 @@ static int work_on(assembly* whole, int64_t iterations, int may_fail) {
 void rbl_settle_loads(rubble_world* world) {
   for (assembly *whole = world->assemblies, *next; whole; whole = next) {
     next = whole->next;
-    if (work_on(whole, LEAST_ITERATIONS + BEARINGS_IN_A_STEP / (whole->bearing_count + 1), is_owner(world)))
-      rbl_dissolve(whole);
+    uint64_t bonds = 0;
+    FOR_MEMBERS (in, whole) bonds = in->bundle->bonds.count > bonds ? in->bundle->bonds.count : bonds;
+    const uint64_t work = WORK_IN_A_STEP + LARGEST_MEMBER_ITERATIONS * bonds;
+    if (work_on(whole, 1 + (int64_t)(work / (whole->bearing_count + 1)), is_owner(world))) rbl_dissolve(whole);
   }
 }
 
@@ -234,6 +253,8 @@ rubble_result rubble_set_load(rubble_instance* in, uint32_t chunk, vec3 point, v
 /* Returns 0 if there is no memory. */
 static int make_figures(rubble_instance* in) {
   if (!rbl_find_footings(in->world, 0) || !rbl_rouse(in)) return 0;
+  in->loads.is_watched = 1;
+  if (in->loads.assembly) in->loads.assembly->is_exact = 1;
   if (in->loads.assembly || (in->loads.has_figures && in->loads.figures_version == in->world->joins.version)) return 1;
   assembly* whole = rbl_assemble(in);
   if (!whole) return 0;

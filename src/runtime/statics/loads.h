@@ -24,6 +24,7 @@ typedef struct load_state {
   uint64_t borne_in; /* the signature of the assembly that gave those */
   wrench* figures;   /* by bond, about its centre and under standard gravity: what its second chunk puts on its first */
   int has_applied, has_materials, has_figures;
+  int is_watched;           /* the game has asked for them */
   uint32_t figures_version; /* of the world's joins */
 } load_state;
 

@@ -84,6 +84,8 @@ static void find_seams(structure* s, cluster_note* notes) {
 static cluster_note* lay_out_structure(structure* s, layout* block, const rubble_bundle* b) {
   take(block, 1, sizeof *s);
   s->tree.nodes = TAKE(block, 2 * (uint64_t)b->chunks.count, tree_node);
+  s->boxes = TAKE(block, b->chunks.count, box);
+  s->neighbours = TAKE(block, b->chunk_bonds.count, uint32_t);
   s->seams = TAKE(block, b->bonds.count, uint8_t);
   s->links = TAKE(block, b->chunks.count, chunk_links);
   s->zeros = TAKE(block, (uint64_t)b->chunks.count + b->parts.count + b->bonds.count + b->overlaps.count, uint8_t);
@@ -101,6 +103,12 @@ static structure* make_structure(heap* memory, const rubble_bundle* bundle) {
   cluster_note* notes = lay_out_structure(s, &block, bundle);
   s->bundle = *bundle;
   s->bounds = box_between(vec_of(bundle->model->bounds_min), vec_of(bundle->model->bounds_max));
+  for (uint32_t chunk = 0; chunk < bundle->chunks.count; ++chunk) {
+    const rubble_span bonds = chunk_row(bundle, chunk)->bonds;
+    s->boxes[chunk] = mesh_box(bundle, chunk);
+    for (uint32_t i = bonds.first; i < bonds.first + bonds.count; ++i)
+      s->neighbours[i] = across(bundle, listed_bond(bundle, i), chunk);
+  }
   rbl_build_tree(&s->tree, bundle, s->whole_numbers);
   place_whole(s);
   find_seams(s, notes);

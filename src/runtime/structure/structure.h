@@ -13,7 +13,9 @@ typedef struct structure {
   rubble_bundle bundle;
   box bounds; /* in unscaled model space */
   box_tree tree;
-  uint8_t* seams; /* by bond: it joins two clusters */
+  box* boxes;           /* by chunk, in unscaled model space */
+  uint32_t* neighbours; /* by row of chunk_bonds: the chunk across that bond */
+  uint8_t* seams;       /* by bond: it joins two clusters */
 
   /* The model before any hit. An untouched instance reads these in place of tables of its own. */
   chunk_links* links;

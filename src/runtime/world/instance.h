@@ -80,7 +80,7 @@ static inline vec3 chunk_centre(const rubble_instance* in, uint32_t chunk) {
 }
 
 static inline box chunk_box(const rubble_instance* in, uint32_t chunk) {
-  return scaled_box(in, mesh_box(in->bundle, chunk));
+  return scaled_box(in, in->shared->boxes[chunk]);
 }
 
 static inline vec3 chunk_corner(const rubble_instance* in, uint32_t chunk, const rubble_collider* collider,
