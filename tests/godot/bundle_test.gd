@@ -36,7 +36,7 @@ func test_whole_instances_share_a_mesh_of_the_source_s_triangles() -> void:
 	check(not facing.is_point_over(Vector3(0, 1.5, 0)), "its faces look outwards")
 
 
-func test_a_bundle_of_release_1_plays() -> void:
+func test_a_bundle_of_the_first_format_plays() -> void:
 	add_ground()
 	var house := Destructible3D.new()
 	house.bundle = load("res://v1/building.rubble")

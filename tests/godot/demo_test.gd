@@ -16,6 +16,7 @@ func test_the_street_stands_until_it_is_shot_and_bombed() -> void:
 	await wait(1.0)
 	for standing: Destructible3D in [pane, house]:
 		check_equal(standing.get_standing_count(), standing.bundle.get_chunk_count(), "the standing count")
+	check_equal(standing_share(street.get_node("House3/Upstairs")), 1.0, "the share that stands of the kit house")
 	player.camera.look_at(pane.position + Vector3.UP)
 	player.shoot()
 	player.position = Vector3(-3, 0, -2.8)

@@ -52,6 +52,42 @@ func test_the_server_can_refuse_damage() -> void:
 	_check_agreement(server, client)
 
 
+func test_peers_and_a_late_joiner_agree_on_the_fall_of_a_kit_house() -> void:
+	var server := _add_peer(null)
+	var client := _add_peer(server)
+	var houses: Array[Node3D] = [_add_kit_house(server), _add_kit_house(client)]
+	await _exchange(0.5)
+	check_equal(standing_share(houses[1]), standing_share(houses[0]), "the share that stands at first")
+	wreck(houses[1].get_node("Downstairs"))
+	await _exchange(3.0)
+	houses.append(_add_kit_house(_add_peer(server)))
+	await _exchange(1.0)
+	var height := bounds_of(places_of(houses[0])).end.y
+	check_between(height, 0.0, 7.5, "the height of the ruin, which was 8.4 m")
+	for house in houses:
+		check_equal(standing_share(house), 0.0, "the share that stands")
+		check_between(bounds_of(places_of(house)).end.y - height, -0.5, 0.5, "the ruin's height over the server's")
+
+
+func test_a_client_decides_for_itself_once_it_has_left() -> void:
+	var server := _add_peer(null)
+	var client := _add_peer(server)
+	var lower := add("wall", Vector3(40, 0, 0), client)
+	var upper := add("wall", Vector3(40, 3, 0), client)
+	await _exchange(0.5)
+	client.connection.close()
+	await _exchange(0.2)
+	wreck(lower)
+	await wait(1.0)
+	check_equal(upper.get_standing_count(), 0, "the count of what has lost its support, once the session is over")
+
+
+func _add_kit_house(peer: Peer) -> Node3D:
+	var house := add_kit_house(peer)
+	house.position.x = -20.0
+	return house
+
+
 func _add_peer(server: Peer) -> Peer:
 	var peer := Peer.new()
 	peer.own_world_3d = true

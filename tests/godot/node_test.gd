@@ -39,16 +39,78 @@ func test_a_prop_that_the_game_frees_is_gone_until_a_reset() -> void:
 	check_equal(crate.get_props().size(), 1, "the number of props after a reset")
 
 
-func test_an_uneven_scale_is_an_error() -> void:
-	expected_errors = ["the same on every axis"]
+func test_it_can_be_mirrored_and_stretched() -> void:
+	add_ground()
+	for size: Vector3 in [Vector3(-1, 1, 1), Vector3(1.5, 0.8, 2), Vector3(0.7, 1.3, -1)]:
+		var wall := add("wall")
+		wall.scale = size
+		wall.loads = false
+		var half := Vector2(2.0 * absf(size.x), 1.5 * size.y)
+		var middle := Vector3(0, half.y, 0)
+		await wait(0.1)
+		check_equal(share_of_rays_through(middle, half), 0.0, "the share through it at %s" % size)
+		check_between(share_of_rays_through(middle, half * 1.25), 0.35, 0.37, "the share round it")
+		var face: Vector3 = ray(middle + Vector3.BACK, middle).position
+		check_between(face.z / absf(size.z), 0.149, 0.151, "where a ray meets its near face")
+		var hole := middle + Vector3(0.4 * half.x, 0, 0)
+		wall.explode(hole + Vector3(0, 0, face.z + 0.1), GRENADE_FORCE * 8.0, 1.1)
+		check(await rests(wall, 10.0), "the debris rests")
+		check_between(share_of_rays_through(hole, Vector2(0.2, 0.2)), 0.8, 1.0, "the share at the hole")
+		check_equal(share_of_rays_through(hole * Vector3(-1.8, 1, 1), Vector2(0.2, 0.5)), 0.0, "the share far from it")
+		_check_drawing(wall, _skinned_faces(wall))
+		await wait_for_still_mesh(wall)
+		_check_drawing(wall, (look_of(wall).mesh as ArrayMesh).surface_get_arrays(1))
+		wall.free()
+
+
+## As the renderer would pose them.
+func _skinned_faces(wall: Destructible3D) -> Array:
+	var arrays := wall.bundle._model.tables.get_skinned_arrays(1, wall._look._stretch)
+	var points: PackedVector3Array = arrays[Mesh.ARRAY_VERTEX]
+	var bones := wall._instance.get_bones(look_of(wall).global_transform.affine_inverse(), 1.0)
+	for vertex in points.size():
+		var bone: Transform3D = bones[arrays[Mesh.ARRAY_BONES][4 * vertex]]
+		arrays[Mesh.ARRAY_VERTEX][vertex] = bone * arrays[Mesh.ARRAY_VERTEX][vertex]
+		arrays[Mesh.ARRAY_NORMAL][vertex] = bone.basis * arrays[Mesh.ARRAY_NORMAL][vertex]
+	return arrays
+
+
+## Cut faces are flat, so each one's normal is that of its corners. Godot turns over those of a mirrored node.
+func _check_drawing(wall: Destructible3D, arrays: Array) -> void:
+	var to_world := look_of(wall).global_transform
+	var points: PackedVector3Array = to_world * arrays[Mesh.ARRAY_VERTEX]
+	var indices: PackedInt32Array = arrays[Mesh.ARRAY_INDEX]
+	for at in range(0, indices.size(), 60):
+		var corner := points[indices[at]]
+		var area := (points[indices[at + 2]] - corner).cross(points[indices[at + 1]] - corner)
+		var normal: Vector3 = to_world.basis.inverse().transposed() * arrays[Mesh.ARRAY_NORMAL][indices[at]]
+		if area.length() > 0.01:
+			var cosine := area.normalized().dot(normal.normalized()) * signf(to_world.basis.determinant())
+			check_between(cosine, 0.999, 1.001, "the cosine between a normal and its face")
+		var distance: float = wall.get_closest_point(wall.get_chunk_at(corner), corner).distance
+		check_between(distance, -0.05, 0.05, "a corner's distance from a chunk")
+
+
+func test_an_unusable_placement_is_an_error_and_changes_nothing() -> void:
+	expected_errors = ["cannot break or collide. It is skewed", "stays where it was. Its scale is (1.0, 0.0, 1.0)"]
+	add_ground()
 	var parent := Node3D.new()
-	parent.scale = Vector3(1, 2, 1)
+	parent.transform = Transform3D(Basis(Vector3(1, 0, 0), Vector3(0.5, 1, 0), Vector3(0, 0, 1)))
 	add_child(parent)
 	var wall := add("wall", Vector3.ZERO, parent)
-	parent.scale = Vector3.ONE
+	var upper := add("wall", Vector3(0, 3, 0))
+	check_equal(wall._get_configuration_warnings().size(), 1, "the number of warnings")
+	parent.transform = Transform3D()
 	await wait(0.1)
-	check_equal(share_of_rays_through(Vector3(0, 1.5, 0), Vector2(2, 1.5)), 0.0, "the share once it is even")
-	check_equal(wall._get_configuration_warnings().size(), 0, "the number of warnings")
+	check_equal(wall._get_configuration_warnings().size(), 0, "the number of warnings once it is square")
+	parent.transform = Transform3D(Basis.from_scale(Vector3(1, 0, 1)), Vector3(9, 0, 0))
+	await wait(0.5)
+	check_equal(share_of_rays_through(Vector3(0, 1.5, 0), Vector2(2, 1.5)), 0.0, "the share where it was")
+	check(look_of(wall).global_transform.is_equal_approx(Transform3D()), "it is drawn where it was")
+	check_equal(standing_share(upper), 1.0, "the share that stands of what it holds")
+	parent.transform = Transform3D(Basis(), Vector3(9, 0, 0))
+	await wait(0.1)
+	check_equal(look_of(wall).global_position, Vector3(9, 0, 0), "where it is drawn once it can be")
 
 
 func test_reset_makes_it_whole() -> void:

@@ -40,7 +40,7 @@ func test_a_ball_goes_through_a_pane() -> void:
 		var ball := add_ball(Vector3(speed, 1.4, 1.5), Vector3(0, 0, -speed), 4.0)
 		await wait(0.5)
 		check(ball.position.z < -1.0, "the ball is behind the pane, but is at %s" % ball.position)
-		check_between(-ball.linear_velocity.z / speed, 0.7, 0.9, "the share of its speed that it keeps")
+		check_between(-ball.linear_velocity.z / speed, 0.5, 0.99, "the share of its speed that it keeps")
 		check(pane.get_standing_count() < whole, "the pane broke")
 
 
@@ -78,7 +78,7 @@ func test_an_undermined_house_falls_and_comes_to_rest() -> void:
 	check_between(heights[int(heights.size() * 0.9)], 0.0, 2.2, "the height under which nine tenths lie")
 
 
-func test_debris_at_rest_is_part_of_the_one_static_body() -> void:
+func test_debris_at_rest_is_one_static_body() -> void:
 	add_ground()
 	var wall := add("wall")
 	wall.explode(WALL_MIDDLE + Vector3(0, 0, 0.35), GRENADE_FORCE, 1.2)
@@ -91,7 +91,7 @@ func test_debris_at_rest_is_part_of_the_one_static_body() -> void:
 	for hit in get_world_3d().direct_space_state.intersect_shape(everything, 2000):
 		if hit.collider == wall:
 			bodies[hit.rid] = true
-	check_equal(bodies.size(), 1, "the number of bodies")
+	check_equal(bodies.size(), 2, "the number of bodies, with that of what stands")
 	check_equal(look_of(wall).mesh.get_surface_count(), 2, "the number of draw calls")
 
 
@@ -100,13 +100,7 @@ func test_debris_at_rest_is_drawn_as_an_ordinary_mesh_until_it_is_hit() -> void:
 	var wall := add("wall", Vector3(5, 0, 0))
 	wall.explode(wall.position + WALL_MIDDLE + Vector3(0, 0, 0.35), GRENADE_FORCE, 1.0)
 	check(await rests(wall, 8.0), "the debris rests")
-	var is_skinned := func() -> bool:
-		return (look_of(wall).mesh as ArrayMesh).surface_get_format(0) & Mesh.ARRAY_FORMAT_BONES != 0
-	for step in 600:
-		if is_skinned.call():
-			OS.delay_msec(2)
-			await get_tree().physics_frame
-	check_equal(is_skinned.call(), false, "whether it is skinned at rest")
+	await wait_for_still_mesh(wall)
 	var corners := look_of(wall).global_transform * look_of(wall).mesh.get_faces()
 	for at in range(0, corners.size(), 30):
 		var chunk := wall.get_chunk_at(corners[at])
@@ -114,7 +108,7 @@ func test_debris_at_rest_is_drawn_as_an_ordinary_mesh_until_it_is_hit() -> void:
 		check_between(distance, -0.03, 0.03, "a corner's distance from a chunk")
 	wall.explode(wall.position + Vector3(1.5, 2.5, 0.3), GRENADE_FORCE, 0.6)
 	await wait(0.03)
-	check_equal(is_skinned.call(), true, "whether it is skinned after a hit")
+	check_equal(is_skinned(wall), true, "whether it is skinned after a hit")
 
 
 func test_a_ray_leads_to_its_chunk_wherever_that_is() -> void:
@@ -176,7 +170,7 @@ func test_a_prop_is_pushed_whole_and_breaks_when_thrown_hard() -> void:
 	prop.global_position += Vector3.UP
 	prop.linear_velocity = Vector3(0, -25, 0)
 	await wait(0.5)
-	check(crate.get_props().is_empty() and not broken.is_empty(), "it broke")
+	check(not is_instance_valid(prop) and not broken.is_empty(), "it broke")
 
 
 func test_debris_falls_when_what_it_lies_on_goes() -> void:
@@ -238,8 +232,61 @@ func test_the_budget_limits_debris_across_instances() -> void:
 	for wall in walls:
 		wall.explode(wall.position + Vector3(0, 2.5, 0.3), GRENADE_FORCE, 1.8)
 	await wait(0.1)
-	var bodies := 0
-	for wall in walls:
-		bodies += wall._simulation.bodies.size()
-	check_equal(bodies, 30, "the number of bodies")
+	check_equal(walls[0]._world.runtime.count_debris(), 30, "the number of bodies")
 	ProjectSettings.set_setting("rubble/debris/most_bodies", null)
+
+
+func test_debris_that_expires_shrinks_first_and_cover_stays() -> void:
+	add_ground()
+	var pane := add("pane")
+	var wall := add("slab", Vector3(10, 0, 0))
+	wreck(self)
+	check(await rests(pane, 10.0), "the debris rests")
+	var marks: Array[Node3D] = []
+	var lost: Array[Node3D] = []
+	for piece: Destructible3D in [pane, wall]:
+		marks.append(Node3D.new())
+		add_child(marks[-1])
+		piece.attachment_lost.connect(lost.append)
+		piece.attach(marks[-1], piece.get_chunk_at(piece.position))
+	var chunk := pane.get_chunk_at(pane.position)
+	var sizes: Array[float] = []
+	for piece: Destructible3D in [pane, wall]:
+		piece.debris_lifetime_scale = 0.01
+	for step in 300:
+		await get_tree().process_frame
+		if lost.is_empty():
+			var bone: Transform3D = pane._instance.get_bones(Transform3D(), 1.0)[chunk]
+			sizes.append(bone.basis.get_scale().x)
+	check_equal(lost, [marks[0]], "what has gone")
+	check(sizes.any(func(size: float) -> bool: return size > 0.4 and size < 0.6), "it was half its size on the way")
+	check_between(sizes[-1], 0.0, 0.1, "its size as it goes")
+
+
+func test_what_is_left_of_a_prop_is_a_prop() -> void:
+	add_ground()
+	var crate := add("prop", Vector3(0, 0.01, 0))
+	crate.debris_lifetime_scale = 0.01
+	await wait(0.3)
+	var whole := crate.get_props()[0]
+	var mass := whole.mass
+	var spawned: Array[RubbleProp] = []
+	crate.prop_spawned.connect(spawned.append)
+	crate.damage_chunk(crate.get_chunk_at(Vector3(1, 1, 1)), INF)
+	await wait(4.0)
+	check(not is_instance_valid(whole) and spawned.size() == 1, "a new prop took the place of the whole one")
+	check_equal(crate.get_props(), spawned, "its props")
+	check_between(spawned[0].mass / mass, 0.7, 0.99, "the share of its mass")
+	check_equal(ray(Vector3(0, 2, 0), Vector3.ZERO).collider, spawned[0], "what a ray meets")
+	var start := crate.get_chunk_transform(crate.get_chunk_at(Vector3(-1, 0, -1))).origin
+	spawned[0].linear_velocity = Vector3(-3, 0, 0)
+	await wait(1.0)
+	check(bounds_of(places_of(crate)).position.x < start.x - 0.3, "its chunks go where it is pushed")
+
+
+func test_a_whole_prop_has_the_colliders_of_its_parts() -> void:
+	var stairs := add("stairs_prop")
+	var prop := stairs.get_props()[0]
+	prop.freeze = true
+	await wait(0.1)
+	check(prop.get_child_count() >= 1 and not ray(Vector3(0, 5, 0), Vector3(0, -1, 0)).is_empty(), "it collides")

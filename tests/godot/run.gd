@@ -54,6 +54,7 @@ func _passes(script: GDScript, test: String, error_log: ErrorLog) -> bool:
 	var start := Time.get_ticks_msec()
 	await physics_frame
 	await suite.call(test)
+	suite.check_worlds()
 	var failures := suite.failures
 	var expected_errors := suite.expected_errors
 	if suite.check_count == 0:

@@ -26,6 +26,17 @@ func check_between(value: float, low: float, high: float, what: String) -> void:
 	check(value >= low and value <= high, "%s is from %s to %s, but is %s" % [what, low, high, value])
 
 
+## The runtime's own invariants, which do not count as a test's checks.
+func check_worlds() -> void:
+	var worlds: Dictionary[RubbleWorld, bool] = {}
+	for destructible in pieces_of(self):
+		if destructible._world:
+			worlds[destructible._world.runtime] = true
+	for world in worlds:
+		if not world.check().is_empty():
+			failures.append("in the runtime, not so: " + world.check())
+
+
 func add(bundle: String, at := Vector3.ZERO, parent: Node = self) -> Destructible3D:
 	var destructible := Destructible3D.new()
 	destructible.bundle = load("res://tests/%s.rubble" % bundle)
@@ -34,13 +45,23 @@ func add(bundle: String, at := Vector3.ZERO, parent: Node = self) -> Destructibl
 	return destructible
 
 
-func add_ground(parent: Node = self, size := Vector3(200, 2, 200), top := Vector3.ZERO) -> StaticBody3D:
+func add_kit_house(parent: Node = self) -> Node3D:
+	var scene: PackedScene = load("res://demo/kit_house.tscn")
+	var house: Node3D = scene.instantiate()
+	parent.add_child(house)
+	return house
+
+
+func add_box(body: PhysicsBody3D, size: Vector3, at: Vector3, parent: Node = self) -> PhysicsBody3D:
 	var box := BoxShape3D.new()
 	box.size = size
-	var ground := StaticBody3D.new()
-	ground.position = top + Vector3.DOWN * size.y / 2.0
-	_add_body(ground, box, parent)
-	return ground
+	body.position = at
+	_add_body(body, box, parent)
+	return body
+
+
+func add_ground(parent: Node = self, size := Vector3(200, 2, 200), top := Vector3.ZERO) -> StaticBody3D:
+	return add_box(StaticBody3D.new(), size, top + Vector3.DOWN * size.y / 2.0, parent)
 
 
 func add_ball(at: Vector3, velocity: Vector3, mass: float, radius := 0.15) -> RigidBody3D:
@@ -99,8 +120,66 @@ func standing_chunks(destructible: Destructible3D) -> Array:
 	return range(destructible.bundle.get_chunk_count()).filter(destructible.is_chunk_standing)
 
 
+func pieces_of(node: Node) -> Array[Destructible3D]:
+	var pieces: Array[Destructible3D] = []
+	pieces.assign(node.find_children("*", "Destructible3D", true, false))
+	if node is Destructible3D:
+		pieces.append(node)
+	return pieces
+
+
+## Of the chunks of a destructible, or of all those under a node.
+func standing_share(node: Node) -> float:
+	var standing := 0.0
+	var whole := 0
+	for piece in pieces_of(node):
+		standing += piece.get_standing_count()
+		whole += piece.bundle.get_chunk_count()
+	return standing / whole
+
+
+func lost_count(destructible: Destructible3D) -> int:
+	return destructible.bundle.get_chunk_count() - destructible.get_standing_count()
+
+
+## Breaks off every standing chunk, with no push.
+func wreck(node: Node) -> void:
+	for piece in pieces_of(node):
+		for chunk in piece.bundle.get_chunk_count():
+			if piece.is_chunk_standing(chunk):
+				piece.damage_chunk(chunk, INF)
+
+
+func places_of(node: Node) -> Array[Vector3]:
+	var places: Array[Vector3] = []
+	for piece in pieces_of(node):
+		for chunk in piece.bundle.get_chunk_count():
+			places.append(piece.get_chunk_transform(chunk).origin)
+	return places
+
+
+func bounds_of(places: Array[Vector3]) -> AABB:
+	var bounds := AABB(places[0], Vector3.ZERO)
+	for place in places:
+		bounds = bounds.expand(place)
+	return bounds
+
+
 func look_of(destructible: Destructible3D) -> MeshInstance3D:
 	return destructible.get_child(0, true)
+
+
+func is_skinned(destructible: Destructible3D) -> bool:
+	return (look_of(destructible).mesh as ArrayMesh).surface_get_format(0) & Mesh.ARRAY_FORMAT_BONES != 0
+
+
+## Another thread makes it, in real time.
+func wait_for_still_mesh(destructible: Destructible3D) -> void:
+	for step in 600:
+		if is_skinned(destructible):
+			OS.delay_msec(2)
+			await get_tree().physics_frame
+	check(not is_skinned(destructible), "it is an ordinary mesh at rest")
 
 
 ## Blasts along the foot of the test building's four walls.

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "opened_bundle.h"
-#include "script_class.h"
+#include "classes.h"
 
 #ifdef _WIN32
 #define RUBBLE_GODOT_EXPORT __declspec(dllexport)
@@ -18,11 +17,12 @@ extern "C" RUBBLE_GODOT_EXPORT GDExtensionBool rubble_godot_init(GDExtensionInte
   initialization->initialize = [](void*, GDExtensionInitializationLevel level) {
     if (level != GDEXTENSION_INITIALIZATION_SCENE) return;
     rubble_godot::register_tables();
+    rubble_godot::register_world();
     rubble_godot::register_instance();
   };
   initialization->deinitialize = [](void*, GDExtensionInitializationLevel level) {
     if (level != GDEXTENSION_INITIALIZATION_SCENE) return;
-    for (const char* name : {"RubbleInstance", "RubbleTables"}) {
+    for (const char* name : {"RubbleInstance", "RubbleWorld", "RubbleTables"}) {
       const godot::StringName class_name(name);
       GODOT_FUNCTION(ClassdbUnregisterExtensionClass, "classdb_unregister_extension_class")
       (godot::library, &class_name);

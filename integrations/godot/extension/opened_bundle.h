@@ -1,31 +1,23 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
-#include <rubble/collapse.h>
-
+#include <array>
+#include <map>
 #include <memory>
-#include <vector>
 
 #include "surface_builder.h"
 
 namespace rubble_godot {
+
+class Shapes;
 
 /// What the instances of a bundle share, and keep alive.
 struct OpenedBundle {
   PackedByteArray bytes;  ///< Godot shares them, and does not copy.
   rubble_bundle bundle{};
   SurfaceBuilder surfaces{bundle};
-  std::vector<uint64_t> structure_memory;
-  rubble_structure* structure = nullptr;  ///< Made for the first instance.
-};
-
-struct Tables {
-  static constexpr const char* kName = "RubbleTables";
-
-  const rubble_bundle& bundle() const { return opened->bundle; }
-  const char* text(rubble_string string) const { return rubble_text(&bundle(), string); }
-
-  std::shared_ptr<OpenedBundle> opened = std::make_shared<OpenedBundle>();
+  std::map<std::array<float, 3>, std::weak_ptr<Shapes>> shapes_by_scale;
+  std::shared_ptr<Shapes> first_shapes;  ///< These outlast their instances, since more are likely to come.
 };
 
 /// A row of zeros where a script's index is outside the table.
@@ -34,8 +26,5 @@ const Row& row(const rubble_table& table, int64_t index) {
   static constexpr Row kMissing{};
   return index >= 0 && index < table.count ? *RUBBLE_ROW(Row, table, index) : kMissing;
 }
-
-void register_tables();
-void register_instance();
 
 }  // namespace rubble_godot

@@ -29,6 +29,12 @@ class ScriptClass {
     add_method<Lambda>(name, &Lambda::operator());
   }
 
+  void constant(const char* name, int64_t value) {
+    const StringName constant_name(name), no_enum;
+    GODOT_FUNCTION(ClassdbRegisterExtensionClassIntegerConstant, "classdb_register_extension_class_integer_constant")
+    (library, &name_, &no_enum, &constant_name, value, false);
+  }
+
   /// The struct behind an object's instance id, or null if it is of another class or gone.
   static Self* find(int64_t id) {
     GDExtensionObjectPtr object = GODOT_FUNCTION(ObjectGetInstanceFromId, "object_get_instance_from_id")(id);

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "opened_bundle.h"
+#include "transforms.h"
 
 namespace rubble_godot {
 namespace {
@@ -24,49 +25,37 @@ float to_srgb(float linear) {
   return linear <= 0.0031308F ? 12.92F * linear : 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F;
 }
 
-float dot(const float* a, const float* b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
-
 /// The directions in which u and v grow, summed over the triangles at a vertex.
 struct UvDirections {
-  float u[3], v[3];
+  Vector3 u, v;
 };
 
-Color tangent_from(const UvDirections& directions, const float* n) {
-  Color tangent{};
-  float* t = tangent.v;
-  for (int axis = 0; axis < 3; ++axis) t[axis] = directions.u[axis] - n[axis] * dot(directions.u, n);
-  const float length = std::sqrt(dot(t, t));
-  if (!(length > 0)) return {{1, 0, 0, 1}};
-  for (int axis = 0; axis < 3; ++axis) t[axis] /= length;
-  const float bitangent[3] = {n[1] * t[2] - n[2] * t[1], n[2] * t[0] - n[0] * t[2], n[0] * t[1] - n[1] * t[0]};
-  t[3] = dot(bitangent, directions.v) > 0 ? -1 : 1;  // v points down the picture, and the bitangent up.
-  return tangent;
+Color tangent_from(const UvDirections& directions, const Vector3& normal) {
+  const Vector3 tangent = unit(directions.u - normal * dot(directions.u, normal));
+  if (!(length(tangent) > 0)) return {{1, 0, 0, 1}};
+  // v points down the picture, and the bitangent up.
+  return {{tangent.v[0], tangent.v[1], tangent.v[2], dot(cross(normal, tangent), directions.v) > 0 ? -1.0F : 1.0F}};
 }
 
-Vector3 turned(const rubble_matrix& pose, const float* direction) {
-  Vector3 result{{dot(pose.rows[0], direction), dot(pose.rows[1], direction), dot(pose.rows[2], direction)}};
-  const float length = std::sqrt(dot(result.v, result.v));
-  for (float& coordinate : result.v) coordinate /= length > 0 ? length : 1;
-  return result;
+/// By the cofactors, which keep it upright on a stretched face. The pose does not mirror.
+Vector3 posed_normal(const Transform3D& pose, const Vector3& normal) {
+  const Vector3 x = column(pose, 0), y = column(pose, 1), z = column(pose, 2);
+  return unit(cross(y, z) * normal.v[0] + cross(z, x) * normal.v[1] + cross(x, y) * normal.v[2]);
 }
 
-Vector3 placed(const rubble_matrix& pose, const Vector3& point, float grid) {
-  Vector3 result;
-  for (int axis = 0; axis < 3; ++axis) {
-    const float exact = dot(pose.rows[axis], point.v) + pose.rows[axis][3];
-    result.v[axis] = grid > 0 ? std::round(exact / grid) * grid : exact;
-  }
-  return result;
+Vector3 on_grid(Vector3 point, float grid) {
+  if (grid > 0)
+    for (float& coordinate : point.v) coordinate = std::round(coordinate / grid) * grid;
+  return point;
 }
 
-rubble_matrix operator*(const Transform3D& outer, const rubble_matrix& inner) {
-  rubble_matrix product{};
+Transform3D from_matrix(const rubble_matrix& matrix) {
+  Transform3D transform;
   for (int i = 0; i < 3; ++i) {
-    product.rows[i][3] = outer.origin.v[i];
-    for (int j = 0; j < 4; ++j)
-      for (int k = 0; k < 3; ++k) product.rows[i][j] += outer.basis_rows[i][k] * inner.rows[k][j];
+    std::copy_n(matrix.rows[i], 3, transform.basis_rows[i]);
+    transform.origin.v[i] = matrix.rows[i][3];
   }
-  return product;
+  return transform;
 }
 
 }  // namespace
@@ -120,8 +109,8 @@ std::vector<Color> SurfaceBuilder::tangents(const Faces& faces) const {
     for (int k = 0; k < 3; ++k) {
       for (int axis = 0; axis < 3; ++axis) {
         const float first = p[1][axis] - p[0][axis], second = p[2][axis] - p[0][axis];
-        directions[corners[k]].u[axis] += sign * (first * v2 - second * v1);
-        directions[corners[k]].v[axis] += sign * (second * u1 - first * u2);
+        directions[corners[k]].u.v[axis] += sign * (first * v2 - second * v1);
+        directions[corners[k]].v.v[axis] += sign * (second * u1 - first * u2);
       }
     }
   }
@@ -129,7 +118,7 @@ std::vector<Color> SurfaceBuilder::tangents(const Faces& faces) const {
   for (size_t i = 0; i < result.size(); ++i) {
     const uint32_t vertex = faces.vertices[i];
     result[i] = mesh_of(vertex).has_tangents ? row<Color>(bundle_.tangents, vertex)
-                                             : tangent_from(directions[i], row<Vector3>(bundle_.normals, vertex).v);
+                                             : tangent_from(directions[i], row<Vector3>(bundle_.normals, vertex));
   }
   return result;
 }
@@ -151,7 +140,7 @@ std::vector<Color> SurfaceBuilder::colours(const Faces& faces) const {
   return result;
 }
 
-Array SurfaceBuilder::arrays(const Faces& faces, std::span<const rubble_matrix> poses, float grid) const {
+Array SurfaceBuilder::arrays(const Faces& faces, std::span<const Transform3D> poses, float grid) const {
   Array slots(kSlots);
   slots.set(kIndex, PackedInt32Array(faces.corners));
   std::vector<Vector3> positions = gather<Vector3>(bundle_.positions, faces.vertices);
@@ -159,12 +148,13 @@ Array SurfaceBuilder::arrays(const Faces& faces, std::span<const rubble_matrix> 
   const std::vector<Color> mesh_tangents = bundle_.uvs[0].count > 0 ? tangents(faces) : std::vector<Color>();
   std::vector<float> posed_tangents;
   for (size_t i = 0; i < positions.size(); ++i) {
-    const rubble_matrix& pose = poses[pose_indices_[faces.vertices[i]]];
-    positions[i] = placed(pose, positions[i], grid);
-    normals[i] = turned(pose, normals[i].v);
+    const Transform3D& pose = poses[pose_indices_[faces.vertices[i]]];
+    positions[i] = on_grid(pose * positions[i], grid);
+    normals[i] = posed_normal(pose, normals[i]);
     if (mesh_tangents.empty()) continue;
-    const auto [x, y, z] = turned(pose, mesh_tangents[i].v).v;
-    posed_tangents.insert(posed_tangents.end(), {x, y, z, mesh_tangents[i].v[3]});
+    const auto [x, y, z, side] = mesh_tangents[i].v;
+    const Vector3 tangent = unit(turned(pose, {{x, y, z}}));
+    posed_tangents.insert(posed_tangents.end(), {tangent.v[0], tangent.v[1], tangent.v[2], side});
   }
   slots.set(kVertex, PackedVector3Array(positions));
   slots.set(kNormal, PackedVector3Array(normals));
@@ -176,13 +166,13 @@ Array SurfaceBuilder::arrays(const Faces& faces, std::span<const rubble_matrix> 
   return slots;
 }
 
-Array SurfaceBuilder::skinned_arrays(uint32_t material) {
+Array SurfaceBuilder::skinned_arrays(uint32_t material, const Vector3& stretch) {
   if (material >= bundle_.materials.count || !find_pose_indices()) return Array();
   std::vector<uint32_t> indices;
-  std::vector<rubble_matrix> poses;
+  std::vector<Transform3D> poses;
   std::vector<int32_t> bone_of_pose;
-  const auto add_mesh = [&](uint32_t mesh_row, const float* centre, uint32_t bone) {
-    poses.push_back({{{1, 0, 0, centre[0]}, {0, 1, 0, centre[1]}, {0, 0, 1, centre[2]}}});
+  const auto add_mesh = [&](uint32_t mesh_row, const float(&centre)[3], uint32_t bone) {
+    poses.push_back(scaling(stretch) * translation(for_script(centre)));
     bone_of_pose.push_back(bone);
     const auto& mesh = row<rubble_mesh>(bundle_.meshes, mesh_row);
     for (uint32_t i = 0; i < mesh.ranges.count; ++i) {
@@ -221,7 +211,8 @@ Array SurfaceBuilder::skinned_arrays(uint32_t material) {
 PackedInt32Array SurfaceBuilder::list_faces(const rubble_instance* instance) {
   indices_.resize(3 * size_t{bundle_.triangles.count} + 1);
   lists_.assign(bundle_.materials.count + 1, {});
-  if (!find_pose_indices() ||
+  poses_.resize(bundle_.chunks.count + bundle_.parts.count + 1);
+  if (!find_pose_indices() || rubble_write_poses(instance, poses_.data(), poses_.size()) != RUBBLE_OK ||
       rubble_write_indices(instance, indices_.data(), indices_.size(), lists_.data(), lists_.size()) != RUBBLE_OK)
     lists_.clear();
   std::vector<int32_t> materials;
@@ -248,12 +239,10 @@ PackedByteArray SurfaceBuilder::index_buffer(uint32_t material, size_t index_byt
   return PackedByteArray({bytes.data(), end});
 }
 
-Array SurfaceBuilder::still_arrays(const rubble_instance* instance, uint32_t material, const Transform3D& from_world,
-                                   float grid) {
-  std::vector<rubble_matrix> poses(bundle_.chunks.count + bundle_.parts.count);
-  if (list_of(material).empty() || rubble_write_poses(instance, poses.data(), poses.size()) != RUBBLE_OK)
-    return Array();
-  for (rubble_matrix& pose : poses) pose = from_world * pose;
+Array SurfaceBuilder::still_arrays(uint32_t material, const Transform3D& from_world, float grid) {
+  if (list_of(material).empty()) return Array();
+  std::vector<Transform3D> poses(poses_.size());
+  for (size_t i = 0; i < poses.size(); ++i) poses[i] = from_world * from_matrix(poses_[i]);
   return arrays(renumber(list_of(material)), poses, grid);
 }
 

@@ -17,9 +17,9 @@ class SurfaceBuilder {
  public:
   explicit SurfaceBuilder(const rubble_bundle& bundle) : bundle_(bundle) {}
 
-  /// All that a material can ever draw, in model space. A vertex's bone is its chunk, or for an intact part the first
-  /// chunk of that, and chunks.count if it has none.
-  Array skinned_arrays(uint32_t material);
+  /// All that a material can ever draw, in model space stretched along its axes. A vertex's bone is its chunk, or for
+  /// an intact part the first chunk of that, and chunks.count if it has none.
+  Array skinned_arrays(uint32_t material, const Vector3& stretch);
 
   /// Returns the materials that have something to draw. The two calls below are for this instance and one of those.
   PackedInt32Array list_faces(const rubble_instance* instance);
@@ -28,7 +28,7 @@ class SurfaceBuilder {
   PackedByteArray index_buffer(uint32_t material, size_t index_bytes);
 
   /// The faces that can be seen, where they are now. A `grid` above 0 rounds their corners, so that chunks share them.
-  Array still_arrays(const rubble_instance* instance, uint32_t material, const Transform3D& from_world, float grid);
+  Array still_arrays(uint32_t material, const Transform3D& from_world, float grid);
 
  private:
   /// Of a surface: rows of the bundle's vertex tables, and clockwise triangles of places in that list.
@@ -43,11 +43,12 @@ class SurfaceBuilder {
   const rubble_mesh& mesh_of(uint32_t vertex) const;
   std::vector<Color> tangents(const Faces& faces) const;
   std::vector<Color> colours(const Faces& faces) const;
-  Array arrays(const Faces& faces, std::span<const rubble_matrix> poses, float grid) const;
+  Array arrays(const Faces& faces, std::span<const Transform3D> poses, float grid) const;
 
   const rubble_bundle& bundle_;
   std::vector<uint32_t> pose_indices_, indices_;
   std::vector<rubble_span> lists_;
+  std::vector<rubble_matrix> poses_;
   std::vector<std::vector<uint32_t>> skinned_vertices_;  ///< For each material.
   std::vector<int32_t> places_;                          ///< Scratch, for each vertex.
 };

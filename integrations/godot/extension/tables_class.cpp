@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: MIT
-// RubbleTables: a bundle's rows as dictionaries.
+// RubbleTables: a bundle's rows as dictionaries, and the arrays of its meshes.
 #include <vector>
 
-#include "opened_bundle.h"
-#include "script_class.h"
+#include "classes.h"
 #include "transforms.h"
 
 namespace rubble_godot {
@@ -27,52 +26,10 @@ Dictionary describe_model(const Tables& self) {
       .with("low", bundle.model->bounds_min)
       .with("high", bundle.model->bounds_max)
       .with("has_colours", bundle.colours[0].count > 0)
-      .with("parts", bundle.parts.count)
       .with("chunks", bundle.chunks.count)
-      .with("colliders", bundle.colliders.count)
       .with("sounds", bundle.sounds.count)
       .with("materials", bundle.materials.count)
       .with("textures", bundle.textures.count);
-}
-
-Dictionary describe_part(const Tables& self, int64_t index) {
-  const auto& part = row<rubble_part>(self.bundle().parts, index);
-  return Dictionary()
-      .with("name", self.text(part.name))
-      .with("centre", part.body.centre)
-      .with("first_chunk", part.chunks.first)
-      .with("chunk_count", part.chunks.count)
-      .with("collider", part.collider)
-      .with("continuous", (part.flags & RUBBLE_CONTINUOUS) != 0);
-}
-
-Dictionary describe_chunk(const Tables& self, int64_t index) {
-  const auto& chunk = row<rubble_chunk>(self.bundle().chunks, index);
-  const auto& surface = row<rubble_surface>(self.bundle().surfaces, chunk.surface);
-  return Dictionary()
-      .with("part", chunk.part)
-      .with("centre", chunk.body.centre)
-      .with("volume", chunk.body.volume)
-      .with("first_collider", chunk.colliders.first)
-      .with("collider_count", chunk.colliders.count)
-      .with("surface", self.text(surface.name))
-      .with("friction", surface.friction)
-      .with("restitution", surface.restitution)
-      .with("linear_drag", chunk.hints.linear_drag)
-      .with("angular_drag", chunk.hints.angular_drag);
-}
-
-Dictionary describe_collider(const Tables& self, int64_t index) {
-  const auto& collider = row<rubble_collider>(self.bundle().colliders, index);
-  if (collider.type == RUBBLE_COLLIDER_BOX)
-    return Dictionary()
-        .with("half_extents", collider.half_extents)
-        .with("transform", transform_of(collider.centre, collider.rotation));
-  std::vector<Vector3> points;
-  points.reserve(collider.points.count);
-  for (uint32_t i = 0; i < collider.points.count; ++i)
-    points.push_back(row<Vector3>(self.bundle().hull_points, collider.points.first + i));
-  return Dictionary().with("points", PackedVector3Array(points));
 }
 
 Dictionary describe_material(const Tables& self, int64_t index) {
@@ -80,7 +37,6 @@ Dictionary describe_material(const Tables& self, int64_t index) {
   return Dictionary()
       .with("name", self.text(material.name))
       .with("gltf", self.text(material.gltf))
-      .with("cracked", material.cracked)
       .with("surface", self.text(row<rubble_surface>(self.bundle().surfaces, material.surface).name));
 }
 
@@ -106,16 +62,17 @@ Dictionary describe_texture(const Tables& self, int64_t index) {
       .with("bytes", PackedByteArray({self.bundle().image_bytes.rows + image.bytes.first, image.bytes.count}));
 }
 
-/// The corners of an intact part's triangles, clockwise as Godot wants them, from its centre of mass.
-PackedVector3Array part_faces(const Tables& self, int64_t part) {
-  const auto& mesh = row<rubble_mesh>(self.bundle().meshes, row<rubble_part>(self.bundle().parts, part).mesh);
-  std::vector<Vector3> points;
-  for (uint32_t i = 0; i < mesh.triangles.count; ++i) {
-    const auto& triangle = row<rubble_triangle>(self.bundle().triangles, mesh.triangles.first + i);
-    for (const int corner : {0, 2, 1})
-      points.push_back(row<Vector3>(self.bundle().positions, mesh.vertices.first + triangle.corners[corner]));
-  }
-  return PackedVector3Array(points);
+PackedInt32Array list_whole_faces(const Tables& self) {
+  const rubble_world_settings world_settings = rubble_default_world_settings();
+  const rubble_settings settings = rubble_default_settings();
+  rubble_world* world = nullptr;
+  rubble_instance* instance = nullptr;
+  rubble_create_world(&world, &world_settings);
+  rubble_create(world, &self.bundle(), &settings, &instance);
+  for (rubble_event event; rubble_next_event(world, &event);) continue;
+  PackedInt32Array materials = self.opened->surfaces.list_faces(instance);
+  rubble_destroy_world(world);
+  return materials;
 }
 
 }  // namespace
@@ -125,15 +82,20 @@ void register_tables() {
   // Empty, or why the bytes are no bundle.
   tables.method("open", [](Tables& self, const PackedByteArray& bytes) { return open(self, bytes); });
   tables.method("get_model", [](Tables& self) { return describe_model(self); });
-  tables.method("get_part", [](Tables& self, int64_t index) { return describe_part(self, index); });
-  tables.method("get_part_faces", [](Tables& self, int64_t index) { return part_faces(self, index); });
-  tables.method("get_chunk", [](Tables& self, int64_t index) { return describe_chunk(self, index); });
-  tables.method("get_collider", [](Tables& self, int64_t index) { return describe_collider(self, index); });
   tables.method("get_material", [](Tables& self, int64_t index) { return describe_material(self, index); });
-  tables.method("get_skinned_arrays",
-                [](Tables& self, int64_t material) { return self.opened->surfaces.skinned_arrays(material); });
   tables.method("get_sound", [](Tables& self, int64_t index) { return describe_sound(self, index); });
   tables.method("get_texture", [](Tables& self, int64_t index) { return describe_texture(self, index); });
+  tables.method("get_skinned_arrays", [](Tables& self, int64_t material, const Vector3& stretch) {
+    return self.opened->surfaces.skinned_arrays(material, stretch);
+  });
+  // The two after this are of the faces that it, or RubbleInstance.list_faces, has listed last.
+  tables.method("list_whole_faces", [](Tables& self) { return list_whole_faces(self); });
+  tables.method("get_index_buffer", [](Tables& self, int64_t material, int64_t index_bytes) {
+    return self.opened->surfaces.index_buffer(material, index_bytes);
+  });
+  tables.method("get_still_arrays", [](Tables& self, int64_t material, const Transform3D& from_world, double grid) {
+    return self.opened->surfaces.still_arrays(material, from_world, grid);
+  });
 }
 
 }  // namespace rubble_godot

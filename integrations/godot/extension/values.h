@@ -10,6 +10,7 @@
 #include <span>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 namespace godot {
 
@@ -29,6 +30,17 @@ using Color = rubble_float4;
 struct Transform3D {
   float basis_rows[3][3];
   Vector3 origin;
+};
+
+struct Aabb {
+  static constexpr GDExtensionVariantType kType = GDEXTENSION_VARIANT_TYPE_AABB;
+  Vector3 position, size;
+};
+
+/// Names a thing in one of Godot's servers. 0 is nothing.
+struct Rid {
+  static constexpr GDExtensionVariantType kType = GDEXTENSION_VARIANT_TYPE_RID;
+  uint64_t id = 0;
 };
 
 template <class T>
@@ -106,6 +118,34 @@ T from_variant(GDExtensionConstVariantPtr variant) {
   return value;
 }
 
+class Variant {
+ public:
+  Variant() = default;
+  explicit Variant(const auto& value) { to_variant(words_, value); }
+  Variant(const Variant&) = delete;
+  Variant& operator=(const Variant&) = delete;
+  ~Variant() { GODOT_FUNCTION(VariantDestroy, "variant_destroy")(words_); }
+
+ private:
+  uint64_t words_[3] = {};  ///< Zeros are null.
+};
+
+struct Callable : Opaque<GDEXTENSION_VARIANT_TYPE_CALLABLE> {
+  /// Gives zero if the call fails, which Godot reports.
+  template <class Result, class... Arguments>
+  Result call(const Arguments&... arguments) const {
+    Variant self(*this), result;
+    const Variant values[] = {Variant(arguments)...};
+    const void* pointers[sizeof...(Arguments)];
+    for (size_t i = 0; i < sizeof...(Arguments); ++i) pointers[i] = &values[i];
+    const StringName name("call");
+    GDExtensionCallError error;
+    GODOT_FUNCTION(VariantCall, "variant_call")(&self, &name, pointers, sizeof...(Arguments), &result, &error);
+    const bool fits = GODOT_FUNCTION(VariantGetType, "variant_get_type")(&result) == kTypeOf<Result>;
+    return fits ? from_variant<Result>(&result) : Result{};
+  }
+};
+
 template <GDExtensionVariantType Type>
 struct Sequence : Opaque<Type> {
   // Godot names a method by a hash of its signature too.
@@ -163,10 +203,6 @@ inline std::span<const uint8_t> bytes_of(const PackedByteArray& array) {
           array.size()};
 }
 
-inline int64_t element_of(const PackedInt64Array& array, size_t index) {
-  return *GODOT_FUNCTION(PackedInt64ArrayOperatorIndexConst, "packed_int64_array_operator_index_const")(&array, index);
-}
-
 /// A value as scripts get it. RUBBLE_NONE becomes -1, and RUBBLE_STANDING -2.
 inline int64_t for_script(uint32_t index) { return static_cast<int32_t>(index); }
 inline double for_script(float value) { return value; }
@@ -177,6 +213,13 @@ requires(!std::is_array_v<T>) T for_script(const T& value) { return value; }
 
 struct Array : Sequence<GDEXTENSION_VARIANT_TYPE_ARRAY> {
   using Sequence::Sequence;
+
+  template <class Element>
+  static Array of(const std::vector<Element>& elements) {
+    Array array(elements.size());
+    for (size_t i = 0; i < elements.size(); ++i) array.set(i, elements[i]);
+    return array;
+  }
 
   /// Once for each index.
   void set(int64_t index, const auto& value) {
@@ -193,11 +236,8 @@ struct Dictionary : Opaque<GDEXTENSION_VARIANT_TYPE_DICTIONARY> {
 
  private:
   GDExtensionVariantPtr slot(const char* key) {
-    uint64_t variant[3];
-    to_variant(variant, String(key));
-    GDExtensionVariantPtr found = GODOT_FUNCTION(DictionaryOperatorIndex, "dictionary_operator_index")(this, variant);
-    GODOT_FUNCTION(VariantDestroy, "variant_destroy")(variant);
-    return found;
+    const Variant name{String(key)};
+    return GODOT_FUNCTION(DictionaryOperatorIndex, "dictionary_operator_index")(this, &name);
   }
 };
 

@@ -38,7 +38,7 @@ static func load_from_file(path: String) -> RubbleBundle:
 
 
 func get_chunk_count() -> int:
-	return _model.chunks.size() if problem.is_empty() else 0
+	return _model.chunk_count if problem.is_empty() else 0
 
 
 ## The bounds of the whole model.

@@ -6,7 +6,8 @@ extends Node3D
 ## A model that breaks under bullets, blasts, impacts and its own weight.
 ##
 ## Set [member bundle] and add the node to a scene. It draws and collides by itself, and rigid bodies that fly into it
-## do damage. Points and directions are global. It can be moved, turned and evenly scaled.
+## do damage. It is held up by the destructibles and static bodies that it touches. Points and directions are global. It
+## can be moved, turned, stretched and mirrored.
 
 ## Something to play. Streams in [member sounds] are played already. [param volume] is from 0 to 1.
 signal sound(clip: String, position: Vector3, volume: float)
@@ -16,25 +17,31 @@ signal chunk_broken(chunk: int, position: Vector3)
 ## Chunks that hold together have lost their support, or have split from others as they fell.
 signal island_fell(chunks: PackedInt32Array, position: Vector3)
 signal cracked(part: String)
-## A prop or movable part has become a rigid body: on entering the tree, and after a reset or a load.
+## A prop or movable part has become a rigid body: on entering the tree, after a reset or a load, and when a third or
+## more of it is left after a break.
 signal prop_spawned(prop: RubbleProp)
 ## The chunk that [param node] was attached to is gone.
 signal attachment_lost(node: Node3D)
-## For [RubbleNetwork]: there is a new instance in the runtime.
-signal _started
 
 const Attachments := preload("internal/attachments.gd")
 const Look := preload("internal/look.gd")
-const Simulation := preload("internal/simulation.gd")
+const Placement := preload("internal/placement.gd")
+const Props := preload("internal/props.gd")
+const Session := preload("internal/session.gd")
 const Voices := preload("internal/voices.gd")
 const World := preload("internal/world.gd")
 
 const MATERIAL_PREFIX := "material_overrides/"
 const SOUND_PREFIX := "sounds/"
-## A scale counts as even, and as unchanged, within this share.
-const SCALE_TOLERANCE := 0.001
-
-static var _worlds: Dictionary[RID, WeakRef]
+## A sturdiness under which no bond fails.
+const UNFAILING := 1e9
+const SIGNALS: Dictionary[int, StringName] = {
+	RubbleWorld.EVENT_SOUND: &"sound",
+	RubbleWorld.EVENT_DAMAGE: &"chunk_damaged",
+	RubbleWorld.EVENT_BREAK: &"chunk_broken",
+	RubbleWorld.EVENT_FALL: &"island_fell",
+	RubbleWorld.EVENT_CRACK: &"cracked",
+}
 
 ## The baked model.
 @export var bundle: RubbleBundle:
@@ -47,6 +54,16 @@ static var _worlds: Dictionary[RID, WeakRef]
 		_on_bundle_changed()
 
 @export_group("Strength")
+## Whether it is held by the destructibles and static bodies that it touches. If not, its baked anchors hold it.
+@export var joins := true:
+	set(value):
+		joins = value
+		_apply_settings()
+## Multiplies what it takes to damage it, by any means.
+@export_range(0.05, 20.0, 0.05, "exp", "or_greater") var toughness := 1.0:
+	set(value):
+		toughness = value
+		_apply_settings()
 ## Whether bonds fail under the weight that they bear. Without it, one bond holds up anything.
 @export var loads := true:
 	set(value):
@@ -57,12 +74,12 @@ static var _worlds: Dictionary[RID, WeakRef]
 	set(value):
 		landings = value
 		_apply_settings()
-## Above 1 the model bears more damage before it collapses, and below 1 less. Whole, it always stands.
+## Above 1 the model bears more damage before it collapses, and below 1 less. As placed, it always stands.
 @export_range(0.05, 20.0, 0.05, "exp", "or_greater") var sturdiness := 1.0:
 	set(value):
 		sturdiness = value
 		_apply_settings()
-## Multiplies how long debris stays. 0 keeps it until the debris budget needs the room.
+## Multiplies how long small debris stays. 0 keeps it until the debris budget needs the room.
 @export_range(0.0, 10.0, 0.1, "or_greater") var debris_lifetime_scale := 1.0:
 	set(value):
 		debris_lifetime_scale = value
@@ -92,17 +109,20 @@ static var _worlds: Dictionary[RID, WeakRef]
 @export_storage var sounds: Dictionary[String, AudioStream]
 
 var _world: World
-var _simulation: Simulation
+var _instance: RubbleInstance
+var _placement: Placement
+## The nearest ancestor that is a physics body, such as a vehicle.
+var _carrier: PhysicsBody3D
 var _look: Look
 var _voices: Voices
+var _props := Props.new()
 var _attachments := Attachments.new()
-var _placed_at: Transform3D
+## The last transform that was looked at, usable or not.
+var _seen_at: Transform3D
 ## The state to start from: kept while the node is outside the tree.
 var _kept_state: PackedByteArray
-## Set by [RubbleNetwork].
-var _network_id := 0
-var _peer := 0
-var _peer_count := 1
+## In the runtime. -1 is the next that is free.
+var _id := -1
 
 
 ## The destructible that a ray or shape query has met, given its collider, or null.
@@ -111,12 +131,14 @@ static func from_collider(collider: Object) -> Destructible3D:
 	return (prop._destructible if prop else collider) as Destructible3D
 
 
-## A blast on every destructible in [param world]. What outlasts it shields what lies behind.
+## A blast on every destructible in [param world]. Static bodies shield from it, and so does what outlasts it.
 static func explode_all(world: World3D, centre: Vector3, force: float, radius: float) -> void:
-	var shared := _find_world(world.space)
-	if shared:
+	for shared: World in World.find_all(world.space):
 		shared.moved.emit()
-		shared.detonate(shared.get_simulations(), centre, force, radius)
+		var result := shared.runtime.explode(centre, force, radius)
+		if result != OK:
+			push_error("Destructible3D.explode_all: %s." % shared.runtime.describe(result))
+		shared.catch_up()
 
 
 ## A bullet at [param point], with an [param impulse] in N s and an [param energy] in joules. It harms only chunks that
@@ -124,13 +146,13 @@ static func explode_all(world: World3D, centre: Vector3, force: float, radius: f
 func shoot(point: Vector3, impulse: Vector3, energy: float) -> void:
 	var chunk := get_chunk_at(point) if _can_be_hit("shoot", point) else -1
 	if chunk >= 0:
-		_finish("shoot", _simulation.instance.shoot(chunk, point, impulse, energy))
+		_finish("shoot", _instance.shoot(chunk, point, impulse, energy))
 
 
 ## A blast on this destructible alone. Its [param force], in newtons, fades to nothing at [param radius].
 func explode(centre: Vector3, force: float, radius: float) -> void:
 	if _can_be_hit("explode", centre):
-		_world.detonate([_simulation], centre, force, radius)
+		_finish("explode", _instance.explode(centre, force, radius))
 
 
 ## A blow from something that is no [RigidBody3D], such as a hammer or a character. The harder the [param impulse], in
@@ -138,54 +160,56 @@ func explode(centre: Vector3, force: float, radius: float) -> void:
 func strike(point: Vector3, impulse: Vector3) -> void:
 	var chunk := get_chunk_at(point) if _can_be_hit("strike", point + impulse) else -1
 	if chunk >= 0:
-		_simulation.report_impact(chunk, point, impulse, Simulation.Cause.STRUCK)
-		_world.catch_up(_simulation)
+		_finish("strike", _instance.strike(chunk, point, impulse))
 
 
 ## Takes [param energy] joules from a chunk's health with no push, as fire would. [constant @GDScript.INF] breaks it.
 func damage_chunk(chunk: int, energy: float) -> void:
 	if _is_in_play():
-		_finish("damage_chunk", _simulation.instance.damage(chunk, energy))
+		_finish("damage_chunk", _instance.damage(chunk, energy))
 
 
 ## Puts a lasting [param force], in newtons, on a standing chunk, in place of its last one. Zero takes it off.
 func set_load(chunk: int, point: Vector3, force: Vector3) -> void:
 	if _is_in_play():
-		_finish("set_load", _simulation.instance.set_load(chunk, point, force))
+		_finish("set_load", _instance.set_load(chunk, point, force))
 
 
 ## Makes it whole again.
 func reset() -> void:
 	_kept_state = []
 	if _is_in_play():
-		_finish("reset", _simulation.instance.reset())
+		_finish("reset", _instance.reset())
+
+
+## Looks again for what holds it. Call this after you move or reshape a static body that it touches, or should touch.
+func update_joins() -> void:
+	if _is_in_play():
+		_instance.place_again()
 
 
 ## The number of chunks that are still in place. A whole prop is loose, and has none.
 func get_standing_count() -> int:
-	if _simulation:
-		return _simulation.instance.count_standing()
+	if _instance:
+		return _instance.count_standing()
 	return bundle.get_chunk_count() if bundle else 0
 
 
 ## Whether nothing of it moves, and no more is about to fall.
 func is_at_rest() -> bool:
-	return not _simulation or _simulation.is_at_rest()
+	return not _instance or _instance.is_at_rest()
 
 
-## The rigid bodies of its whole props and movable parts.
+## The rigid bodies of its props and movable parts.
 func get_props() -> Array[RubbleProp]:
-	var props: Array[RubbleProp] = []
 	if _is_in_play():
-		for id in _simulation.bodies:
-			if _simulation.bodies[id].prop:
-				props.append(_simulation.bodies[id].prop)
-	return props
+		_update_props()
+	return _props.nodes.duplicate()
 
 
 ## The chunk whose surface is nearest to [param point], or -1 if none is left.
 func get_chunk_at(point: Vector3) -> int:
-	return _simulation.instance.find_chunk(-1, point) if _is_in_play() else -1
+	return _instance.find_chunk(point, RID(), -1) if _is_in_play() else -1
 
 
 ## The chunk that a result of [method PhysicsDirectSpaceState3D.intersect_ray] has met.
@@ -195,35 +219,35 @@ func get_chunk_from_ray(hit: Dictionary) -> int:
 	var rid: RID = hit.rid
 	var shape: int = hit.shape
 	var point: Vector3 = hit.position
-	return _simulation.chunk_at(rid, shape, point)
+	return _instance.find_chunk(point, rid, shape)
 
 
 ## Where a chunk's centre of mass is, and how it is turned.
 func get_chunk_transform(chunk: int) -> Transform3D:
-	return _simulation.instance.get_pose(chunk) if _is_in_play() else Transform3D()
+	return _instance.get_pose(chunk) if _is_in_play() else Transform3D()
 
 
 func is_chunk_standing(chunk: int) -> bool:
-	return _is_in_play() and _simulation.instance.get_body(chunk) == Simulation.STANDING
+	return _is_in_play() and _instance.get_body(chunk) == RubbleWorld.STANDING
 
 
 ## What a chunk is made of at [param point], such as [code]"brick"[/code]: for the choice of dust and decals.
 func get_surface_at(chunk: int, point: Vector3) -> String:
 	if not _is_in_play():
 		return ""
-	return bundle._model.tables.get_material(_simulation.instance.get_material_at(chunk, point)).surface
+	return bundle._model.tables.get_material(_instance.get_material_at(chunk, point)).surface
 
 
 ## The [code]position[/code], [code]normal[/code] and signed [code]distance[/code] of the nearest spot on a chunk's
 ## colliders. Empty if the chunk is gone.
 func get_closest_point(chunk: int, point: Vector3) -> Dictionary:
-	return _simulation.instance.closest_point(chunk, point) if _is_in_play() else {}
+	return _instance.closest_point(chunk, point) if _is_in_play() else {}
 
 
 ## Keeps [param node] where it now is on a chunk, wherever that goes. It can have any parent.
 func attach(node: Node3D, chunk: int) -> void:
 	if _is_in_play():
-		_attachments.add(node, chunk, _simulation)
+		_attachments.add(node, chunk, _instance)
 
 
 func detach(node: Node3D) -> void:
@@ -232,7 +256,7 @@ func detach(node: Node3D) -> void:
 
 ## Its damage and debris, for [method load_state].
 func save_state() -> PackedByteArray:
-	return _simulation.instance.write_snapshot() if _is_in_play() else _kept_state
+	return _instance.write_snapshot() if _is_in_play() else _kept_state
 
 
 ## Replaces its state with a saved one of the same bake. After an error nothing has changed.
@@ -242,7 +266,7 @@ func load_state(state: PackedByteArray) -> Error:
 		return OK
 	if not _is_in_play():
 		return ERR_UNCONFIGURED
-	return OK if _finish("load_state", _simulation.instance.load(state)) else ERR_INVALID_DATA
+	return OK if _finish("load_state", _instance.load(state)) else ERR_INVALID_DATA
 
 
 # Not _enter_tree and the like, which a script that extends this one would hide.
@@ -265,8 +289,8 @@ func _get_configuration_warnings() -> PackedStringArray:
 		return ["Set Bundle to a .rubble file, or make one with Project > Tools > Make Destructible."]
 	if not bundle.problem.is_empty():
 		return ["The bundle cannot be used: %s." % bundle.problem]
-	if is_inside_tree() and not _is_evenly_scaled():
-		return ["The scale must be above 0 and the same on every axis. Stretch or mirror the model before it is baked."]
+	if is_inside_tree() and not Placement.problem_with(global_transform).is_empty():
+		return [Placement.problem_with(global_transform)]
 	return []
 
 
@@ -312,68 +336,86 @@ static func _with(dictionary: Dictionary, key: String, value: Variant) -> Dictio
 	return copy
 
 
-static func _find_world(space: RID) -> World:
-	return _worlds[space].get_ref() if _worlds.has(space) else null
-
-
 func _start() -> void:
 	if not bundle or not bundle.problem.is_empty():
 		return
-	_placed_at = global_transform
+	_seen_at = global_transform
 	_look = Look.new(bundle._model)
 	add_child(_look, false, INTERNAL_MODE_FRONT)
 	if not Engine.is_editor_hint():
-		_start_simulation()
+		_start_instance()
 	_apply_settings()
-	if _simulation:
-		_simulation.apply_events()
-		_started.emit()
-
-
-func _start_simulation() -> void:
-	if not _is_evenly_scaled():
-		push_error("%s cannot break or collide. %s" % [get_path(), _get_configuration_warnings()[0]])
+	if not _instance:
 		return
-	var instance := RubbleInstance.new()
-	var tables := bundle._model.tables.get_instance_id()
-	var up := -_gravity().normalized() if _gravity() else Vector3.UP
-	var result := instance.create(tables, _model_pose(), _size(), up, _network_id, _peer, _peer_count)
-	if result != OK:
-		push_error("%s cannot break or collide: %s." % [get_path(), instance.describe(result)])
-		return
-	var space := get_world_3d().space
-	_world = _find_world(space)
-	if not _world:
-		_world = World.new(get_tree(), space)
-		_worlds[space] = weakref(_world)
-	_world.moved.connect(_follow_transform)
-	_simulation = Simulation.new(bundle._model, instance, self, _look, _size())
-	_simulation.is_owner = _peer == 0
-	_simulation.noticed.connect(_on_noticed)
-	_simulation.stepped.connect(_follow_chunks)
-	_simulation.cleared.connect(_attachments.lose_all)
-	_world.add(_simulation)
-	_simulation.place(_model_pose())
 	if not _kept_state.is_empty():
-		_simulation.is_touched = _check("load_state", instance.load(_kept_state))
+		_check("load_state", _instance.load(_kept_state))
 	_kept_state = []
+	if _world.session:
+		_world.session.destructibles[_id] = self
+		_world.session.started.emit(_id)
+	_world.apply_events()
+
+
+func _start_instance() -> void:
+	var problem := Placement.problem_with(global_transform)
+	if not problem.is_empty():
+		push_error("%s cannot break or collide. %s" % [get_path(), problem])
+		return
+	var world := _find_world()
+	var instance := RubbleInstance.new()
+	_placement = Placement.new(global_transform, bundle._model.origin)
+	_carrier = _find_carrier()
+	_id = world.session.id_of(self) if world.session else -1
+	var result := instance.create(
+		world.runtime.get_instance_id(), bundle._model.tables.get_instance_id(), get_instance_id(),
+		_carrier.get_rid() if _carrier else RID(), _id, _placement.pose, _placement.scale
+	)
+	if result != OK:
+		push_error("%s cannot break or collide: %s." % [get_path(), world.runtime.describe(result)])
+		return
+	_world = world
+	_instance = instance
+	_world.moved.connect(_follow_transform)
+	_look.play(_instance, _placement)
+
+
+func _find_world() -> World:
+	var session: Session = Session.find(self)
+	for world: World in World.find_all(get_world_3d().space):
+		if world.session == session:
+			return world
+	return World.new(get_tree(), get_world_3d().space, session)
+
+
+func _find_carrier() -> PhysicsBody3D:
+	var ancestor := get_parent()
+	while ancestor and ancestor is not PhysicsBody3D:
+		ancestor = ancestor.get_parent()
+	return ancestor
 
 
 func _stop() -> void:
-	if _simulation:
-		_world.remove(_simulation)
+	var instance := _instance
+	if instance:
+		instance.destroy()
+		_world.wake_sleepers()
+		_world.level.remove(self)
 		_world.moved.disconnect(_follow_transform)
-		_simulation.noticed.disconnect(_on_noticed)
-		_simulation.stepped.disconnect(_follow_chunks)
-	_simulation = null
+		if _placement.is_moving:
+			_world.stepping.disconnect(_rest_when_stopped)
+		if _world.session:
+			_world.session.destructibles.erase(_id)
+	_instance = null
 	_world = null
 	if _look:
 		_look.free()
 		_look = null
+	if instance:
+		_props.free_lost(instance)
 
 
 func _state_to_keep() -> PackedByteArray:
-	return _simulation.instance.write_snapshot() if _simulation and _simulation.is_touched else _kept_state
+	return _instance.write_snapshot() if _instance and _instance.is_touched() else _kept_state
 
 
 func _restart(state: PackedByteArray) -> void:
@@ -381,6 +423,11 @@ func _restart(state: PackedByteArray) -> void:
 	if is_inside_tree():
 		_stop()
 		_start()
+
+
+func _leave_session() -> void:
+	if _world and _world.session != Session.find(self):
+		_restart(_state_to_keep())
 
 
 func _on_bundle_changed() -> void:
@@ -394,18 +441,23 @@ func _apply_settings() -> void:
 	if _look:
 		_look.overrides = material_overrides
 		_look.apply_overrides()
-	if _simulation:
-		_simulation.set_collision(collision_layer, collision_mask)
-		var gravity := _gravity().length()
-		var result := _simulation.instance.set_options(loads, landings, sturdiness, gravity, debris_lifetime_scale)
-		_check("sturdiness or debris_lifetime_scale", result)
-		_simulation.roused.emit()
+	if not _instance:
+		return
+	_world.level.add(self)
+	for prop in _props.nodes:
+		prop.collision_layer = collision_layer
+		prop.collision_mask = collision_mask
+	var result := _instance.configure(
+		toughness, sturdiness if loads else UNFAILING, debris_lifetime_scale, joins, landings, collision_layer,
+		collision_mask
+	)
+	_check("toughness, sturdiness or debris_lifetime_scale", result)
 
 
 ## Godot tells of a move only at the end of the frame, so each call looks for itself.
 func _is_in_play() -> bool:
 	_follow_transform()
-	return _simulation != null
+	return _instance != null
 
 
 func _can_be_hit(action: String, point: Vector3) -> bool:
@@ -417,59 +469,81 @@ func _can_be_hit(action: String, point: Vector3) -> bool:
 
 
 func _follow_transform() -> void:
-	if not _look or Engine.is_editor_hint() or global_transform == _placed_at:
+	if not _look or Engine.is_editor_hint() or global_transform == _seen_at:
 		return
-	_placed_at = global_transform
-	if not _is_evenly_scaled():
-		if _simulation:
-			push_error("%s no longer collides where it is drawn. %s" % [get_path(), _get_configuration_warnings()[0]])
-	elif not _simulation or absf(_size() / _simulation.size - 1.0) > SCALE_TOLERANCE:
+	var problem := Placement.problem_with(global_transform)
+	var was_usable := Placement.problem_with(_seen_at).is_empty()
+	_seen_at = global_transform
+	if not problem.is_empty():
+		if _instance and was_usable:
+			push_error("%s stays where it was. %s" % [get_path(), problem])
+			_look.follow_node(false)
+	elif not _instance or not _placement.has_scale_of(global_transform):
 		_restart(_state_to_keep())
 	else:
-		_simulation.place(_model_pose())
-		_simulation.roused.emit()
+		if not _placement.is_moving:
+			_world.stepping.connect(_rest_when_stopped)
+		_placement.move(global_transform, _carrier)
+		_place()
+		_look.follow_node(true)
+		_follow_chunks()
 
 
-func _size() -> float:
-	return global_basis.x.length()
+func _rest_when_stopped() -> void:
+	if _placement.has_stopped():
+		_world.stepping.disconnect(_rest_when_stopped)
+		var was_carried := _placement.velocity != Vector3.ZERO or _placement.spin != Vector3.ZERO
+		_placement.rest()
+		if was_carried:
+			_place()
 
 
-func _is_evenly_scaled() -> bool:
-	var sizes := global_basis.get_scale()
-	return sizes.x > 0.0 and (sizes / sizes.x - Vector3.ONE).length() < SCALE_TOLERANCE
-
-
-func _model_pose() -> Transform3D:
-	return global_transform.translated_local(bundle._model.origin).orthonormalized()
-
-
-func _gravity() -> Vector3:
-	var space := get_world_3d().space
-	var down: Vector3 = PhysicsServer3D.area_get_param(space, PhysicsServer3D.AREA_PARAM_GRAVITY_VECTOR)
-	return down * PhysicsServer3D.area_get_param(space, PhysicsServer3D.AREA_PARAM_GRAVITY)
+func _place() -> void:
+	var ahead := _placement.pose_ahead(_carrier)
+	var result := _instance.place(_placement.pose, _placement.velocity, _placement.spin, _placement.is_smooth, ahead)
+	_check("its transform", result)
 
 
 func _check(action: String, result: int) -> bool:
 	if result != OK:
-		push_error("%s: %s: %s." % [get_path(), action, _simulation.instance.describe(result)])
+		push_error("%s: %s: %s." % [get_path(), action, _world.runtime.describe(result)])
 	return result == OK
 
 
 func _finish(action: String, result: int) -> bool:
 	_check(action, result)
-	_world.catch_up(_simulation)
+	_world.catch_up()
 	return result == OK
 
 
-func _follow_chunks() -> void:
-	for node in _attachments.follow(_simulation):
-		attachment_lost.emit(node)
-
-
-func _on_noticed(signal_name: StringName, arguments: Array) -> void:
-	if signal_name == &"sound" and sounds.get(arguments[0]):
+## [param arguments] are those of the event's signal, whose handlers may do anything.
+func _notice(event: int, arguments: Array) -> void:
+	if not _instance:
+		return
+	if event == RubbleWorld.EVENT_CLEAR:
+		_attachments.lose_all()
+		return
+	if event == RubbleWorld.EVENT_SOUND and sounds.get(arguments[0]):
 		if not _voices:
 			_voices = Voices.new()
 			add_child(_voices, false, INTERNAL_MODE_BACK)
 		_voices.play.call(sounds[arguments[0]], arguments[1], arguments[2], sound_bus)
-	emit_signal.callv([signal_name] + arguments)
+	emit_signal.callv([SIGNALS[event]] + arguments)
+
+
+func _show_changes() -> void:
+	if _instance:
+		_look.update()
+		_update_props()
+	if _instance:
+		_follow_chunks()
+
+
+func _update_props() -> void:
+	for prop in _props.update(self, _instance):
+		prop_spawned.emit(prop)
+
+
+func _follow_chunks() -> void:
+	for node in _attachments.follow(_instance):
+		attachment_lost.emit(node)

@@ -2,8 +2,6 @@
 extends RefCounted
 ## Keeps nodes at their places on chunks.
 
-const Simulation := preload("simulation.gd")
-
 
 class Attachment:
 	var chunk: int
@@ -14,10 +12,10 @@ class Attachment:
 var _attachments: Dictionary[int, Attachment]
 
 
-func add(node: Node3D, chunk: int, simulation: Simulation) -> void:
+func add(node: Node3D, chunk: int, instance: RubbleInstance) -> void:
 	var attachment := Attachment.new()
 	attachment.chunk = chunk
-	attachment.place = simulation.instance.get_pose(chunk).inverse() * node.global_transform
+	attachment.place = instance.get_pose(chunk).inverse() * node.global_transform
 	_attachments[node.get_instance_id()] = attachment
 
 
@@ -31,15 +29,15 @@ func lose_all() -> void:
 
 
 ## Returns the nodes whose chunks are gone.
-func follow(simulation: Simulation) -> Array[Node3D]:
+func follow(instance: RubbleInstance) -> Array[Node3D]:
 	var lost: Array[Node3D] = []
 	for id: int in _attachments.keys():
 		var node: Node3D = instance_from_id(id)
 		var chunk := _attachments[id].chunk
-		if not node or simulation.instance.get_body(chunk) == -1:
+		if not node or instance.get_body(chunk) == -1:
 			_attachments.erase(id)
 			if node:
 				lost.append(node)
 		elif node.is_inside_tree():
-			node.global_transform = simulation.instance.get_pose(chunk) * _attachments[id].place
+			node.global_transform = instance.get_pose(chunk) * _attachments[id].place
 	return lost

@@ -10,6 +10,7 @@ extends MeshInstance3D
 enum Form { WHOLE, SKINNED, STILL }
 
 const Model := preload("model.gd")
+const Placement := preload("placement.gd")
 const StillMesh := preload("still_mesh.gd")
 
 const QUIET_SECONDS := 1.0
@@ -24,13 +25,13 @@ var form := Form.WHOLE
 
 var _model: Model
 var _instance: RubbleInstance
+var _placement: Placement
 var _materials: PackedInt32Array
+## What is uneven in the node's scale. It is in a broken mesh's vertices, so that turning them leaves their shape alone.
+var _stretch := Vector3.ONE
+var _skinned: Model.SkinnedSurfaces
 var _skeleton: RID
-## From model space to the parent's: for each chunk and then for what has none, and for those that moved in the last
-## step as they were before it.
-var _poses: Array[Transform3D]
-var _earlier_poses: Dictionary[int, Transform3D]
-var _motion_step := -1
+var _needs_new_mesh := false
 ## The seconds since something moved, or INF if there is no need of a new still mesh.
 var _quiet_seconds := INF
 var _still: StillMesh
@@ -39,9 +40,7 @@ var _still_task := -1
 
 func _init(model: Model) -> void:
 	_model = model
-	_poses.resize(model.chunks.size() + 1)
-	_poses.fill(Transform3D(Basis(), model.origin))
-	show_whole()
+	_show(Form.WHOLE, _model.get_whole_mesh(), _model.whole_materials)
 
 
 func _notification(what: int) -> void:
@@ -54,12 +53,7 @@ func _notification(what: int) -> void:
 
 
 func _process(delta: float) -> void:
-	_drop_old_motion()
-	var share := Engine.get_physics_interpolation_fraction()
-	for bone in _earlier_poses:
-		var pose := _earlier_poses[bone].interpolate_with(_poses[bone], share)
-		RenderingServer.skeleton_bone_set_transform(_skeleton, bone, pose)
-
+	_pose_skeleton()
 	_quiet_seconds += delta
 	if _still_task >= 0:
 		_finish_still_mesh()
@@ -69,52 +63,52 @@ func _process(delta: float) -> void:
 		_start_still_mesh()
 
 
-func show_whole() -> void:
-	_quiet_seconds = INF
-	_still = null
-	_show(Form.WHOLE, _model.get_whole_mesh(), _model.whole_materials)
-	transform = _poses[0]
-	reset_physics_interpolation()
-
-
-## Debris that has only been taken away need not vanish at once, which spares a still mesh from being skinned for it.
-func show_broken(instance: RubbleInstance, only_lost_debris: bool) -> void:
+func play(instance: RubbleInstance, placement: Placement) -> void:
 	_instance = instance
-	if form == Form.STILL and only_lost_debris:
-		_quiet_seconds = 0.0 if is_inf(_quiet_seconds) else _quiet_seconds
-		set_process(true)
-		return
-	var used := _model.list_faces(instance)
-	_show(Form.SKINNED, _model.make_skinned_mesh(instance, used), used)
-	if not only_lost_debris or is_inf(_quiet_seconds):
-		_stir()
+	_placement = placement
+	_stretch = (placement.scale / placement.scale.x).abs()
+	_model.prepare_for_play(_stretch)
 
 
-## [param is_motion] is false for a jump, which is not interpolated.
-func set_pose(bones: PackedInt32Array, pose: Transform3D, is_motion: bool) -> void:
-	if _are_at(bones, pose):
-		return
-	if form == Form.STILL:
-		show_broken(_instance, false)
-	var interpolates := form == Form.SKINNED and is_motion and is_physics_interpolated_and_enabled()
-	if interpolates:
-		_drop_old_motion()
-	for bone in bones:
-		if interpolates:
-			_earlier_poses[bone] = _poses[bone]
-		_poses[bone] = pose
-		if _skeleton:
-			RenderingServer.skeleton_bone_set_transform(_skeleton, bone, pose)
+## Something of the instance has moved, come or gone.
+func update() -> void:
+	if (_instance.take_new_faces() or form == Form.STILL) and not _needs_new_mesh:
+		_needs_new_mesh = true
+		_redraw.call_deferred()
 	if form == Form.WHOLE:
-		transform = _poses[0]
+		_place()
 	else:
 		_stir()
+
+
+## Follows a move of the node. While that is somewhere that cannot be used, this stays with what collides.
+func follow_node(is_usable: bool) -> void:
+	top_level = not is_usable
+	_place()
+	if _instance.has_bodies():
+		update()
+		_pose_skeleton()
 
 
 func apply_overrides() -> void:
 	for surface in _materials.size():
 		var material: Material = overrides.get(_model.get_materials()[_materials[surface]].resource_name)
 		set_surface_override_material(surface, material)
+
+
+## Once for all that happens in a frame.
+func _redraw() -> void:
+	_needs_new_mesh = false
+	if _instance.is_whole():
+		_quiet_seconds = INF
+		_still = null
+		_show(Form.WHOLE, _model.get_whole_mesh(), _model.whole_materials)
+		return
+	if not _skinned:
+		_skinned = _model.get_skinned_surfaces(_stretch)
+	var used := _model.limit_materials(_instance.list_faces())
+	_show(Form.SKINNED, _model.make_skinned_mesh(_skinned, used), used)
+	_stir()
 
 
 func _show(new_form: Form, surfaces: ArrayMesh, materials: PackedInt32Array) -> void:
@@ -126,21 +120,31 @@ func _show(new_form: Form, surfaces: ArrayMesh, materials: PackedInt32Array) -> 
 	apply_overrides()
 	if new_form == Form.SKINNED and not _skeleton:
 		_skeleton = RenderingServer.skeleton_create()
-		RenderingServer.skeleton_allocate_data(_skeleton, _poses.size())
+		RenderingServer.skeleton_allocate_data(_skeleton, _model.chunk_count + 1)
 		RenderingServer.instance_attach_skeleton(get_instance(), _skeleton)
-		for bone in _poses.size():
-			RenderingServer.skeleton_bone_set_transform(_skeleton, bone, _poses[bone])
-	if form == Form.WHOLE and new_form != Form.WHOLE:
-		transform = Transform3D()
-		reset_physics_interpolation()
+	var jumps := form == Form.WHOLE or new_form == Form.WHOLE
 	form = new_form
+	_place()
+	if jumps:
+		reset_physics_interpolation()
+	_pose_skeleton()
 
 
-func _are_at(bones: PackedInt32Array, pose: Transform3D) -> bool:
-	for bone in bones:
-		if not _poses[bone].is_equal_approx(pose):
-			return false
-	return true
+func _place() -> void:
+	var place := Transform3D(Basis() if form == Form.WHOLE else Basis.from_scale(_stretch).inverse(), _model.origin)
+	if form == Form.WHOLE and _instance and _instance.is_whole() and _instance.has_bodies():
+		place = _placement.transform.affine_inverse() * _instance.get_body_transform()
+	transform = _placement.transform * place if top_level else place
+
+
+func _pose_skeleton() -> void:
+	if not _skeleton or not is_inside_tree():
+		return
+	if is_physics_interpolated_and_enabled():
+		var from_world := get_global_transform_interpolated().affine_inverse()
+		_instance.pose_skeleton(_skeleton, from_world, Engine.get_physics_interpolation_fraction())
+	else:
+		_instance.pose_skeleton(_skeleton, global_transform.affine_inverse(), 1.0)
 
 
 func _stir() -> void:
@@ -153,7 +157,8 @@ func _stir() -> void:
 func _start_still_mesh() -> void:
 	_quiet_seconds = INF
 	var grid := _model.bounds.size.length() * WELD_SHARE
-	_still = StillMesh.new(_instance, _model.list_faces(_instance), global_transform.affine_inverse(), grid)
+	var used := _model.limit_materials(_instance.list_faces())
+	_still = StillMesh.new(_model.tables, used, global_transform.affine_inverse(), grid)
 	_still_task = WorkerThreadPool.add_task(_prepare.bind(_still))
 
 
@@ -171,17 +176,7 @@ func _finish_still_mesh() -> void:
 	_still = null
 
 
-func _drop_old_motion() -> void:
-	if _motion_step == Engine.get_physics_frames():
-		return
-	_motion_step = Engine.get_physics_frames()
-	for bone in _earlier_poses:
-		RenderingServer.skeleton_bone_set_transform(_skeleton, bone, _poses[bone])
-	_earlier_poses.clear()
-
-
 func _free_skeleton() -> void:
-	_earlier_poses.clear()
 	if _skeleton:
 		RenderingServer.instance_attach_skeleton(get_instance(), RID())
 		RenderingServer.free_rid(_skeleton)

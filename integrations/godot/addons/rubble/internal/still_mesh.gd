@@ -15,11 +15,11 @@ var _shadow_surfaces: Array[Array]
 var _shadow_levels: Array[Dictionary]
 
 
-## Takes the faces that the instance has just listed.
-func _init(instance: RubbleInstance, used: PackedInt32Array, from_world: Transform3D, grid: float) -> void:
+## Takes the faces that have just been listed.
+func _init(tables: RubbleTables, used: PackedInt32Array, from_world: Transform3D, grid: float) -> void:
 	materials = used
 	for material in used:
-		_surfaces.append(instance.get_still_arrays(material, from_world, grid))
+		_surfaces.append(tables.get_still_arrays(material, from_world, grid))
 
 
 ## The slow part, which any thread may do.

@@ -1,0 +1,127 @@
+// SPDX-License-Identifier: MIT
+#include "contact_filter.h"
+
+#include "world.h"
+
+namespace rubble_godot {
+namespace {
+
+/// Of the angle from the vertical within which one thing lies on another.
+constexpr float kLeastStackedCosine = 0.6F;
+/// A chunk whose centre is no deeper than this under the top of a standing part is sunk in a floor.
+constexpr float kSunkMetres = 0.25F;
+
+}  // namespace
+
+void ContactFilter::refresh(LooseBody& body) {
+  // A whole prop collides as its parts, of whose overlaps the runtime knows nothing.
+  if (body.engine && !body.is_whole) stale_.insert(&body);
+}
+
+void ContactFilter::refresh_with_partners(LooseBody& body) {
+  refresh(body);
+  if (body.engine) {
+    for (const auto* partners : {&body.engine->ignored(), &body.engine->ignored_by()})
+      for (EngineBody* partner : *partners)
+        if (partner->loose) refresh(*partner->loose);
+    return;
+  }
+  for (LooseBody* other : world_.moving)
+    if (std::ranges::any_of(other->engine->ignored(),
+                            [&](EngineBody* ignored) { return &ignored->piece == &body.piece; }))
+      refresh(*other);
+}
+
+void ContactFilter::forget(LooseBody& body) {
+  refresh_with_partners(body);
+  stale_.erase(&body);
+  for (EngineBody* ignored : body.engine->ignored()) world_.note_edit(ignored->piece);
+}
+
+void ContactFilter::commit() {
+  if (stale_.empty() && !has_new_obstacle_) return;
+  const auto ignore = [this](const LooseBody& body, std::vector<EngineBody*> others) {
+    for (EngineBody* ignored : body.engine->ignored()) world_.note_edit(ignored->piece);
+    body.engine->ignore(std::move(others));
+  };
+  // These come first, since they set chunks apart, which are new obstacles for the rest.
+  for (LooseBody* body : world_.moving)
+    if (!body->is_escaping && stale_.contains(body)) ignore(*body, find_overlapped(*body));
+
+  std::unordered_map<const Piece*, std::vector<EngineBody*>> obstacles;
+  for (LooseBody* body : world_.moving) {
+    if (!body->is_escaping || !(has_new_obstacle_ || stale_.contains(body))) continue;
+    const auto [known, is_new] = obstacles.try_emplace(&body->piece);
+    if (is_new) known->second = find_obstacles(body->piece);
+    std::vector<EngineBody*> others = find_overlapped(*body);
+    others.insert(others.end(), known->second.begin(), known->second.end());
+    ignore(*body, std::move(others));
+  }
+  stale_.clear();
+  has_new_obstacle_ = false;
+}
+
+/// An exception is between whole bodies. It is exact between two chunks, but would let a body fall through a floor or a
+/// slab that it lies on. So those keep their contact, and the engine lifts the one out of the other.
+std::vector<EngineBody*> ContactFilter::find_overlapped(const LooseBody& body) {
+  const auto list = [&] { return rubble_list_overlaps(body.piece.instance, body.id, pairs_.data(), pairs_.size()); };
+  const size_t count = list();
+  if (count > pairs_.size()) {
+    pairs_.resize(count);
+    list();
+  }
+  // A moving body is one thing to the engine, and each static chunk can be one.
+  const auto thing_of = [this](const rubble_overlapped& pair) {
+    const Piece* piece = world_.pieces.at(pair.instance);
+    const LooseBody* loose = piece->find_body(pair.body);
+    return std::tuple(piece->node, loose && loose->engine ? loose : nullptr,
+                      loose && loose->engine ? RUBBLE_NONE : pair.other_chunk);
+  };
+  const std::span<rubble_overlapped> pairs(pairs_.data(), count);
+  std::ranges::sort(pairs, {}, thing_of);
+
+  std::vector<EngineBody*> others;
+  for (auto first = pairs.begin(), last = first; first != pairs.end(); first = last) {
+    const auto thing = thing_of(*first);
+    while (last != pairs.end() && thing_of(*last) == thing) ++last;
+    const LooseBody* moving = std::get<const LooseBody*>(thing);
+    if (!moving && body.is_escaping) continue;
+    const bool is_exact = moving && moving->chunks.size() == 1 && body.chunks.size() == 1;
+    Piece& piece = *world_.pieces.at(first->instance);
+    if (first->body == RUBBLE_STANDING) piece.make_solid(first->other_chunk);
+    if (!is_exact && is_stacked(body, {first, last})) continue;
+    if (EngineBody* other = piece.single_out(first->other_chunk, first->body)) others.push_back(other);
+  }
+  return others;
+}
+
+bool ContactFilter::is_stacked(const LooseBody& body, std::span<const rubble_overlapped> pairs) const {
+  float cosines = 0;
+  for (const rubble_overlapped& pair : pairs) {
+    const Piece& piece = *world_.pieces.at(pair.instance);
+    const Vector3 centre = body.piece.state_of(pair.chunk).pose.position;
+    rubble_spot spot{};
+    rubble_closest_point(pair.instance, pair.other_chunk, centre, &spot);
+    const bool is_sunk = pair.body == RUBBLE_STANDING &&
+                         dot(centre - piece.state_of(pair.other_chunk).pose.position, world_.up()) > 0 &&
+                         dot(centre, world_.up()) > piece.top_of(piece.chunk_row(pair.other_chunk).part) - kSunkMetres;
+    cosines += is_sunk ? 1 : dot(spot.normal, world_.up());
+  }
+  // A body may drop away from what stands over it.
+  const LooseBody* other = world_.pieces.at(pairs[0].instance)->find_body(pairs[0].body);
+  return (other && other->engine ? std::abs(cosines) : cosines) > kLeastStackedCosine * pairs.size();
+}
+
+std::vector<EngineBody*> ContactFilter::find_obstacles(const Piece& piece) const {
+  std::vector<rubble_join> joins(rubble_list_joins(piece.instance, nullptr, 0));
+  rubble_list_joins(piece.instance, joins.data(), joins.size());
+  std::unordered_set<const rubble_instance*> instances{piece.instance};
+  for (const rubble_join& join : joins) instances.insert(join.other_instance);
+  std::vector<EngineBody*> obstacles;
+  for (const rubble_instance* instance : instances)
+    if (const auto entry = world_.pieces.find(instance); entry != world_.pieces.end())
+      entry->second->list_obstacles(obstacles);
+  return obstacles;
+}
+
+}  // namespace rubble_godot

@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: MIT
+#include "contacts.h"
+
+namespace rubble_godot {
+namespace {
+
+Vector3 velocity_at(const rubble_motion& motion, const Vector3& point) {
+  return motion.velocity + cross(motion.spin, point - motion.pose.position);
+}
+
+struct Contacts {
+  std::vector<rubble_contact> rows;
+  std::unordered_map<int64_t, float> masses;  ///< By the instance id of a thing of the game's.
+};
+
+/// Returns false if the thing is of no account.
+bool describe_thing(World& world, GDExtensionObjectPtr state, int64_t index, bool moves, Contacts& contacts,
+                    rubble_contact& contact) {
+  const int64_t object = body_state::get_contact_collider_id.on(state, index);
+  const auto [known, is_new] = contacts.masses.try_emplace(object);
+  if (is_new) known->second = world.level.mass_of.call<double>(object);
+  contact.other = object ? object : body_state::get_contact_collider.on(state, index).id;
+  contact.other_mass = known->second == 0 && moves ? INFINITY : known->second;
+  if (contact.other_mass == 0) world.supports.insert(contact.other);
+  return contact.other_mass >= 0;
+}
+
+void add_contact(World& world, const LooseBody& body, GDExtensionObjectPtr state, int64_t index, Contacts& contacts) {
+  const EngineBody* other = world.find_body(body_state::get_contact_collider.on(state, index));
+  const LooseBody* loose = other ? other->loose : nullptr;
+  // Most contacts in a heap are between single chunks, which neither hold nor harm each other.
+  if (loose && loose->chunks.size() == 1 && body.chunks.size() == 1) return;
+
+  const Vector3 point = body_state::get_contact_local_position.on(state, index);
+  const Vector3 normal = body_state::get_contact_local_normal.on(state, index);
+  const Vector3 other_point = body_state::get_contact_collider_position.on(state, index);
+  const Vector3 other_velocity = loose ? velocity_at(loose->before, point)
+                                       : body_state::get_contact_collider_velocity_at_position.on(state, index);
+  rubble_contact contact{.instance = body.piece.instance,
+                         .chunk = body.engine->chunk_at(body_state::get_contact_local_shape.on(state, index), point),
+                         .other_chunk = RUBBLE_NONE,
+                         .point = point,
+                         .normal = normal,
+                         .depth = dot(normal, other_point - point),
+                         .speed = dot(normal, other_velocity - velocity_at(body.before, point))};
+  if (!std::isfinite(contact.depth + contact.speed)) return;
+  if (other) {
+    contact.other_instance = other->piece.instance;
+    contact.other_chunk = other->chunk_at(body_state::get_contact_collider_shape.on(state, index), other_point);
+  } else if (!describe_thing(world, state, index, length(other_velocity) > 0, contacts, contact)) {
+    return;
+  }
+  contacts.rows.push_back(contact);
+}
+
+}  // namespace
+
+void report_contacts(World& world, std::span<const GDExtensionObjectPtr> states) {
+  Contacts contacts;
+  for (size_t i = 0; i < states.size(); ++i) {
+    // A prop's collisions are found before they happen, as any rigid body's are.
+    if (!states[i] || world.moving[i]->is_prop) continue;
+    const int64_t count = body_state::get_contact_count.on(states[i]);
+    for (int64_t index = 0; index < count; ++index) add_contact(world, *world.moving[i], states[i], index, contacts);
+  }
+  rubble_collide(world.runtime, contacts.rows.data(), contacts.rows.size(), nullptr);
+}
+
+std::optional<Vector3> report_strike(World& world, Strike strike) {
+  const EngineBody *prop = world.find_body(strike.striker), *struck = world.find_body(strike.struck);
+  const Vector3 point_on_prop = strike.point - strike.travel;
+  rubble_contact& contact = strike.contact;
+  rubble_outcome outcome{};
+  contact.other_chunk = prop ? prop->chunk_at(-1, point_on_prop) : RUBBLE_NONE;
+  if (!struck) {
+    if (!prop) return {};
+    contact.instance = prop->piece.instance;
+    contact.chunk = std::exchange(contact.other_chunk, RUBBLE_NONE);
+    contact.point = point_on_prop;
+    contact.normal = strike.normal;
+    rubble_collide(world.runtime, &contact, 1, &outcome);
+    world.apply_events({});
+    return {};
+  }
+  const Piece& piece = struck->piece;
+  const bool is_static = !struck->loose;
+  contact.instance = piece.instance;
+  contact.other_instance = prop ? prop->piece.instance : nullptr;
+  contact.chunk = struck->chunk_at(strike.struck_shape, strike.point);
+  contact.point = strike.point;
+  contact.normal = -strike.normal;
+  const bool stood = is_static && piece.state_of(contact.chunk).body == RUBBLE_STANDING;
+  rubble_collide(world.runtime, &contact, 1, &outcome);
+  const bool passes = outcome.passes_through && outcome.is_other;
+  world.apply_events(passes ? strike.striker : Rid());
+  if (passes) return outcome.velocity_change;
+  // It has spent all that it had on what gave way, which is no longer there to stop it.
+  if (stood && piece.state_of(contact.chunk).body != RUBBLE_STANDING) return strike.normal * contact.speed;
+  return {};
+}
+
+}  // namespace rubble_godot

@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: MIT
+#include "loose_body.h"
+
+#include "world.h"
+
+namespace rubble_godot {
+namespace {
+
+constexpr int64_t kMostContacts = 8;
+/// In rad/s. Godot Physics has no limit of its own, and loses a small body that spins faster.
+constexpr float kMostSpin = 30;
+/// Debris that slept would never be seen to rest and freeze. What has not frozen by now lies on a loose thing.
+constexpr float kSecondsAwake = 5;
+/// After a contact: the runtime judges a landing a step after it began.
+constexpr int kStepsOfALanding = 2;
+constexpr float kUnmovedMetres = 1e-5F;
+
+}  // namespace
+
+LooseBody::LooseBody(Piece& of_piece, const rubble_event& event)
+    : piece(of_piece),
+      id(event.body),
+      is_prop(event.type == RUBBLE_EVENT_SPAWN || (event.body_flags & RUBBLE_BODY_PROP) != 0),
+      is_whole(event.type == RUBBLE_EVENT_SPAWN),
+      motion(event.motion),
+      before(event.motion),
+      mass_(event.mass),
+      centre_(for_script(event.mass.centre) * piece.scale),
+      principal_axes_(transform_of({0, 0, 0}, event.mass.inertia_rotation)),
+      engine_axes_(is_prop ? translation({}) : principal_axes_),
+      steps_untouched_(kStepsOfALanding) {
+  for (uint32_t chunk = id; chunk != RUBBLE_NONE; chunk = piece.state_of(chunk).next) {
+    chunks.push_back(chunk);
+    radius = std::max(radius, length(piece.centre_of(chunk) - centre_) + piece.radius_of(chunk));
+  }
+  push(event.impulse, event.angular_impulse);
+}
+
+std::vector<std::pair<Owner, rubble_span>> LooseBody::list_colliders() const {
+  std::vector<std::pair<Owner, rubble_span>> colliders;
+  for (const uint32_t chunk : chunks) {
+    const uint32_t part = piece.chunk_row(chunk).part;
+    if (!is_whole)
+      colliders.emplace_back(chunk, piece.chunk_row(chunk).colliders);
+    else if (chunk == piece.part_row(part).chunks.first)
+      colliders.emplace_back(~part, rubble_part_colliders(&piece.bundle(), part));
+  }
+  return colliders;
+}
+
+void LooseBody::enter(Rid prop_rid) {
+  stop();
+  engine = std::make_unique<EngineBody>(piece, this, prop_rid);
+  place_in_moving = piece.world.moving.size();
+  piece.world.moving.push_back(this);
+  piece.world.filter.refresh(*this);
+  if (is_island()) piece.world.filter.note_obstacle();
+  seconds_moving_ = 0;
+}
+
+void LooseBody::start_debris() {
+  enter({});
+  for (const auto& [owner, colliders] : list_colliders())
+    engine->add_shapes(owner, piece.shapes->colliders(colliders),
+                       inverse(engine_axes_) * translation(piece.centre_of(owner) - centre_));
+  engine->set_parameter(physics::kMass, mass_.mass);
+  engine->set_parameter(physics::kCentreOfMass, Vector3{});
+  engine->set_parameter(physics::kInertia, mass_.inertia);
+  engine->set_parameter(physics::kFriction, piece.surface_of(id).friction);
+  engine->set_parameter(physics::kBounce, piece.surface_of(id).restitution);
+  if (!is_island()) {
+    engine->set_parameter(physics::kLinearDamp, piece.chunk_row(id).hints.linear_drag);
+    engine->set_parameter(physics::kAngularDamp, piece.chunk_row(id).hints.angular_drag);
+  }
+  physics::body_set_max_contacts_reported(engine->rid, kMostContacts);
+  engine->set_state(physics::kCanSleep, false);
+  jump(motion);
+  physics::body_set_space(engine->rid, piece.world.space);
+}
+
+Dictionary LooseBody::describe_prop() const {
+  std::vector<Dictionary> shapes;
+  bool is_continuous = false;
+  for (const auto& [owner, colliders] : list_colliders()) {
+    const rubble_part& part = piece.part_row(owner < 0 ? ~owner : piece.chunk_row(owner).part);
+    is_continuous = is_continuous || (part.flags & RUBBLE_CONTINUOUS) != 0;
+    for (uint32_t i = 0; i < colliders.count; ++i) {
+      const ScaledCollider collider = piece.shapes->scaled(colliders.first + i);
+      shapes.push_back(Dictionary()
+                           .with("points", PackedVector3Array(collider.points))
+                           .with("size", collider.half_extents * 2)
+                           .with("transform", translation(piece.centre_of(owner) - centre_) * collider.place));
+    }
+  }
+  return Dictionary()
+      .with("body", id)
+      .with("name", rubble_text(&piece.bundle(), piece.part_row(piece.chunk_row(id).part).name))
+      .with("shapes", Array::of(shapes))
+      .with("continuous", is_continuous)
+      .with("mass", mass_.mass)
+      .with("friction", piece.surface_of(id).friction)
+      .with("bounce", piece.surface_of(id).restitution)
+      .with("transform", transform_of(motion.pose))
+      .with("velocity", motion.velocity)
+      .with("spin", motion.spin);
+}
+
+void LooseBody::start_prop(Rid rid) {
+  enter(rid);
+  for (const auto& [owner, colliders] : list_colliders())
+    engine->owners.insert(engine->owners.end(), colliders.count, owner);
+}
+
+void LooseBody::stop() {
+  if (!engine) return;
+  piece.world.filter.forget(*this);
+  std::vector<LooseBody*>& moving = piece.world.moving;
+  moving.back()->place_in_moving = place_in_moving;
+  moving[place_in_moving] = moving.back();
+  moving.pop_back();
+  engine.reset();
+  is_escaping = false;
+}
+
+void LooseBody::jump(const rubble_motion& to) {
+  motion = before = to;
+  if (engine) engine->set_state(physics::kTransform, transform_of(motion.pose) * engine_axes_);
+  set_velocities(to.velocity, to.spin);
+}
+
+void LooseBody::set_velocities(const Vector3& velocity, const Vector3& spin) {
+  motion.velocity = velocity;
+  motion.spin = spin;
+  if (!engine) return;
+  engine->set_state(physics::kVelocity, velocity);
+  engine->set_state(physics::kSpin, spin);
+}
+
+/// By its velocities, since Godot Physics would treat an impulse on a new body as if it weighed 1 kg.
+void LooseBody::push(const Vector3& impulse, const Vector3& angular_impulse) {
+  // A script may have set those of a prop since the last step.
+  if (GDExtensionObjectPtr state = engine ? physics::body_get_direct_state(engine->rid) : nullptr) {
+    motion.velocity = body_state::get_linear_velocity.on(state);
+    motion.spin = body_state::get_angular_velocity.on(state);
+  }
+  const Transform3D axes = transform_of(motion.pose) * principal_axes_;
+  Vector3 turn = turned(inverse(axes), angular_impulse);
+  for (int axis = 0; axis < 3; ++axis) turn.v[axis] /= mass_.inertia[axis];
+  const Vector3 spin = std::isfinite(length(turn)) ? motion.spin + turned(axes, turn) : motion.spin;
+  set_velocities(motion.velocity + impulse * (1 / mass_.mass), spin * (kMostSpin / std::max(length(spin), kMostSpin)));
+}
+
+GDExtensionObjectPtr LooseBody::follow(float seconds) {
+  GDExtensionObjectPtr state = physics::body_get_direct_state(engine->rid);
+  if (!state) return nullptr;
+  before = motion;
+  const Transform3D transform = body_state::get_transform.on(state) * inverse(engine_axes_);
+  const bool has_moved = !is_near(transform, transform_of(before.pose), kUnmovedMetres);
+  if (has_moved) piece.note_motion();
+  if (is_whole && !has_moved && length(motion.velocity) == 0 && body_state::is_sleeping.on(state)) return state;
+
+  if (seconds_moving_ < kSecondsAwake && (seconds_moving_ += seconds) >= kSecondsAwake && !is_prop)
+    engine->set_state(physics::kCanSleep, true);
+  // A prop that stops with nothing touching it is the game's doing, such as a catch.
+  steps_untouched_ = body_state::get_contact_count.on(state) > 0 ? 0 : std::min(steps_untouched_, kStepsOfALanding) + 1;
+  motion = {has_moved ? pose_of(transform) : before.pose, body_state::get_linear_velocity.on(state),
+            body_state::get_angular_velocity.on(state),
+            !piece.has_landings || (is_prop && steps_untouched_ > kStepsOfALanding)};
+  rubble_move(piece.instance, id, &motion);
+  return state;
+}
+
+bool LooseBody::is_asleep() const {
+  GDExtensionObjectPtr state = engine ? physics::body_get_direct_state(engine->rid) : nullptr;
+  return !state || body_state::is_sleeping.on(state);
+}
+
+}  // namespace rubble_godot

@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <optional>
+
+#include "engine_body.h"
+
+namespace rubble_godot {
+
+/// One of the runtime's bodies. Debris has a rigid body unless it is frozen. A prop has that of its RubbleProp, once
+/// the script has made one.
+class LooseBody {
+ public:
+  /// From the event that adds it.
+  LooseBody(Piece& of_piece, const rubble_event& event);
+  LooseBody(const LooseBody&) = delete;
+  LooseBody& operator=(const LooseBody&) = delete;
+  ~LooseBody() { stop(); }
+
+  void start_debris();
+  /// What a script needs to make the RubbleProp.
+  Dictionary describe_prop() const;
+  void start_prop(Rid rid);
+  void stop();
+
+  /// Gives it a motion that the engine did not.
+  void jump(const rubble_motion& to);
+  void set_velocities(const Vector3& velocity, const Vector3& spin);
+  void push(const Vector3& impulse, const Vector3& angular_impulse);
+  /// Takes its motion from the engine after a step, and tells the runtime. Returns the engine's state of it, or null if
+  /// it is in no space.
+  GDExtensionObjectPtr follow(float seconds);
+  bool is_asleep() const;
+
+  /// From the piece's scaled model space to the world, if the body had this pose.
+  Transform3D to_world(const rubble_pose& pose) const { return transform_of(pose) * translation(-centre_); }
+  bool is_island() const { return chunks.size() > 1 && !is_prop; }
+
+  Piece& piece;
+  const uint32_t id;
+  const bool is_prop, is_whole;
+  std::vector<int32_t> chunks;
+  float radius = 0;              ///< About its centre of mass.
+  rubble_motion motion, before;  ///< After the last step, and before it.
+  std::unique_ptr<EngineBody> engine;
+  bool is_escaping = false;
+  std::optional<double> fades_at;  ///< On the world's clock.
+  float fade_seconds = 0;
+  size_t place_in_moving = 0;
+
+ private:
+  std::vector<std::pair<Owner, rubble_span>> list_colliders() const;
+  void enter(Rid prop_rid);
+
+  rubble_body mass_;
+  Vector3 centre_;
+  Transform3D principal_axes_;
+  /// Godot's inertia is along a body's own axes, so the rigid body of debris is turned to the principal ones.
+  Transform3D engine_axes_;
+  float seconds_moving_ = 0;
+  int steps_untouched_;
+};
+
+}  // namespace rubble_godot

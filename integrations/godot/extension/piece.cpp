@@ -1,0 +1,278 @@
+// SPDX-License-Identifier: MIT
+#include "piece.h"
+
+#include <cfloat>
+
+#include "world.h"
+
+namespace rubble_godot {
+namespace {
+
+constexpr float kUntouchedMetres = 1e-3F;  ///< A prop this near to where it was placed has not been moved.
+
+bool has_cracked_materials(const rubble_bundle& bundle) {
+  for (uint32_t i = 0; i < bundle.materials.count; ++i)
+    if (row<rubble_material>(bundle.materials, i).cracked != i) return true;
+  return false;
+}
+
+}  // namespace
+
+Piece::Piece(World& in_world, std::shared_ptr<OpenedBundle> of_bundle, int64_t of_node, Rid on_carrier,
+             rubble_settings settings, rubble_result& result)
+    : world(in_world), opened(std::move(of_bundle)), node(of_node), carrier(on_carrier), scale(settings.scale) {
+  settings.user = this;
+  result = rubble_create(world.runtime, &bundle(), &settings, &instance);
+  if (result != RUBBLE_OK) return;
+  world.pieces[instance] = this;
+  shapes = Shapes::of(*opened, scale, world.space);
+  motion.pose = settings.pose;
+  intact_.move(transform_of(motion.pose), false);
+  standing_.move(transform_of(motion.pose), false);
+}
+
+Piece::~Piece() {
+  clear();
+  world.forget(*this);
+  rubble_destroy(instance);
+}
+
+void Piece::apply(const rubble_event& event) {
+  has_new_faces = has_new_faces || rubble_changes_indices(&event);
+  is_touched = is_touched || (event.type != RUBBLE_EVENT_CLEAR && event.type != RUBBLE_EVENT_STAND &&
+                              event.type != RUBBLE_EVENT_SPAWN);
+  switch (event.type) {
+    case RUBBLE_EVENT_CLEAR:
+      return clear();
+    case RUBBLE_EVENT_STAND:
+      return intact_.put(~event.part, shapes->faces(event.part), translation(centre_of(~event.part)));
+    case RUBBLE_EVENT_CRACK:
+      looks_intact_ = looks_intact_ && !has_cracked_materials(bundle());
+      return;
+    case RUBBLE_EVENT_SWAP:
+      looks_intact_ = false;
+      return swap_for_chunks(event.part);
+    case RUBBLE_EVENT_SPAWN:
+    case RUBBLE_EVENT_BREAK:
+    case RUBBLE_EVENT_FALL:
+      return add_body(event);
+    case RUBBLE_EVENT_REMOVE:
+      return remove_body(event.body);
+    default:
+      if (LooseBody* body = find_body(event.body)) change_body(*body, event);
+  }
+}
+
+void Piece::commit() {
+  for (StaticSet* set : {&intact_, &standing_, &frozen_}) set->commit();
+}
+
+void Piece::clear() {
+  while (!bodies.empty()) remove_body(bodies.begin()->first);
+  for (StaticSet* set : {&intact_, &standing_, &frozen_}) set->clear();
+  looks_intact_ = true;
+}
+
+void Piece::swap_for_chunks(uint32_t part) {
+  intact_.remove(~part);
+  const rubble_span chunks = part_row(part).chunks;
+  for (uint32_t chunk = chunks.first; chunk < chunks.first + chunks.count; ++chunk)
+    if (state_of(chunk).body == RUBBLE_STANDING && !standing_.has(chunk))
+      standing_.put(chunk, shapes->colliders(row<rubble_span>(bundle().standing_colliders, chunk)),
+                    translation(centre_of(chunk)));
+}
+
+void Piece::add_body(const rubble_event& event) {
+  LooseBody& body = *(bodies[event.body] = std::make_unique<LooseBody>(*this, event));
+  for (const Owner chunk : body.chunks) standing_.remove(chunk);
+  if (body.is_prop)
+    has_new_props = true;
+  else
+    body.start_debris();
+}
+
+void Piece::remove_body(uint32_t id) {
+  const LooseBody* body = find_body(id);
+  if (!body) return;
+  for (const Owner chunk : body->chunks) frozen_.remove(chunk);
+  world.vacate(body->motion.pose.position, body->radius);
+  has_new_props = has_new_props || body->is_prop;
+  looks_intact_ = false;
+  bodies.erase(id);
+}
+
+void Piece::change_body(LooseBody& body, const rubble_event& event) {
+  switch (event.type) {
+    case RUBBLE_EVENT_FREEZE:
+      body.stop();
+      [[fallthrough]];
+    case RUBBLE_EVENT_MOVE:
+      body.jump(event.motion);
+      if (!body.engine && !body.is_prop) put_frozen(body);
+      return;
+    case RUBBLE_EVENT_WAKE:
+      for (const Owner chunk : body.chunks) frozen_.remove(chunk);
+      body.motion = event.motion;
+      return body.start_debris();
+    case RUBBLE_EVENT_PUSH:
+      return body.push(event.impulse, event.angular_impulse);
+    case RUBBLE_EVENT_FADE:
+      body.fades_at = world.time;
+      body.fade_seconds = std::max(event.seconds, FLT_MIN);
+      return world.note_fading(*this, event.seconds);
+    case RUBBLE_EVENT_ESCAPE:
+    case RUBBLE_EVENT_ESCAPED:
+      if (!body.engine) return;
+      body.is_escaping = event.type == RUBBLE_EVENT_ESCAPE;
+      body.engine->apply_layers();
+      return world.filter.refresh(body);
+    case RUBBLE_EVENT_PARTED:
+      return world.filter.refresh_with_partners(body);
+    default:
+      return;
+  }
+}
+
+void Piece::put_frozen(const LooseBody& body) {
+  const Transform3D to_world = body.to_world(body.motion.pose);
+  for (const Owner chunk : body.chunks)
+    frozen_.put(chunk, shapes->colliders(chunk_row(chunk).colliders), to_world * translation(centre_of(chunk)));
+}
+
+/// Props come along until something has moved them. Debris stays where it is.
+rubble_result Piece::place(const rubble_motion& to, std::optional<Transform3D> ahead) {
+  if (const rubble_result result = rubble_place(instance, &to); result != RUBBLE_OK) return result;
+  const Transform3D from = transform_of(motion.pose), carry = transform_of(to.pose) * inverse(from);
+  motion = to;
+  for (StaticSet* set : {&intact_, &standing_}) {
+    if (!ahead) set->vacate();
+    set->move(ahead.value_or(transform_of(to.pose)), ahead.has_value());
+  }
+  for (const auto& [id, body] : bodies) {
+    if (!body->is_whole || !is_near(body->to_world(body->motion.pose), from, kUntouchedMetres)) continue;
+    body->jump({pose_of(carry * transform_of(body->motion.pose)), body->motion.velocity, body->motion.spin, true});
+    rubble_move(instance, id, &body->motion);
+  }
+  if (!bodies.empty()) world.note_change(*this);
+  return RUBBLE_OK;
+}
+
+void Piece::set_layers(int64_t new_layer, int64_t new_mask) {
+  layer = new_layer;
+  mask = new_mask;
+  std::vector<EngineBody*> all;
+  list_obstacles(all);
+  for (const auto& [id, body] : bodies)
+    if (body->engine) all.push_back(body->engine.get());
+  for (const EngineBody* body : all) body->apply_layers();
+}
+
+void Piece::discard_prop(const LooseBody& prop) {
+  rubble_discard(instance, prop.id);
+  remove_body(prop.id);
+}
+
+void Piece::note_motion() {
+  is_touched = true;
+  world.note_change(*this);
+}
+
+void Piece::make_solid(uint32_t chunk) {
+  if (!intact_.has(~chunk_row(chunk).part)) return;
+  swap_for_chunks(chunk_row(chunk).part);
+  world.note_edit(*this);
+}
+
+EngineBody* Piece::single_out(uint32_t chunk, uint32_t body) {
+  const LooseBody* loose = find_body(body);
+  if (loose && loose->engine) return loose->engine.get();
+  world.note_edit(*this);
+  return (loose ? frozen_ : standing_).set_apart(chunk);
+}
+
+void Piece::list_obstacles(std::vector<EngineBody*>& obstacles) const {
+  for (const StaticSet* set : {&intact_, &standing_, &frozen_}) set->list_bodies(obstacles);
+  for (const auto& [id, body] : bodies)
+    if (body->engine && body->is_island()) obstacles.push_back(body->engine.get());
+}
+
+LooseBody* Piece::find_body(uint32_t body) const {
+  const auto entry = bodies.find(body);
+  return entry == bodies.end() ? nullptr : entry->second.get();
+}
+
+bool Piece::is_at_rest() const {
+  return !status().is_settling &&
+         std::ranges::all_of(bodies, [](const auto& body) { return body.second->is_asleep(); });
+}
+
+bool Piece::is_whole() const {
+  const bool stands = !intact_.is_empty() || !standing_.is_empty();
+  return looks_intact_ && bodies.size() + stands == 1;
+}
+
+std::vector<Transform3D> Piece::bones(const Transform3D& from_world, float share) const {
+  std::vector<Transform3D> poses(bundle().chunks.count + 1, translation({}));
+  // The vertices are stretched already, so that bones need not stretch their normals.
+  const float size = std::abs(scale.v[0]);
+  const Transform3D even_scale =
+      scaling({{scale.v[0], std::copysign(size, scale.v[1]), std::copysign(size, scale.v[2])}});
+  for (const auto& [id, body] : bodies) {
+    rubble_pose pose = between(body->before.pose, body->motion.pose, share);
+    const float faded =
+        body->fades_at ? std::min<float>((world.time - *body->fades_at) / body->fade_seconds, 0.99F) : 0;
+    // It shrinks towards what it lies on.
+    pose.position = pose.position - world.up() * (faded * std::cbrt(chunk_row(id).body.volume) * size / 2);
+    const Transform3D at_origin = body->to_world({{}, pose.rotation});
+    const Transform3D bone =
+        from_world * translation(pose.position) * scaling(Vector3{{1, 1, 1}} * (1 - faded)) * at_origin * even_scale;
+    for (const Owner chunk : body->chunks) poses[chunk] = bone;
+  }
+  return poses;
+}
+
+const rubble_surface& Piece::surface_of(uint32_t chunk) const {
+  return row<rubble_surface>(bundle().surfaces, chunk_row(chunk).surface);
+}
+
+Vector3 Piece::centre_of(Owner owner) const {
+  return for_script((owner < 0 ? part_row(~owner).body : chunk_row(owner).body).centre) * scale;
+}
+
+float Piece::radius_of(Owner owner) const {
+  const auto& mesh = row<rubble_mesh>(bundle().meshes, owner < 0 ? part_row(~owner).mesh : chunk_row(owner).mesh);
+  Vector3 farthest;
+  for (int axis = 0; axis < 3; ++axis) farthest.v[axis] = std::max(-mesh.bounds_min[axis], mesh.bounds_max[axis]);
+  return length(farthest * scale);
+}
+
+float Piece::top_of(uint32_t part) const {
+  const auto& mesh = row<rubble_mesh>(bundle().meshes, part_row(part).mesh);
+  const Transform3D to_world = transform_of(motion.pose) * translation(centre_of(~part)) * scaling(scale);
+  float top = dot(to_world.origin, world.up());
+  for (int axis = 0; axis < 3; ++axis) {
+    const float rise = dot(column(to_world, axis), world.up());
+    top += std::max(rise * mesh.bounds_min[axis], rise * mesh.bounds_max[axis]);
+  }
+  return top;
+}
+
+rubble_chunk_state Piece::state_of(uint32_t chunk) const {
+  rubble_chunk_state state{.body = RUBBLE_NONE, .next = RUBBLE_NONE, .pose = {.rotation = {{0, 0, 0, 1}}}};
+  rubble_get_chunk(instance, chunk, &state);
+  return state;
+}
+
+rubble_status Piece::status() const {
+  rubble_status result{};
+  rubble_get_status(world.runtime, instance, &result);
+  return result;
+}
+
+uint32_t Piece::find_chunk(uint32_t part, const Vector3& point) const {
+  rubble_spot spot{.chunk = RUBBLE_NONE};
+  rubble_find_chunk(instance, part, point, &spot);
+  return spot.chunk;
+}
+
+}  // namespace rubble_godot
