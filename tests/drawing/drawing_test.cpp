@@ -1,11 +1,11 @@
 // What is drawn is judged as a surface: it must enclose just the chunks that are left, and hold no buried face.
 #include <gmock/gmock.h>
-#include <rubble/collapse.h>
 #include <rubble/drawing.h>
 
 #include <fstream>
 #include <iterator>
 #include <map>
+#include <memory>
 #include <random>
 #include <set>
 
@@ -14,7 +14,7 @@
 namespace rubble {
 namespace {
 
-constexpr const char* kRelease1Building = RUBBLE_SOURCE_DIR "/tests/fixtures/v1/building.rubble";
+constexpr const char* kStoredBuilding = RUBBLE_SOURCE_DIR "/tests/fixtures/v1/building.rubble";
 
 struct Surface {
   double area = 0, volume = 0;
@@ -23,25 +23,26 @@ struct Surface {
 
 class Drawn {
  public:
-  explicit Drawn(const char* path, float scale = 1) {
+  explicit Drawn(const char* path, const rubble_float3& scale = {{1, 1, 1}}) {
     std::ifstream file(path, std::ios::binary);
     bytes_.assign(std::istreambuf_iterator<char>(file), {});
     EXPECT_EQ(rubble_open(&bundle, bytes_.data(), bytes_.size()), RUBBLE_OK);
     rubble_settings settings = rubble_default_settings();
     settings.pose = {{{3, 1, -2}}, {{0, 0.6F, 0, 0.8F}}};
-    rubble_options options{sizeof options};
-    rubble_default_options(&options);
-    options.features = 0;
-    options.scale = scale;
-    memory_.resize(rubble_instance_size_with(&bundle, &settings, &options));
-    EXPECT_EQ(rubble_create_with(&instance, &bundle, &settings, &options, memory_.data(), memory_.size()), RUBBLE_OK);
+    settings.scale = scale;
+    const rubble_world_settings level = rubble_default_world_settings();
+    rubble_world* world = nullptr;
+    EXPECT_EQ(rubble_create_world(&world, &level), RUBBLE_OK);
+    world_.reset(world);
+    EXPECT_EQ(rubble_create(world, &bundle, &settings, &instance), RUBBLE_OK);
     take_events();
   }
 
   /// Writes the lists again only when an event says so, as a game would.
   void take_events() {
     bool changed = false;
-    for (rubble_event event; rubble_next_event(instance, &event);) changed |= rubble_changes_indices(&event) != 0;
+    for (rubble_event event; rubble_next_event(world_.get(), &event);) changed |= rubble_changes_indices(&event) != 0;
+    ASSERT_STREQ(rubble_check_world(world_.get()), nullptr);
     if (!changed) return;
     indices.resize(3 * size_t{bundle.triangles.count});
     lists.resize(bundle.materials.count);
@@ -117,12 +118,13 @@ class Drawn {
   std::vector<rubble_span> lists;
 
  private:
-  std::vector<char> bytes_, memory_;
+  std::vector<char> bytes_;
+  std::unique_ptr<rubble_world, decltype(&rubble_destroy_world)> world_{nullptr, rubble_destroy_world};
 };
 
 struct Drawing : testing::TestWithParam<const char*> {};
-INSTANTIATE_TEST_SUITE_P(Bundles, Drawing, testing::Values(BAKED_WALL, kRelease1Building),
-                         [](const auto& test) { return test.index == 0 ? "BakedToday" : "Release1"; });
+INSTANTIATE_TEST_SUITE_P(Bundles, Drawing, testing::Values(BAKED_WALL, kStoredBuilding),
+                         [](const auto& test) { return test.index == 0 ? "BakedToday" : "StoredVersion1"; });
 
 TEST_P(Drawing, AWholeModelIsItsIntactMeshes) {
   const Drawn drawn(GetParam());
@@ -133,10 +135,9 @@ TEST_P(Drawing, AWholeModelIsItsIntactMeshes) {
   EXPECT_EQ(drawn.indices.size(), 3 * triangles);
 }
 
-// Without the table of neighbours a few buried faces are drawn too, so only this half holds for every bundle.
-TEST_P(Drawing, EveryFaceLeftOutHasAChunkOfItsOwnBodyAgainstIt) {
+TEST(DrawnSurface, EveryFaceLeftOutHasAChunkOfItsOwnBodyAgainstIt) {
   std::mt19937 random(1);
-  Drawn drawn(GetParam());
+  Drawn drawn(BAKED_WALL);
   for (uint32_t hit = 0; hit <= drawn.bundle.chunks.count / 20; ++hit) drawn.break_at_random(random);
   if (drawn.body_of(0) == RUBBLE_STANDING) rubble_damage(drawn.instance, 0, INFINITY);
   drawn.take_events();
@@ -144,7 +145,7 @@ TEST_P(Drawing, EveryFaceLeftOutHasAChunkOfItsOwnBodyAgainstIt) {
   for (size_t i = 0; i < drawn.indices.size(); i += 3)
     listed.insert({drawn.indices[i], drawn.indices[i + 1], drawn.indices[i + 2]});
 
-  const Drawn whole(GetParam());
+  const Drawn whole(BAKED_WALL);
   std::vector<rubble_matrix> poses(whole.bundle.chunks.count + whole.bundle.parts.count);
   rubble_write_poses(whole.instance, poses.data(), poses.size());
   int left_out = 0;
@@ -182,8 +183,23 @@ TEST(DrawnSurface, EnclosesTheChunksThatAreLeft) {
   }
 }
 
-TEST_P(Drawing, ABreakAddsOnlyTheFacesThatItLaysBare) {
-  Drawn drawn(GetParam());
+TEST(DrawnSurface, HasEveryFaceOfABrokenPartIfTheBundleNamesNoNeighbours) {
+  Drawn drawn(kStoredBuilding);
+  const rubble_bundle& bundle = drawn.bundle;
+  const auto triangles_of = [&](uint32_t mesh) {
+    return RUBBLE_ROW(rubble_mesh, bundle.meshes, mesh)->triangles.count;
+  };
+  const rubble_part& part = *RUBBLE_ROW(rubble_part, bundle.parts, drawn.chunk(7).part);
+  size_t triangles = drawn.indices.size() / 3 - triangles_of(part.mesh);
+  for (uint32_t i = 0; i < part.chunks.count; ++i) triangles += triangles_of(drawn.chunk(part.chunks.first + i).mesh);
+  rubble_damage(drawn.instance, 7, INFINITY);
+  drawn.take_events();
+  EXPECT_EQ(drawn.indices.size(), 3 * triangles);
+  EXPECT_NEAR(drawn.surface().volume, drawn.volume_left(), 1e-3 * drawn.volume_left());
+}
+
+TEST(DrawnSurface, ABreakAddsOnlyTheFacesThatItLaysBare) {
+  Drawn drawn(BAKED_WALL);
   const double whole_area = drawn.surface().area;
   for (const uint32_t chunk : {7, 8, 21}) {
     rubble_damage(drawn.instance, chunk, INFINITY);
@@ -216,11 +232,13 @@ TEST_P(Drawing, EachListHoldsOnlyItsOwnMaterial) {
   }
 }
 
-TEST(DrawnSurface, IsScaledWithTheInstance) {
-  Drawn drawn(BAKED_WALL, 2);
-  std::mt19937 random(1);
-  drawn.break_at_random(random);
-  EXPECT_NEAR(drawn.surface().volume, 8 * drawn.volume_left(), 0.02);
+TEST(DrawnSurface, IsScaledStretchedAndMirroredWithTheInstance) {
+  for (const rubble_float3& scale : {rubble_float3{{2, 2, 2}}, {{1, 3, 0.5F}}, {{-2, 1, 1}}}) {
+    Drawn drawn(BAKED_WALL, scale);
+    std::mt19937 random(1);
+    drawn.break_at_random(random);
+    EXPECT_NEAR(drawn.surface().volume, scale.v[0] * scale.v[1] * scale.v[2] * drawn.volume_left(), 0.02);
+  }
 }
 
 TEST_P(Drawing, TheStandingShapeHasTheStandingChunksOfBrokenParts) {

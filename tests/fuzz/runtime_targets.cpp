@@ -1,12 +1,15 @@
-#include <rubble/collapse.h>
 #include <rubble/drawing.h>
 #include <rubble/network.h>
 #include <xxhash.h>
 
+#include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <iterator>
+#include <memory>
+#include <span>
 #include <vector>
 
 #include "fuzz/targets.h"
@@ -16,60 +19,123 @@ namespace {
 
 using Memory = std::vector<uint8_t>;
 
-/// An instance with a checked bundle, and options if it is given a structure.
+struct Opened {
+  explicit Opened(Memory file)
+      : bytes(std::move(file)), is_open(rubble_open(&bundle, bytes.data(), bytes.size()) == RUBBLE_OK) {}
+
+  Memory bytes;
+  rubble_bundle bundle{};
+  bool is_open;
+};
+
+void mend_checksum(Memory& file) {
+  constexpr size_t kChecksumAt = 8, kCheckedFrom = 16;
+  if (file.size() <= kCheckedFrom) return;
+  const uint64_t checksum = XXH64(&file[kCheckedFrom], file.size() - kCheckedFrom, 0);
+  std::memcpy(&file[kChecksumAt], &checksum, sizeof checksum);
+}
+
+Memory stored_house() {
+  std::ifstream file(RUBBLE_SOURCE_DIR "/tests/fixtures/v2/house.rubble", std::ios::binary);
+  return {std::istreambuf_iterator<char>(file), {}};
+}
+
+/// The stored house without its anchors.
+Memory house_as_prop() {
+  Opened house(stored_house());
+  for (uint32_t index = 0; index < house.bundle.chunks.count; ++index) {
+    const uint8_t* row = house.bundle.chunks.rows + size_t{index} * house.bundle.chunks.stride;
+    house.bytes[row - house.bytes.data() + offsetof(rubble_chunk, flags)] &= ~RUBBLE_ANCHORED;
+  }
+  mend_checksum(house.bytes);
+  return house.bytes;
+}
+
+/// One peer's world: the bundle, a mirrored copy on it, the stored house beside it, and a prop.
 class Session {
  public:
-  Session(const rubble_bundle& bundle, const rubble_structure* structure, uint32_t peer) : bundle_(bundle) {
-    rubble_settings settings = rubble_default_settings();
-    settings.id = 40;  // That of the fixtures' messages.
+  /// Every `scarcity`-th request for memory fails once the level is built, or none for 0.
+  Session(const rubble_bundle& bundle, uint32_t peer, uint32_t scarcity) {
+    static const Opened house(stored_house()), prop(house_as_prop());
+    rubble_world_settings settings = rubble_default_world_settings();
+    settings.allocator = {allocate, [](void*, void* memory, size_t) { std::free(memory); }, this};
+    if (peer == 0) settings.level.touches = touches_ground;
     settings.peer = peer;
     settings.peer_count = 4;
-    rubble_options options{sizeof options};
-    rubble_default_options(&options);
-    options.structure = structure;
-    memory_.resize(structure != nullptr ? rubble_instance_size_with(&bundle, &settings, &options)
-                                        : rubble_instance_size(&bundle, &settings));
-    if (structure != nullptr) {
-      rubble_create_with(&instance, &bundle, &settings, &options, memory_.data(), memory_.size());
-    } else {
-      rubble_create(&instance, &bundle, &settings, memory_.data(), memory_.size());
-    }
+    settings.most_debris = 12;
+    settings.fade_seconds = 0.5F;
+    rubble_world* made = nullptr;
+    require(rubble_create_world(&made, &settings) == RUBBLE_OK, "a world is made");
+    world_.reset(made);
+    place(bundle, {{0, 0, 0}}, 1);
+    place(bundle, {{4, 3, 0}}, -1);
+    place(house.bundle, {{-3.75F, 0, 0}}, 1);
+    place(prop.bundle, {{0, 0, 2}}, 0.5F);
+    scarcity_ = scarcity;
   }
+  Session(const Session&) = delete;
 
   /// A few steps of all that a game does.
-  void play() const {
-    if (instance == nullptr) return;
-    std::vector<uint32_t> indices(3 * size_t{bundle_.triangles.count});
-    std::vector<rubble_span> lists(bundle_.materials.count);
-    std::vector<rubble_matrix> poses(size_t{bundle_.chunks.count} + bundle_.parts.count);
+  void play() {
     for (uint32_t step = 0; step < 3; ++step) {
       take_events();
       const rubble_float3 point{{1, static_cast<float>(step), 0.5F}};
-      rubble_spot spot{};
-      rubble_hit hit;
-      rubble_find_chunk(instance, RUBBLE_NONE, point, &spot);
-      rubble_point_hit(instance, spot.chunk, point, &hit);
-      const rubble_impact impact{spot.chunk, RUBBLE_CAUSE_STRUCK, point, {{0, 0, -3000}}, 0.1F};
-      const rubble_blast blast{point, 9000, 1.5F};
-      step == 1 ? rubble_detonate(&instance, 1, &blast) : rubble_strike(instance, &impact, nullptr);
+      hit(point, step);
       take_events();
       const rubble_motion motion{{point, {{0, 0, 0, 1}}}, {{0, step == 1 ? -9.0F : 0.0F, 0}}};
-      for (uint32_t body = 0; body < bundle_.chunks.count; ++body) rubble_move(instance, body, &motion);
-      rubble_advance(instance, 0.4F);
+      for (const Placed& piece : pieces_) move_bodies(piece, motion);
+      call([&] { return rubble_advance(world(), 0.4F); });
     }
-    rubble_limit_debris(&instance, 1, 2);
     take_events();
-    rubble_write_indices(instance, indices.data(), indices.size(), lists.data(), lists.size());
-    rubble_write_poses(instance, poses.data(), poses.size());
+    draw(pieces_[0]);
     std::array<uint8_t, RUBBLE_LEAST_CAPACITY> packet{};
-    for (size_t size = 1;
-         size > 0 && rubble_write_damage(instance, packet.data(), packet.size(), &size) == RUBBLE_OK;) {
+    for (size_t size = 1; size > 0 && rubble_write_damage(world(), packet.data(), packet.size(), &size) == RUBBLE_OK;) {
     }
-    const Memory saved = snapshot();
-    require(rubble_load(instance, saved.data(), saved.size()) == RUBBLE_OK, "an instance loads its own snapshot");
+    const Memory saved = snapshot(target());
+    const rubble_result loaded = call([&] { return rubble_load(target(), saved.data(), saved.size()); });
+    require(loaded == RUBBLE_OK || loaded == RUBBLE_ERROR_OUT_OF_MEMORY, "an instance loads its own snapshot");
   }
 
-  Memory snapshot() const {
+  /// Makes a call, and checks the world after it.
+  template <class Call>
+  rubble_result call(const Call& function) {
+    const Memory before = scarcity_ > 0 ? state() : Memory();
+    const rubble_result result = function();
+    const char* broken = rubble_check_world(world());
+    require(broken == nullptr, broken);
+    if (result == RUBBLE_ERROR_OUT_OF_MEMORY) require(state() == before, "running out of memory changes nothing");
+    return result;
+  }
+
+  Memory state() const {
+    Memory all;
+    for (const Placed& piece : pieces_) {
+      const Memory saved = snapshot(piece.instance);
+      all.insert(all.end(), saved.begin(), saved.end());
+    }
+    return all;
+  }
+
+  rubble_world* world() const { return world_.get(); }
+  rubble_instance* target() const { return pieces_[0].instance; }
+
+ private:
+  struct Placed {
+    rubble_instance* instance;
+    const rubble_bundle* bundle;
+  };
+
+  static void* allocate(void* user, size_t size) {
+    Session& session = *static_cast<Session*>(user);
+    return session.scarcity_ > 0 && ++session.requests_ % session.scarcity_ == 0 ? nullptr : std::malloc(size);
+  }
+
+  static int touches_ground(void* /*user*/, const rubble_instance* /*instance*/, const rubble_float3* points,
+                            uint32_t count) {
+    return std::ranges::any_of(std::span(points, count), [](const rubble_float3& point) { return point.v[1] <= 0; });
+  }
+
+  static Memory snapshot(const rubble_instance* instance) {
     size_t size = 0;
     rubble_write_snapshot(instance, nullptr, 0, &size);
     Memory bytes(size);
@@ -78,79 +144,117 @@ class Session {
     return bytes;
   }
 
-  rubble_instance* instance = nullptr;
+  static void draw(const Placed& piece) {
+    const rubble_bundle& bundle = *piece.bundle;
+    std::vector<uint32_t> indices(3 * size_t{bundle.triangles.count});
+    std::vector<rubble_span> lists(bundle.materials.count);
+    std::vector<rubble_matrix> poses(size_t{bundle.chunks.count} + bundle.parts.count);
+    rubble_write_indices(piece.instance, indices.data(), indices.size(), lists.data(), lists.size());
+    rubble_write_poses(piece.instance, poses.data(), poses.size());
+  }
 
- private:
+  void place(const rubble_bundle& bundle, const rubble_float3& position, float width) {
+    rubble_settings settings = rubble_default_settings();
+    settings.id = 40 + pieces_.size();  // The stored messages are for 40.
+    settings.user = const_cast<rubble_bundle*>(&bundle);
+    settings.pose.position = position;
+    settings.scale.v[0] = width;
+    rubble_instance* instance = nullptr;
+    require(rubble_create(world(), &bundle, &settings, &instance) == RUBBLE_OK, "a bundle that opens can be placed");
+    pieces_.push_back({instance, &bundle});
+  }
+
+  void hit(const rubble_float3& point, uint32_t step) {
+    rubble_spot spot{};
+    rubble_hit made_of;
+    rubble_find_chunk(target(), RUBBLE_NONE, point, &spot);
+    rubble_point_hit(target(), spot.chunk, point, &made_of);
+    const rubble_contact ball{.instance = target(),
+                              .chunk = spot.chunk,
+                              .point = point,
+                              .normal = {{0, 0, -1}},
+                              .speed = 10,
+                              .other = step,
+                              .other_mass = 300,
+                              .other_box = {{point, {{0, 0, 0, 1}}}, {{0.6F, 0.1F, 0.1F}}}};
+    const rubble_blast blast{point, 9000, 2.5F};
+    call([&] { return step == 1 ? rubble_explode(world(), &blast) : rubble_collide(world(), &ball, 1, nullptr); });
+  }
+
+  /// Every body moves, and touches a chunk of the first piece.
+  void move_bodies(const Placed& piece, const rubble_motion& motion) {
+    std::vector<rubble_contact> contacts;
+    for (uint32_t body = 0; body < piece.bundle->chunks.count; ++body) {
+      rubble_chunk_state chunk{};
+      rubble_get_chunk(piece.instance, body, &chunk);
+      if (chunk.body != body) continue;
+      call([&] { return rubble_move(piece.instance, body, &motion); });
+      contacts.push_back(
+          {piece.instance, target(), body, body / 2, motion.pose.position, {{0, 1, 0}}, 0, -motion.velocity.v[1]});
+    }
+    call([&] { return rubble_collide(world(), contacts.data(), contacts.size(), nullptr); });
+  }
+
   void take_events() const {
-    for (rubble_event event; rubble_next_event(instance, &event) != 0;) {
-      require(event.body == RUBBLE_NONE || event.body == RUBBLE_STANDING || event.body < bundle_.chunks.count,
+    for (rubble_event event; rubble_next_event(world(), &event) != 0;) {
+      const uint32_t chunks = static_cast<const rubble_bundle*>(event.user)->chunks.count;
+      require(event.body == RUBBLE_NONE || event.body == RUBBLE_STANDING || event.body < chunks,
               "an event's body exists");
       require(event.clip != nullptr, "an event has a clip");
     }
   }
 
-  const rubble_bundle& bundle_;
-  Memory memory_;
+  uint32_t scarcity_ = 0, requests_ = 0;
+  std::unique_ptr<rubble_world, decltype(&rubble_destroy_world)> world_{nullptr, rubble_destroy_world};
+  std::vector<Placed> pieces_;
 };
 
-struct Opened {
-  explicit Opened(Memory file) : bytes(std::move(file)) {
-    is_open = rubble_open(&bundle, bytes.data(), bytes.size()) == RUBBLE_OK;
-    if (!is_open) return;
-    structure_memory.resize(rubble_structure_size(&bundle));
-    rubble_create_structure(&structure, &bundle, structure_memory.data(), structure_memory.size());
-  }
+/// One input in four is played short of memory.
+uint32_t scarcity_for(const Memory& input) {
+  const uint64_t hash = XXH64(input.data(), input.size(), 0);
+  return hash % 4 == 0 ? 1 + hash / 4 % 24 : 0;
+}
 
-  Memory bytes, structure_memory;
-  rubble_bundle bundle{};
-  rubble_structure* structure = nullptr;
-  bool is_open = false;
-};
-
-Memory fixture_house() {
-  std::ifstream file(RUBBLE_SOURCE_DIR "/tests/fixtures/v2/house.rubble", std::ios::binary);
-  return {std::istreambuf_iterator<char>(file), {}};
+bool receive_on(Session& session, const Memory& message) {
+  const Memory before = session.state();
+  rubble_world* world = session.world();
+  rubble_claim claim{};
+  const rubble_result foreseen =
+      session.call([&] { return rubble_preview(world, message.data(), message.size(), &claim); });
+  const rubble_result result =
+      session.call([&] { return rubble_receive(world, message.data(), message.size(), 0.1F); });
+  require(result == foreseen || result == RUBBLE_ERROR_OUT_OF_MEMORY || foreseen == RUBBLE_ERROR_OUT_OF_MEMORY,
+          "a preview foresees the result");
+  require(result == RUBBLE_OK || session.state() == before, "a refused message leaves no trace");
+  if (result == RUBBLE_OK) session.play();
+  if (session.call([&] { return rubble_load(session.target(), message.data(), message.size()); }) == RUBBLE_OK)
+    session.play();
+  session.call([&] { return rubble_refuse(world, message.data(), message.size()); });
+  return result == RUBBLE_OK;
 }
 
 }  // namespace
 
 bool open_as_bundle(std::string_view bytes) {
-  constexpr size_t kChecksumAt = 8, kCheckedFrom = 16;
   Memory file(bytes.begin(), bytes.end());
-  if (file.size() > kCheckedFrom) {
-    const uint64_t checksum = XXH64(&file[kCheckedFrom], file.size() - kCheckedFrom, 0);
-    std::memcpy(&file[kChecksumAt], &checksum, sizeof checksum);
-  }
+  mend_checksum(file);
   const Opened opened(std::move(file));
-  if (!opened.is_open) return false;
-  Session(opened.bundle, nullptr, 0).play();
-  Session(opened.bundle, opened.structure, 0).play();
-  return true;
+  if (opened.is_open) Session(opened.bundle, 0, scarcity_for(opened.bytes)).play();
+  return opened.is_open;
 }
 
 bool receive_as_message(std::string_view bytes) {
-  static const Opened house(fixture_house());
+  static const Opened house(stored_house());
   Memory message(bytes.begin(), bytes.end());
   if (message.size() > sizeof(uint32_t)) {
     uint32_t hash = 2166136261;
     for (size_t i = 0; i + sizeof hash < message.size(); ++i) hash = (hash ^ message[i]) * 16777619;
     std::memcpy(&message[message.size() - sizeof hash], &hash, sizeof hash);
   }
-  bool accepted = false;
-  for (const uint32_t peer : {0, 2, 3}) {
-    const Session session(house.bundle, peer == 3 ? nullptr : house.structure, peer);
-    const Memory before = session.snapshot();
-    rubble_claim claim{sizeof claim};
-    const rubble_result foreseen = rubble_preview(session.instance, message.data(), message.size(), &claim);
-    const rubble_result result = rubble_receive(session.instance, message.data(), message.size(), 0.1F);
-    require(result == foreseen, "a preview foresees the result");
-    require(result == RUBBLE_OK || session.snapshot() == before, "a refused message leaves no trace");
-    if (result == RUBBLE_OK) session.play();
-    if (rubble_load(session.instance, message.data(), message.size()) == RUBBLE_OK) session.play();
-    rubble_refuse(session.instance, message.data(), message.size());
-    accepted = accepted || result == RUBBLE_OK;
-  }
-  return accepted;
+  const uint32_t scarcity = scarcity_for(message);
+  Session owner(house.bundle, 0, scarcity), client(house.bundle, 2, 0);
+  receive_on(owner, message);
+  return receive_on(client, message);
 }
 
 }  // namespace rubble::fuzz

@@ -10,12 +10,12 @@ void seal(Bytes& body) {
   for (int shift = 0; shift < 32; shift += 8) body.push_back(hash >> shift);
 }
 
-/// The parameter is whether the receiver has options.
+/// The parameter is whether the receiver is the owner.
 struct BadMessages : testing::TestWithParam<bool> {
   BadMessages() {
     sender.shoot(14, 100);
-    sender.collide(15, kBreakImpulse, RUBBLE_CAUSE_THROWN);
-    sender.collide(0, kCrackImpulse);
+    sender.crash(15, 16);
+    sender.strike(0, kCracker);
     sender.explode({2, 2, 1}, 5000, 2);
     messages = {sender.damage(), sender.correction(), sender.snapshot()};
 
@@ -24,19 +24,25 @@ struct BadMessages : testing::TestWithParam<bool> {
     for (const uint32_t chunk : {0, 1, 5}) owner.destroy(chunk);
     rubble_set_load(owner.instance, 11, {{9, 3, 0}}, {{0, -1e6f, 0}});
     owner.settle();
-    rubble_discard(owner.instance, 5);
+    owner.discard(5);
     owner.land(0);
     messages.insert(messages.end(), {owner.damage(), owner.correction(), owner.snapshot()});
     for (const auto type : {RUBBLE_MESSAGE_CORRECTION, RUBBLE_MESSAGE_SNAPSHOT})
       messages.push_back(owner.packets(type, 128).back());
   }
 
+  static Settings receiver_settings() {
+    Settings settings = peer_settings(2);
+    settings.world.owner = GetParam() ? 2 : 0;
+    return settings;
+  }
+
   /// Checks too that a refused message leaves no trace.
   rubble_result offer(const Bytes& message) {
     const Bytes before = receiver.snapshot(), exact(message.begin(), message.end());
-    rubble_claim claim{.size = sizeof claim};
-    const rubble_result foreseen = rubble_preview(receiver.instance, exact.data(), exact.size(), &claim);
-    const rubble_result result = rubble_receive(receiver.instance, exact.data(), exact.size(), 0.1f);
+    rubble_claim claim{};
+    const rubble_result foreseen = rubble_preview(receiver.world.handle, exact.data(), exact.size(), &claim);
+    const rubble_result result = rubble_receive(receiver.world.handle, exact.data(), exact.size(), 0.1f);
     EXPECT_EQ(result, foreseen);
     const Events events = receiver.drain();
     if (result != RUBBLE_OK) {
@@ -46,8 +52,8 @@ struct BadMessages : testing::TestWithParam<bool> {
   }
 
   Model model{house_tables()};
-  Game sender{model.bundle, peer_settings(1)};
-  Game receiver = GetParam() ? Game(model, peer_settings(2)) : Game(model.bundle, peer_settings(2));
+  Game sender{model, peer_settings(1)};
+  Game receiver{model, receiver_settings()};
   std::vector<Bytes> messages;
 };
 
@@ -65,21 +71,21 @@ TEST_P(BadMessages, EveryPrefixAndEveryChangedByteIsRefused) {
 
 TEST_P(BadMessages, ThoseForSomethingElseAreRefusedByName) {
   const Model recut(wall_of(4, 4));
-  rubble_settings next_door = peer_settings(1);
-  next_door.id = 0x123456789abcdef0;
-  const Bytes other_layout = Game(recut.bundle, peer_settings(1)).snapshot();
-  const Bytes other_instance = Game(model.bundle, next_door).correction();
+  Settings next_door = peer_settings(1);
+  next_door.instance.id = 0x123456789abcdef0;
+  const Bytes other_layout = Game(recut, peer_settings(1)).snapshot();
+  const Bytes other_instance = Game(model, next_door).correction();
   EXPECT_EQ(offer(other_layout), RUBBLE_ERROR_OTHER_LAYOUT);
   EXPECT_EQ(rubble_load(receiver.instance, other_layout.data(), other_layout.size()), RUBBLE_ERROR_OTHER_LAYOUT);
   EXPECT_EQ(offer(other_instance), RUBBLE_ERROR_OTHER_INSTANCE);
-  EXPECT_EQ(offer(Game(model.bundle, peer_settings(4, 5)).correction()), RUBBLE_ERROR_OUT_OF_RANGE);
+  EXPECT_EQ(offer(Game(model, peer_settings(4, 5)).correction()), RUBBLE_ERROR_OUT_OF_RANGE);
   messages[0][2] = RUBBLE_MESSAGE_VERSION + 1;
   EXPECT_EQ(offer(messages[0]), RUBBLE_ERROR_NEWER_VERSION);
 
   rubble_message_header header;
   ASSERT_EQ(rubble_read_header(other_instance.data(), other_instance.size(), &header), RUBBLE_OK);
   EXPECT_EQ(std::tuple(header.type, header.sender, header.instance),
-            std::tuple(RUBBLE_MESSAGE_CORRECTION, 1, next_door.id));
+            std::tuple(RUBBLE_MESSAGE_CORRECTION, 1, next_door.instance.id));
 }
 
 TEST_P(BadMessages, RandomChangesWithTheChecksumRepairedDoNoHarm) {
@@ -100,16 +106,13 @@ TEST_P(BadMessages, RandomChangesWithTheChecksumRepairedDoNoHarm) {
     if (seed % 7 != 0) continue;
     // A load or a changed message may have moved it to a later epoch, where it would ignore all the rest.
     std::destroy_at(&receiver);
-    if (GetParam())
-      std::construct_at(&receiver, model, peer_settings(2));
-    else
-      std::construct_at(&receiver, model.bundle, peer_settings(2));
+    std::construct_at(&receiver, model, receiver_settings());
   }
   EXPECT_GT(accepted, 300);
   EXPECT_LT(accepted, 3500);
 }
 
-INSTANTIATE_TEST_SUITE_P(WithAndWithoutOptions, BadMessages, testing::Bool());
+INSTANTIATE_TEST_SUITE_P(ClientAndOwner, BadMessages, testing::Bool());
 
 }  // namespace
 }  // namespace rubble

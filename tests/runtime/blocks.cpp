@@ -73,6 +73,14 @@ std::vector<Block> wall_of(int width, int height, uint32_t flags) {
   return blocks;
 }
 
+std::vector<Block> solid_of(int width, int height, int depth) {
+  std::vector<Block> blocks;
+  blocks.reserve(width * height * depth);
+  for (int cell = 0; cell < width * height * depth; ++cell)
+    blocks.push_back({cell % width, cell / width % height, cell / (width * height)});
+  return blocks;
+}
+
 BundleTables tables_of(const std::vector<Block>& blocks, bool is_prop) {
   BundleTables tables;
   add_cube(tables);

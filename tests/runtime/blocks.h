@@ -1,7 +1,7 @@
 // Bundles of unit cubes, whose every figure is known without the baker.
 #pragma once
 
-#include <rubble/collapse.h>
+#include <rubble/bundle.h>
 
 #include <array>
 #include <vector>
@@ -13,6 +13,7 @@ namespace rubble {
 
 constexpr uint32_t kStone = 0, kGlass = 1;
 constexpr float kBlockMass = 10, kBlockHealth = 1000;
+constexpr double kBlockWeight = kBlockMass * 9.81;
 constexpr float kCrackImpulse = 100, kBreakImpulse = 300, kBlastForce = 4000;  // Of stone. Glass has a tenth.
 constexpr float kQuietForce = 60, kLoudForce = 6060;
 
@@ -26,37 +27,25 @@ struct Block {
 
 /// Row by row from the bottom, so that the block at (x, y) is chunk x + y * width.
 std::vector<Block> wall_of(int width, int height, uint32_t flags = 0);
+/// Such walls, one behind another along Z.
+std::vector<Block> solid_of(int width, int height, int depth);
 
 /// Blocks are in order of part, and bonded where they share a face. Even chunks get boxes, and odd ones hulls.
 BundleTables tables_of(const std::vector<Block>& blocks, bool is_prop = false);
 
 /// Has rows in every table: a stone wall with a grouped glass window, a movable door and a textured material.
 BundleTables house_tables();
-/// The same with rows in the sections that release 1 lacks. The left and right halves of its wall are clusters.
+/// The same with rows in the sections that a file may lack. The left and right halves of its wall are clusters.
 BundleTables house_with_added_sections();
 
-struct Structure {
-  explicit Structure(const rubble_bundle& bundle) : memory(rubble_structure_size(&bundle) / 8, ~uint64_t{0}) {
-    rubble_default_options(&options);
-    rubble_structure* made = nullptr;
-    rubble_create_structure(&made, &bundle, memory.data(), memory.size() * 8);
-    options.structure = made;
-  }
-  Structure(const Structure&) = delete;
-
-  std::vector<uint64_t> memory;
-  rubble_options options{.size = sizeof options};  ///< The defaults, with this structure.
-};
-
 struct Model {
-  explicit Model(BundleTables tables) : bytes(write_bundle(std::move(tables))), bundle(open_bundle(bytes)) {}
+  explicit Model(std::vector<uint8_t> file) : bytes(std::move(file)), bundle(open_bundle(bytes)) {}
+  explicit Model(BundleTables tables) : Model(write_bundle(std::move(tables))) {}
   explicit Model(const std::vector<Block>& blocks, bool is_prop = false) : Model(tables_of(blocks, is_prop)) {}
   Model(const Model&) = delete;
 
   std::vector<uint8_t> bytes;
   rubble_bundle bundle;
-  Structure structure{bundle};
-  rubble_options options = structure.options;
 };
 
 }  // namespace rubble

@@ -22,9 +22,9 @@ struct Version1 : testing::Test {
     EXPECT_NEAR(game.chunk(14).health, 900, 0.1);
   }
 
-  Bytes bytes = fixture("v1/house.rubble");
-  rubble_bundle b = open_bundle(bytes);
-  Game game{b, peer_settings(2)};
+  Model model{fixture("v1/house.rubble")};
+  const rubble_bundle& b = model.bundle;
+  Game game{model, peer_settings(2)};
 };
 
 TEST_F(Version1, EveryTableReadsAsItDid) {
@@ -57,14 +57,28 @@ TEST_F(Version1, TheSameLayoutHasTheSameHash) {
 }
 
 TEST_F(Version1, ABakedBundleOpensAndBreaks) {
-  const Bytes baked = fixture("v1/building.rubble");
-  const rubble_bundle building = open_bundle(baked);
+  const Model baked(fixture("v1/building.rubble"));
+  const rubble_bundle& building = baked.bundle;
   EXPECT_EQ(building.chunks.count, 16);
   EXPECT_STREQ(rubble_text(&building, row<rubble_part>(building.parts, 0).path), "House/Walls");
-  Game house(building);
+  Game house(baked);
   EXPECT_EQ(house.standing.size(), 16);
   house.explode({0, 1, 0}, 1e6f, 20);
   EXPECT_EQ(house.broken().size(), 16);
+}
+
+TEST_F(Version1, TheRuinOfAStoredBundleStays) {
+  const Model baked(fixture("v1/building.rubble"));
+  Game house(baked);
+  Chunks cover;
+  for (const rubble_event& event : only(house.destroy_all(), RUBBLE_EVENT_BREAK)) {
+    EXPECT_GT(row<rubble_chunk>(baked.bundle.chunks, event.chunk).hints.lifetime, 0);
+    if (event.mass.volume >= house.world.settings.cover_volume) cover.insert(event.body);
+  }
+  for (int minute = 0; minute < 10; ++minute) house.advance(60);
+  EXPECT_GT(cover.size(), 8);
+  EXPECT_EQ(house.bodies.size(), cover.size());
+  for (const uint32_t body : cover) EXPECT_TRUE(house.bodies.contains(body));
 }
 
 TEST_F(Version1, Damage) {
@@ -86,16 +100,13 @@ TEST_F(Version1, Correction) {
 
 TEST_F(Version1, Snapshot) {
   const Bytes saved = fixture("v1/snapshot.message");
-  ASSERT_EQ(rubble_load(game.instance, saved.data(), saved.size()), RUBBLE_OK);
-  game.drain();
+  game.load(saved);
   expect_final_health();
   EXPECT_EQ(game.chunk(5).body, RUBBLE_NONE);
   EXPECT_THAT(game.chunk(8).pose.position, is_at(5.5, 1, 2));
 }
 
 struct Version2 : testing::Test {
-  Version2() { model.options.features = 0; }
-
   void expect_final_state() const {
     EXPECT_EQ(game.broken(), (Chunks{4, 12, 13}));
     EXPECT_EQ(game.bodies, (std::map<uint32_t, Chunks>{{4, {4}}, {11, {11}}, {12, {12}}, {14, {14, 15}}}));
@@ -132,8 +143,7 @@ TEST_F(Version2, Correction) {
 
 TEST_F(Version2, Snapshot) {
   const Bytes saved = fixture("v2/snapshot.message");
-  ASSERT_EQ(rubble_load(game.instance, saved.data(), saved.size()), RUBBLE_OK);
-  game.drain();
+  game.load(saved);
   expect_final_state();
 }
 

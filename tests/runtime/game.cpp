@@ -2,35 +2,34 @@
 
 namespace rubble {
 
-Events only(const Events& events, rubble_event_type type) {
-  Events chosen;
-  for (const rubble_event& event : events)
-    if (event.type == type) chosen.push_back(event);
-  return chosen;
-}
-
-rubble_settings peer_settings(uint32_t peer, uint32_t peer_count) {
+rubble_settings placed_at(const Vec3& position, const rubble_float4& rotation, const Vec3& scale) {
   rubble_settings settings = rubble_default_settings();
-  settings.id = 40;
-  settings.peer = peer;
-  settings.peer_count = peer_count;
+  settings.pose = {as_floats(position), rotation};
+  settings.scale = as_floats(scale);
   return settings;
 }
 
-Game::Game(const rubble_bundle& opened, const rubble_settings& settings)
-    : bundle(opened), memory_(rubble_instance_size(&opened, &settings) / 8, ~uint64_t{0}) {
-  EXPECT_EQ(rubble_create(&instance, &bundle, &settings, memory_.data(), memory_.size() * 8), RUBBLE_OK);
-  drain();
+Settings peer_settings(uint32_t peer, uint32_t peer_count) {
+  Settings settings;
+  settings.instance.id = 40;
+  settings.world.peer = peer;
+  settings.world.peer_count = peer_count;
+  return settings;
 }
 
-Game::Game(const Model& model, const rubble_settings& settings)
-    : bundle(model.bundle), memory_(rubble_instance_size_with(&bundle, &settings, &model.options) / 8, ~uint64_t{0}) {
-  EXPECT_EQ(rubble_create_with(&instance, &bundle, &settings, &model.options, memory_.data(), memory_.size() * 8),
-            RUBBLE_OK);
-  drain();
+Settings with_sturdiness(float sturdiness, Settings settings) {
+  settings.instance.sturdiness = sturdiness;
+  return settings;
 }
 
-void Game::follow_new_body(const rubble_event& event) {
+Piece::Piece(World& in, const Model& model, const rubble_settings& wanted)
+    : world(in), bundle(model.bundle), settings(wanted) {
+  settings.user = this;
+  world.pieces.push_back(this);
+  after(rubble_create(world.handle, &bundle, &settings, &instance));
+}
+
+void Piece::follow_new_body(const rubble_event& event) {
   EXPECT_FALSE(bodies.contains(event.body));
   Chunks& chunks = bodies[event.body];
   for (uint32_t index = event.body; index != RUBBLE_NONE; index = chunk(index).next) {
@@ -44,10 +43,11 @@ void Game::follow_new_body(const rubble_event& event) {
   EXPECT_EQ(*chunks.begin(), event.body);
 }
 
-void Game::follow(const rubble_event& event) {
+void Piece::follow(const rubble_event& event) {
+  EXPECT_EQ(event.instance, instance);
   switch (event.type) {
     case RUBBLE_EVENT_CLEAR:
-      standing = frozen = escaping = cracked_parts = intact_parts = {};
+      standing = frozen = escaping = fading = cracked_parts = intact_parts = {};
       return bodies.clear();
     case RUBBLE_EVENT_STAND:
     case RUBBLE_EVENT_SWAP: {
@@ -66,6 +66,7 @@ void Game::follow(const rubble_event& event) {
     case RUBBLE_EVENT_REMOVE:
       frozen.erase(event.body);
       escaping.erase(event.body);
+      fading.erase(event.body);
       EXPECT_EQ(bodies.erase(event.body), 1);
       return;
     case RUBBLE_EVENT_SPAWN:
@@ -89,16 +90,21 @@ void Game::follow(const rubble_event& event) {
     case RUBBLE_EVENT_PUSH:
       EXPECT_TRUE(bodies.contains(event.body) && !frozen.contains(event.body));
       return;
+    case RUBBLE_EVENT_FADE:
+      EXPECT_TRUE(bodies.contains(event.body) && fading.insert(event.body).second && event.seconds >= 0);
+      return;
+    case RUBBLE_EVENT_PARTED:
+      EXPECT_TRUE(bodies.contains(event.body));
+      return;
     case RUBBLE_EVENT_DAMAGE:
+      EXPECT_TRUE(event.lost > 0 && event.lost <= 1);
+      return;
     case RUBBLE_EVENT_SOUND:
-      EXPECT_TRUE(event.volume >= 0 && event.volume <= 1);
+      EXPECT_TRUE(event.loudness >= 0 && event.loudness <= 1);
   }
 }
 
-Events Game::drain() {
-  Events events;
-  for (rubble_event event; rubble_next_event(instance, &event);) follow(events.emplace_back(event));
-  if (events.empty()) return events;
+void Piece::expect_up_to_date() const {
   std::vector<uint32_t> followed(bundle.chunks.count, RUBBLE_NONE), held(bundle.chunks.count);
   for (const uint32_t index : standing) followed[index] = RUBBLE_STANDING;
   for (const auto& [body, chunks] : bodies)
@@ -107,75 +113,101 @@ Events Game::drain() {
   EXPECT_EQ(followed, held);
   EXPECT_EQ(status().standing, standing.size());
   EXPECT_EQ(status().bodies, bodies.size());
-  return events;
 }
 
-Events Game::destroy(uint32_t index) {
-  EXPECT_EQ(rubble_damage(instance, index, INFINITY), RUBBLE_OK);
-  return drain();
+Events Piece::after(rubble_result result) {
+  EXPECT_EQ(result, RUBBLE_OK);
+  return world.drain();
 }
 
-Events Game::shoot(uint32_t index, float joules, const Vec3& impulse) {
+Events Piece::destroy(uint32_t index) { return hurt(index, INFINITY); }
+
+Events Piece::destroy_all() {
+  for (const uint32_t index : standing) EXPECT_EQ(rubble_damage(instance, index, INFINITY), RUBBLE_OK);
+  return world.drain();
+}
+
+Events Piece::hurt(uint32_t index, float joules) { return after(rubble_damage(instance, index, joules)); }
+
+Events Piece::shoot(uint32_t index, float joules, const Vec3& impulse) {
   const rubble_bullet bullet{index, chunk(index).pose.position, as_floats(impulse), joules};
-  EXPECT_EQ(rubble_shoot(instance, &bullet), RUBBLE_OK);
-  return drain();
+  return after(rubble_shoot(instance, &bullet));
 }
 
-Events Game::collide(uint32_t index, float impulse, rubble_cause cause, float radius) {
-  const rubble_impact impact{index, cause, chunk(index).pose.position, {{0, 0, -impulse}}, radius};
-  EXPECT_EQ(rubble_collide(instance, &impact, nullptr), RUBBLE_OK);
-  return drain();
+rubble_contact Piece::contact_with(uint32_t index, const Striker& striker) {
+  const Vec3 point = as_vec(chunk(index).pose.position) - striker.direction * (0.5 * std::abs(settings.scale.v[2]));
+  const float half = striker.half_size;
+  rubble_contact contact{.instance = instance,
+                         .chunk = index,
+                         .other_chunk = RUBBLE_NONE,
+                         .point = as_floats(point),
+                         .normal = as_floats(striker.direction),
+                         .speed = striker.speed,
+                         .is_remote = striker.is_remote,
+                         .other = next_striker_++,
+                         .other_mass = striker.mass};
+  if (half > 0) contact.other_box = {{as_floats(point - striker.direction * half), kUnturned}, {{half, half, half}}};
+  return contact;
 }
 
-Events Game::explode(const Vec3& centre, float force, float radius) {
-  const rubble_blast blast{as_floats(centre), force, radius};
-  EXPECT_EQ(rubble_explode(instance, &blast), RUBBLE_OK);
-  return drain();
+rubble_contact Piece::floor_under(uint32_t index) const {
+  return {.instance = instance,
+          .chunk = index,
+          .other_chunk = RUBBLE_NONE,
+          .point = as_floats(as_vec(chunk(index).pose.position) - Vec3{0, 0.5 * std::abs(settings.scale.v[1]), 0}),
+          .normal = {{0, 1, 0}}};
 }
 
-Events Game::move(uint32_t body, const Vec3& position, const Vec3& velocity) {
-  const rubble_motion motion{{as_floats(position), {{0, 0, 0, 1}}}, as_floats(velocity)};
-  EXPECT_EQ(rubble_move(instance, body, &motion), RUBBLE_OK);
-  return drain();
+Events Piece::strike(uint32_t index, const Striker& striker) { return world.collide({contact_with(index, striker)}); }
+
+Events Piece::crash(uint32_t index, float speed) { return strike(index, {0, speed}); }
+
+Events Piece::move(uint32_t body, const Vec3& position, const Vec3& velocity) {
+  const rubble_motion motion{{as_floats(position), kUnturned}, as_floats(velocity)};
+  return after(rubble_move(instance, body, &motion));
 }
 
-Events Game::land(uint32_t body, uint32_t on_chunk, uint64_t other) {
-  const Vec3 below = as_vec(chunk(body).pose.position) - Vec3{0, 0.5, 0};
-  const rubble_contact contact{as_floats(below), {{0, 1, 0}}, 0, on_chunk, other};
-  EXPECT_EQ(rubble_touch(instance, body, &contact, 1), RUBBLE_OK);
-  return drain();
+Events Piece::land(uint32_t body, uint32_t on_chunk, uint64_t other) {
+  if (on_chunk != RUBBLE_NONE) return land_on(body, *this, on_chunk);
+  rubble_contact contact = floor_under(body);
+  contact.other = other;
+  return world.collide({contact});
 }
 
-Events Game::advance(float seconds) {
-  EXPECT_EQ(rubble_advance(instance, seconds), RUBBLE_OK);
-  return drain();
+Events Piece::land_on(uint32_t body, const Piece& under, uint32_t on_chunk) {
+  rubble_contact contact = floor_under(body);
+  contact.other_instance = under.instance;
+  contact.other_chunk = on_chunk;
+  return world.collide({contact});
 }
 
-Events Game::settle() {
-  for (int step = 0; step < 600 && status().is_settling; ++step) rubble_advance(instance, 1.0f / 60);
-  EXPECT_FALSE(status().is_settling);
-  return drain();
+Events Piece::discard(uint32_t body) { return after(rubble_discard(instance, body)); }
+
+Events Piece::set_load(uint32_t index, const Vec3& point, const Vec3& force) {
+  return after(rubble_set_load(instance, index, as_floats(point), as_floats(force)));
 }
 
-Events Game::receive(const Bytes& message, float delay) {
-  EXPECT_EQ(rubble_receive(instance, message.data(), message.size(), delay), RUBBLE_OK);
-  return drain();
+Events Piece::place(const Vec3& position, const Vec3& velocity, const Vec3& spin) {
+  settings.pose.position = as_floats(position);
+  const rubble_motion motion{settings.pose, as_floats(velocity), as_floats(spin)};
+  return after(rubble_place(instance, &motion));
 }
 
-Bytes Game::damage(size_t capacity) {
-  Bytes bytes(capacity);
+Events Piece::apply_settings() { return after(rubble_set_settings(instance, &settings)); }
+
+Events Piece::reset() { return after(rubble_reset(instance)); }
+
+Events Piece::load(const Bytes& saved) { return after(rubble_load(instance, saved.data(), saved.size())); }
+
+Bytes Piece::snapshot() const {
   size_t size = 0;
-  EXPECT_EQ(rubble_write_damage(instance, bytes.data(), bytes.size(), &size), RUBBLE_OK);
-  return {bytes.data(), bytes.data() + size};
+  EXPECT_EQ(rubble_write_snapshot(instance, nullptr, 0, &size), RUBBLE_ERROR_TOO_SMALL);
+  Bytes bytes(size);
+  EXPECT_EQ(rubble_write_snapshot(instance, bytes.data(), bytes.size(), &size), RUBBLE_OK);
+  return bytes;
 }
 
-std::vector<Bytes> Game::all_damage(size_t capacity) {
-  std::vector<Bytes> messages;
-  for (Bytes message; !(message = damage(capacity)).empty();) messages.push_back(message);
-  return messages;
-}
-
-std::vector<Bytes> Game::packets(rubble_message_type type, size_t capacity) const {
+std::vector<Bytes> Piece::packets(rubble_message_type type, size_t capacity) const {
   std::vector<Bytes> messages;
   Bytes bytes(capacity);
   uint32_t cursor = 0;
@@ -186,44 +218,49 @@ std::vector<Bytes> Game::packets(rubble_message_type type, size_t capacity) cons
   return messages;
 }
 
-rubble_status Game::status() const {
-  rubble_status status{.size = sizeof status};
-  EXPECT_EQ(rubble_get_status(instance, &status), RUBBLE_OK);
+rubble_status Piece::status() const {
+  rubble_status status{};
+  EXPECT_EQ(rubble_get_status(world.handle, instance, &status), RUBBLE_OK);
   return status;
 }
 
-rubble_bond_state Game::bond(uint32_t chunk, uint32_t higher_chunk) const {
+rubble_bond_state Piece::bond(uint32_t chunk, uint32_t higher_chunk) const {
   uint32_t index = 0;
   while (index < bundle.bonds.count &&
          std::to_array(row<rubble_bond>(bundle.bonds, index).chunks) != std::array{chunk, higher_chunk})
     ++index;
-  rubble_bond_state state{.size = sizeof state};
+  rubble_bond_state state{};
   EXPECT_EQ(rubble_get_bond(instance, index, &state), RUBBLE_OK);
   return state;
 }
 
-Bytes Game::whole_state(decltype(rubble_write_snapshot) write) const {
-  size_t size = 0;
-  EXPECT_EQ(write(instance, nullptr, 0, &size), RUBBLE_ERROR_TOO_SMALL);
-  Bytes bytes(size);
-  EXPECT_EQ(write(instance, bytes.data(), bytes.size(), &size), RUBBLE_OK);
-  return bytes;
-}
-
-rubble_chunk_state Game::chunk(uint32_t index) const {
+rubble_chunk_state Piece::chunk(uint32_t index) const {
   rubble_chunk_state state{};
   EXPECT_EQ(rubble_get_chunk(instance, index, &state), RUBBLE_OK);
   return state;
 }
 
-Chunks Game::broken() const {
+Chunks Piece::broken() const {
   Chunks chunks;
   for (uint32_t index = 0; index < bundle.chunks.count; ++index)
     if (chunk(index).broken) chunks.insert(index);
   return chunks;
 }
 
-void expect_same_state(const Game& a, const Game& b) {
+Chunks Piece::anchors() const {
+  Chunks chunks;
+  for (uint32_t index = 0; index < bundle.chunks.count; ++index)
+    if (chunk(index).is_anchor) chunks.insert(index);
+  return chunks;
+}
+
+std::vector<rubble_join> Piece::joins() const {
+  std::vector<rubble_join> found(rubble_list_joins(instance, nullptr, 0));
+  EXPECT_EQ(rubble_list_joins(instance, found.data(), found.size()), found.size());
+  return found;
+}
+
+void expect_same_state(const Piece& a, const Piece& b) {
   EXPECT_EQ(a.standing, b.standing);
   EXPECT_EQ(a.bodies, b.bodies);
   EXPECT_EQ(a.broken(), b.broken());
@@ -231,6 +268,14 @@ void expect_same_state(const Game& a, const Game& b) {
   EXPECT_EQ(a.intact_parts, b.intact_parts);
   for (uint32_t chunk = 0; chunk < a.bundle.chunks.count; ++chunk)
     EXPECT_EQ(a.chunk(chunk).health, b.chunk(chunk).health);
+}
+
+void expect_same_state(const World& a, const World& b) {
+  ASSERT_EQ(a.pieces.size(), b.pieces.size());
+  for (size_t piece = 0; piece < a.pieces.size(); ++piece) {
+    SCOPED_TRACE("piece " + std::to_string(piece));
+    expect_same_state(*a.pieces[piece], *b.pieces[piece]);
+  }
 }
 
 }  // namespace rubble

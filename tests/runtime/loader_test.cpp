@@ -31,7 +31,7 @@ rubble_result try_open(const Bytes& bytes) {
 }
 
 /// Reads through every reference that the loader vouches for, by calls that the sanitizers watch.
-void use_fully(const rubble_bundle& b, bool has_options) {
+void use_fully(const rubble_bundle& b) {
   size_t letters = std::strlen(rubble_text(&b, b.model->name));
   rubble_hit hit;
   for (uint32_t part = 0; part < b.parts.count; ++part)
@@ -39,40 +39,43 @@ void use_fully(const rubble_bundle& b, bool has_options) {
       letters += std::strlen(rubble_text(&b, row<rubble_sound>(b.sounds, hit.sound).name));
   EXPECT_LE(letters, size_t{b.strings.count} * (1 + b.parts.count * b.triangles.count));
 
-  const rubble_settings settings = rubble_default_settings();
-  const Structure structure(b);
-  std::vector<uint64_t> memory(rubble_instance_size_with(&b, &settings, &structure.options) / 8);
-  rubble_instance* instance = nullptr;
-  ASSERT_EQ(has_options
-                ? rubble_create_with(&instance, &b, &settings, &structure.options, memory.data(), memory.size() * 8)
-                : rubble_create(&instance, &b, &settings, memory.data(), memory.size() * 8),
-            RUBBLE_OK);
+  const World owner;
+  rubble_world* world = owner.handle;
+  rubble_instance *instance = nullptr, *upstairs = nullptr;
+  const rubble_settings settings = rubble_default_settings(), on_top = placed_at({0, 3, 0});
+  ASSERT_EQ(rubble_create(world, &b, &settings, &instance), RUBBLE_OK);
+  ASSERT_EQ(rubble_create(world, &b, &on_top, &upstairs), RUBBLE_OK);
   const rubble_blast blast{{{1, 1, 1}}, 9000, 3};
-  rubble_detonate(&instance, 1, &blast);
-  rubble_advance(instance, 0.1f);
+  rubble_explode(world, &blast);
+  rubble_advance(world, 0.1f);
+  ASSERT_STREQ(rubble_check_world(world), nullptr);
   for (uint32_t chunk = 0; chunk < b.chunks.count; ++chunk) {
-    for (rubble_event event; rubble_next_event(instance, &event);) letters += std::strlen(event.clip);
+    for (rubble_event event; rubble_next_event(world, &event);) letters += std::strlen(event.clip);
     const rubble_bullet bullet{chunk, {}, {{0, 0, 8}}, 600};
-    const rubble_impact impact{chunk, RUBBLE_CAUSE_THROWN, {}, {{0, 200, 0}}};
-    const rubble_contact contact{{}, {{0, 1, 0}}, 0, chunk / 2};
+    const rubble_contact crash{.instance = instance, .chunk = chunk, .normal = {{0, 1, 0}}, .speed = 20};
+    const rubble_contact rest{instance, instance, chunk, chunk / 2, {}, {{0, 1, 0}}};
     rubble_spot spot;
     rubble_closest_point(instance, chunk, {}, &spot);
-    rubble_touch(instance, chunk, &contact, 1);
+    rubble_collide(world, &rest, 1, nullptr);
     rubble_shoot(instance, &bullet);
-    (has_options ? rubble_strike : rubble_collide)(instance, &impact, nullptr);
+    rubble_collide(world, &crash, 1, nullptr);
     for (const float speed : {-20.0f, 0.0f, 0.0f}) {
       const rubble_motion motion{{{}, {{0, 0, 0, 1}}}, {{0, speed, 0}}};
       rubble_move(instance, chunk, &motion);
     }
   }
-  rubble_limit_debris(&instance, 1, 3);
+  rubble_world_settings tight = owner.settings;
+  tight.most_debris = 3;
+  rubble_set_world_settings(world, &tight);
+  rubble_advance(world, 0.1f);
   rubble_spot spot;
   rubble_find_chunk(instance, RUBBLE_NONE, {{2, 2, 2}}, &spot);
   uint8_t message[2000];
   size_t size = 0;
-  rubble_write_damage(instance, message, sizeof message, &size);
+  rubble_write_damage(world, message, sizeof message, &size);
   if (rubble_write_snapshot(instance, message, sizeof message, &size) == RUBBLE_OK)
     rubble_load(instance, message, size);
+  ASSERT_STREQ(rubble_check_world(world), nullptr);
 }
 
 TEST(Loader, GivesTheAddedSectionsOrEmptyTables) {
@@ -84,6 +87,19 @@ TEST(Loader, GivesTheAddedSectionsOrEmptyTables) {
   EXPECT_EQ(row<uint32_t>(rubble_get_section(&whole.bundle, RUBBLE_SECTION_TRIANGLE_NEIGHBOURS), 4), 3);
   EXPECT_EQ(row<rubble_span>(rubble_get_section(&whole.bundle, RUBBLE_SECTION_STANDING_COLLIDERS), 15).count, 2);
   EXPECT_EQ(whole.bundle.model->layout_hash, plain.bundle.model->layout_hash);
+}
+
+TEST(Loader, StandsInForTheSectionsThatAFileLacks) {
+  const Model plain(house_tables());
+  const rubble_bundle& b = plain.bundle;
+  ASSERT_EQ(b.triangle_neighbours.count, b.triangles.count);
+  ASSERT_EQ(b.standing_colliders.count, b.chunks.count);
+  for (uint32_t triangle = 0; triangle < b.triangles.count; ++triangle)
+    EXPECT_EQ(row<uint32_t>(b.triangle_neighbours, triangle), RUBBLE_NONE);
+  for (uint32_t chunk = 0; chunk < b.chunks.count; ++chunk)
+    EXPECT_THAT(row<rubble_span>(b.standing_colliders, chunk), testing::FieldsAre(chunk % 2, 1));
+  EXPECT_THAT(rubble_part_colliders(&b, 2), testing::FieldsAre(1, 1));
+  EXPECT_EQ(rubble_part_colliders(&b, 3).count, 0);
 }
 
 TEST(Loader, MapsTrianglesToSubmeshMaterialAndSound) {
@@ -164,7 +180,7 @@ TEST(Loader, WhatItOpensAfterRandomChangesIsSafeToUse) {
     rubble_bundle bundle;
     if (rubble_open(&bundle, bytes.data(), bytes.size()) != RUBBLE_OK) continue;
     ++opened;
-    use_fully(bundle, seed % 2);
+    use_fully(bundle);
   }
   EXPECT_GT(opened, kTrials / 10);
   EXPECT_LT(opened, kTrials * 9 / 10);
@@ -229,8 +245,8 @@ TEST(Loader, ReadsLongerRowsAndSkipsUnknownSections) {
   poke(later, kSizeAt, uint64_t{later.size()});
   repair_checksum(later);
 
-  const rubble_bundle old_bundle = open_bundle(today), new_bundle = open_bundle(later);
-  Game old_game(old_bundle), new_game(new_bundle);
+  const Model old_model(today), new_model(later);
+  Game old_game(old_model), new_game(new_model);
   for (Game* game : {&old_game, &new_game}) game->explode({2, 1, 1}, 9000, 3);
   EXPECT_FALSE(old_game.broken().empty());
   EXPECT_EQ(new_game.snapshot(), old_game.snapshot());

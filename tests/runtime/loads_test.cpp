@@ -6,18 +6,12 @@ namespace {
 
 using testing::IsEmpty;
 
-constexpr double kBlockWeight = kBlockMass * 9.81;
-
 /// An anchor, the block on it, and `length` more along X. `is_propped` adds a second anchor under the far end.
 std::vector<Block> beam_of(int length, bool is_propped = false) {
   std::vector<Block> blocks{{0, 0}};
   for (int x = 0; x <= length; ++x) blocks.push_back({x, 1});
   if (is_propped) blocks.push_back({length, 0});
   return blocks;
-}
-
-void expect_within_a_hundredth(const Vec3& found, const Vec3& expected) {
-  EXPECT_LT(length(found - expected), 0.01 * length(expected)) << found.x << ' ' << found.y << ' ' << found.z;
 }
 
 TEST(Loads, TheRootOfACantileverBearsWhatStaticsSays) {
@@ -62,9 +56,8 @@ TEST(Loads, EveryChunkOfARandomHeapIsInBalanceAndItStands) {
       if (random.below(10) < 7) blocks.push_back({cell % 5, cell / 20, cell / 5 % 4});
     BundleTables tables = tables_of(blocks);
     for (rubble_bond& bond : tables.bonds) bond.area = std::pow(10.0f, static_cast<float>(random.between(-4, 0)));
-    Model model(tables);
-    model.options.sturdiness = 0.1f;
-    Game game(model);
+    const Model model(tables);
+    Game game(model, with_sturdiness(0.1f));
     rubble_set_load(game.instance, 0, {}, {{0, -1, 0}});  // On an anchor, only to have it solved again.
     EXPECT_THAT(game.settle(), IsEmpty());
 
@@ -81,11 +74,9 @@ TEST(Loads, EveryChunkOfARandomHeapIsInBalanceAndItStands) {
 }
 
 TEST(Loads, AnUntouchedModelHasNothingToDoHoweverItIsPlaced) {
-  Model model(beam_of(40));
-  model.options.scale = 30;
-  rubble_settings settings = rubble_default_settings();
-  settings.pose.rotation = {{0.6f, 0, 0, 0.8f}};
-  Game game(model, settings);
+  const Model model(beam_of(40));
+  Game game(model, {.instance = placed_at({}, {{0.6f, 0, 0, 0.8f}}, {30, 30, 30})});
+  EXPECT_THAT(game.advance(kStep), IsEmpty());
   EXPECT_TRUE(game.status().is_idle);
   EXPECT_THAT(game.advance(60), IsEmpty());
   EXPECT_NEAR(length(as_vec(game.bond(1, 2).force)) / (40 * kBlockWeight * 27000), 1, 0.01);
@@ -95,9 +86,8 @@ TEST(Loads, AnUntouchedModelHasNothingToDoHoweverItIsPlaced) {
 TEST(Loads, AnOverhangSnapsAtItsRootAndAShortOneHolds) {
   for (const auto& [span, sturdiness, snaps] :
        {std::tuple{3, 1.0f, false}, {10, 1.0f, true}, {10, 20.0f, false}, {3, 0.05f, true}}) {
-    Model model(beam_of(span, true));
-    model.options.sturdiness = sturdiness;
-    Game game(model);
+    const Model model(beam_of(span, true));
+    Game game(model, with_sturdiness(sturdiness));
     EXPECT_THAT(only(game.destroy(span + 2), RUBBLE_EVENT_FALL), IsEmpty()) << "not before a step";
     game.settle();
     EXPECT_EQ(game.standing.contains(span + 1), !snaps) << span << ' ' << sturdiness;
@@ -111,9 +101,8 @@ TEST(Loads, AStrongerSurfaceOrALargerBondBearsMore) {
     BundleTables tables = tables_of({{.x = 0, .y = 0, .surface = surface}, {.x = 0, .y = 1, .surface = surface}});
     tables.surfaces[kStone].toughness *= 10;
     tables.bonds[0].area = area;
-    Model model(tables);
-    model.options.sturdiness = 100;
-    Game game(model);
+    const Model model(tables);
+    Game game(model, with_sturdiness(100));
     rubble_set_load(game.instance, 1, {{0.5f, 2, 0.5f}}, {{0, 5000, 0}});
     game.settle();
     return game.bond(0, 1).strain;
@@ -171,51 +160,31 @@ TEST(Loads, ClustersComeApartFirst) {
   }
 }
 
-TEST(Loads, AreOffWithoutTheirFeatureAndLeftToTheOwner) {
-  Model model(beam_of(10, true));
-  Game plain(model.bundle), client(model, peer_settings(1));
-  model.options.features = RUBBLE_HOLES;
-  Game without(model);
-  for (Game* game : {&plain, &client, &without}) {
+TEST(Loads, AreNothingToAHugeSturdinessOrWithoutGravityAndAreLeftToTheOwner) {
+  const Model model(beam_of(10, true));
+  Settings in_orbit;
+  in_orbit.world.gravity = {};
+  Game sturdy(model, with_sturdiness(kNoLoads)), weightless(model, in_orbit), client(model, peer_settings(1));
+  for (Game* game : {&sturdy, &weightless, &client}) {
     game->destroy(12);
     game->settle();
     EXPECT_EQ(game->standing.size(), 12);
   }
-  model.options.features = RUBBLE_LOADS;
-  model.options.owner = 1;
-  ASSERT_EQ(rubble_set_options(client.instance, &model.options), RUBBLE_OK);
-  client.settle();
-  EXPECT_LT(client.standing.size(), 5);
-}
-
-TEST(Options, UnusableOnesAreRefused) {
-  const Model model(wall_of(2, 2)), other(wall_of(2, 2));
-  const rubble_settings settings = rubble_default_settings();
-  using Change = std::function<void(rubble_options&)>;
-  const Change changes[] = {[](auto& o) { o.size = 8; },
-                            [](auto& o) { o.structure = nullptr; },
-                            [&](auto& o) { o.structure = other.options.structure; },
-                            [](auto& o) { o.features = 64; },
-                            [](auto& o) { o.scale = 0; },
-                            [](auto& o) { o.sturdiness = NAN; },
-                            [](auto& o) { o.owner = 1; }};
-  for (const Change& change : changes) {
-    rubble_options options = model.options;
-    change(options);
-    EXPECT_EQ(rubble_instance_size_with(&model.bundle, &settings, &options), 0) << &change - changes;
-    EXPECT_EQ(rubble_set_options(Game(model).instance, &options), RUBBLE_ERROR_ARGUMENT);
+  client.world.settings.owner = 1;
+  client.world.apply_settings();
+  sturdy.settings.sturdiness = 1;
+  sturdy.apply_settings();
+  for (Game* game : {&sturdy, &client}) {
+    game->settle();
+    EXPECT_LT(game->standing.size(), 5);
   }
 }
 
-TEST(Options, AStructFromALaterReleaseKeepsItsTail) {
-  struct {
-    rubble_status known{.size = sizeof(rubble_status) + 4};
-    uint32_t added = 7;
-  } later;
-  const Model model(wall_of(2, 2));
-  ASSERT_EQ(rubble_get_status(Game(model).instance, &later.known), RUBBLE_OK);
-  EXPECT_EQ(later.known.standing, 4);
-  EXPECT_EQ(later.added, 7);
+TEST(Loads, WeightActsAlongTheWorldsGravity) {
+  const Model model(wall_of(1, 4));
+  Game game(model, {.instance = placed_at({}, {{0, 0, -0.70710678f, 0.70710678f}})});  // It sticks out along +X.
+  expect_within_a_hundredth(as_vec(game.bond(0, 1).force), {0, -3 * kBlockWeight, 0});
+  expect_within_a_hundredth(as_vec(game.bond(0, 1).moment), {0, 0, -4.5 * kBlockWeight});
 }
 
 }  // namespace

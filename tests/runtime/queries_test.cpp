@@ -6,9 +6,7 @@ namespace {
 
 TEST(Queries, FindsTheChunkUnderAHitOnAPlacedInstance) {
   const Model model(wall_of(6, 5));
-  rubble_settings settings = rubble_default_settings();
-  settings.pose = {{{100, 0, 0}}, {{0, 1, 0, 0}}};
-  const Game game(model.bundle, settings);
+  const Game game(model, {.instance = placed_at({100, 0, 0}, kHalfTurn)});
   Random random(0);
   for (int trial = 0; trial < 200; ++trial) {
     const double x = random.between(0, 6), y = random.between(0, 5), z = trial % 2 ? 1 : random.between(0, 1);
@@ -24,7 +22,7 @@ TEST(Queries, FindsTheChunkUnderAHitOnAPlacedInstance) {
 
 TEST(Queries, ASpotFollowsItsChunk) {
   const Model model(wall_of(2, 1));
-  Game game(model.bundle);
+  Game game(model);
   rubble_spot decal, later;
   ASSERT_EQ(rubble_find_chunk(game.instance, RUBBLE_NONE, {{1.25, 0.75, 1}}, &decal), RUBBLE_OK);
   game.destroy(1);
@@ -37,7 +35,7 @@ TEST(Queries, ASpotFollowsItsChunk) {
 
 TEST(Queries, ClosestPointsOnBoxesAndHullsAreThoseOfTheCube) {
   const Model model(wall_of(2, 1));
-  const Game game(model.bundle);
+  const Game game(model);
   Random random(0);
   for (uint32_t trial = 0; trial < 400; ++trial) {
     const uint32_t chunk = trial % 2;

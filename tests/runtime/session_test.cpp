@@ -1,156 +1,249 @@
-// Four peers on a network that delays, reorders, repeats and loses. Only the host sends corrections.
+// Four peers on a network that delays, reorders, repeats and loses. Only the host, peer 0, sends corrections.
 #include <list>
 
 #include "geometry/random.h"
-#include "runtime/game.h"
+#include "runtime/kit.h"
 
 namespace rubble {
 namespace {
 
+using Builder = std::function<void(World&)>;
+
 class Session {
  public:
-  Session(const Model& model, bool has_options, int seed, double loss)
-      : random_(seed), loss_(loss), has_options_(has_options) {
-    for (uint32_t peer = 0; peer < 4; ++peer)
-      peers.push_back(has_options ? &games_.emplace_back(model, peer_settings(peer))
-                                  : &games_.emplace_back(model.bundle, peer_settings(peer)));
+  Session(Builder build, int seed, double loss, uint32_t owner)
+      : build_(std::move(build)), random_(seed), loss_(loss), owner_(owner) {
+    for (uint32_t peer = 0; peer < 4; ++peer) peers.push_back(&join(peer));
   }
 
-  void act() {
-    Game& game = *peers[random_.below(4)];
-    const uint32_t chunk = random_.below(game.bundle.chunks.count), action = random_.below(200);
-    if (game.chunk(chunk).body == RUBBLE_NONE) return;
+  World& join(uint32_t peer) {
+    rubble_world_settings settings = peer_settings(peer, 5).world;
+    settings.owner = owner_;
+    build_(worlds_.emplace_back(std::vector{kGround}, settings));
+    return worlds_.back();
+  }
+
+  void act(bool may_go_back) {
+    World& world = *peers[random_.below(peers.size())];
+    const uint32_t index = random_.below(world.pieces.size());
+    Piece& piece = *world.pieces[index];
+    const uint32_t chunk = random_.below(piece.bundle.chunks.count), action = random_.below(may_go_back ? 200 : 196);
+    if (piece.chunk(chunk).body == RUBBLE_NONE) return;
+    const rubble_float3 point = piece.chunk(chunk).pose.position;
     if (action < 90)
-      game.shoot(chunk, random_.between(0, 900));
+      piece.shoot(chunk, random_.between(0, 900));
     else if (action < 150)
-      game.collide(chunk, random_.between(50, 400), action % 2 ? RUBBLE_CAUSE_STRUCK : RUBBLE_CAUSE_THROWN);
+      piece.strike(chunk, {action % 2 ? 40.0f : 0.0f, static_cast<float>(random_.between(1, 12))});
     else if (action < 175)
-      game.explode(as_vec(game.chunk(chunk).pose.position), random_.between(0, 2 * kBlastForce), 3);
+      world.explode(as_vec(point), random_.between(0, 2 * kBlastForce), 3);
     else if (action < 183)
-      rubble_set_load(peers[0]->instance, chunk, game.chunk(chunk).pose.position, {{0, 0, 300}});
-    else if (action < 196 && has_options_ && !game.bodies.empty())
-      rubble_discard(game.instance, std::next(game.bodies.begin(), random_.below(game.bodies.size()))->first);
+      rubble_set_load(owner().pieces[index]->instance, chunk, point, {{0, 0, 300}});
+    else if (action < 196 && !piece.bodies.empty())
+      piece.discard(std::next(piece.bodies.begin(), random_.below(piece.bodies.size()))->first);
     else if (action == 196)
-      rubble_reset(game.instance);
+      piece.reset();
     else if (action == 197)
-      saved_ = game.snapshot();
-    else if (action == 198)
-      rubble_load(game.instance, saved_.data(), saved_.size());
+      saved_[index] = piece.snapshot();
+    else if (action == 198 && saved_.contains(index))
+      piece.load(saved_[index]);
     else if (action == 199)
-      broadcast(peers[0]->snapshot());
-    game.drain();
-    refuses_ = action == 0;
+      broadcast(peers[0]->pieces[index]->snapshot());
+    refuses_ = may_go_back && action == 0;
   }
 
   void tick() {
-    for (Game* game : peers) {
-      if (has_options_) drop_debris(*game);
+    for (World* world : peers) {
+      if (has_engines) drop_debris(*world);
       if (random_.below(2))
-        for (const Bytes& message : game->all_damage(RUBBLE_LEAST_CAPACITY + random_.below(200))) broadcast(message);
-      game->advance(0.1f);
+        for (const Bytes& message : world->all_damage(RUBBLE_LEAST_CAPACITY + random_.below(200))) broadcast(message);
+      world->advance(0.1f);
     }
-    if (++now_ % 10 == 0 && !has_options_) broadcast(peers[0]->correction());
-    if (now_ % 10 == 0 && has_options_)
-      for (const Bytes& packet : peers[0]->packets(RUBBLE_MESSAGE_CORRECTION, 300)) broadcast(packet);
+    if (++now_ % 10 == 0)
+      for (const Piece* piece : peers[0]->pieces)
+        for (const Bytes& packet : piece->packets(RUBBLE_MESSAGE_CORRECTION, 300)) broadcast(packet);
     for (; !flying_.empty() && flying_.begin()->first <= now_; flying_.erase(flying_.begin())) {
-      const auto& [game, message] = flying_.begin()->second;
-      if (game == peers[0] && std::exchange(refuses_, false))
-        rubble_refuse(game->instance, message.data(), message.size());
+      const auto& [world, message] = flying_.begin()->second;
+      if (world == peers[0] && std::exchange(refuses_, false))
+        rubble_refuse(world->handle, message.data(), message.size());
       else
-        game->receive(message, 0.2f);
+        world->receive(message, 0.2f);
     }
   }
 
-  std::vector<Game*> peers;
+  void play(int acts, int ticks, bool may_go_back = true) {
+    for (int done = 0; done < ticks; ++done) {
+      if (done < acts) act(may_go_back);
+      tick();
+    }
+  }
+
+  /// The owner leaves, and each of the others hears of it in its own time.
+  void hand_over(uint32_t heir) {
+    std::erase(peers, &owner());
+    owner_ = heir;
+    for (World* world : peers) {
+      world->settings.owner = heir;
+      world->apply_settings();
+      play(0, random_.below(4));
+    }
+  }
+
+  World& owner() { return *std::next(worlds_.begin(), owner_); }
+
+  /// Returns how many bodies of cover lie in the same place for all.
+  size_t expect_agreement() {
+    size_t cover = 0;
+    for (const World* world : peers) {
+      SCOPED_TRACE(testing::Message() << "peer " << world->settings.peer << ", owner " << owner_);
+      expect_same_state(*world, owner());
+      for (size_t index = 0; index < world->pieces.size(); ++index) {
+        const Piece &piece = *world->pieces[index], &owners = *owner().pieces[index];
+        for (const uint32_t body : owners.frozen)
+          EXPECT_THAT(piece.chunk(body).pose.position, IsAt(as_vec(owners.chunk(body).pose.position)))
+              << "piece " << index << ", body " << body;
+        if (world == &owner()) cover += piece.frozen.size();
+      }
+    }
+    return cover;
+  }
+
+  std::vector<World*> peers;
+  bool has_engines = true;
 
  private:
   /// Each peer's engine lands a body somewhere else.
-  void drop_debris(Game& game) {
-    const auto is_falling = [&](uint32_t body) { return game.bodies.contains(body) && !game.frozen.contains(body); };
-    for (const auto& [body, chunks] : std::map(game.bodies)) {
-      if (!is_falling(body) || random_.below(4) > 0) continue;
-      const Vec3 place{random_.between(-9, 9), 0.5, random_.between(-9, 9)};
-      const double speed = random_.between(0, 8);
-      for (const double rise : {-speed, -speed, 0.0, 0.0})
-        if (is_falling(body)) game.move(body, place, {0, rise, 0});
-      game.advance(0.25f);
-      if (is_falling(body)) game.move(body, place);
-      const rubble_contact floor{as_floats(place), {{0, 1, 0}}, 0, RUBBLE_NONE};
-      rubble_touch(game.instance, body, &floor, 1);
-      game.drain();
+  void drop_debris(World& world) {
+    for (Piece* piece : world.pieces) {
+      for (const auto& [body, chunks] : std::map(piece->bodies)) {
+        const auto is_falling = [piece, id = body] {
+          return piece->bodies.contains(id) && !piece->frozen.contains(id);
+        };
+        if (!is_falling() || random_.below(4) > 0) continue;
+        const Vec3 place{random_.between(-9, 9), 0.5, random_.between(-9, 9)};
+        const double speed = random_.between(0, 8);
+        for (const double rise : {-speed, -speed, 0.0, 0.0})
+          if (is_falling()) piece->move(body, place, {0, rise, 0});
+        world.advance(0.25f);
+        if (is_falling()) piece->move(body, place);
+        rubble_contact floor = piece->floor_under(body);
+        floor.point = as_floats(place);
+        world.collide({floor});
+      }
     }
   }
 
   void broadcast(const Bytes& message) {
-    for (Game* game : peers)  // The sender too, as a relay might.
+    for (World* world : peers)  // The sender too, as a relay might.
       for (uint32_t copies = random_.uniform() < loss_ ? 0 : 1 + random_.below(2); copies > 0; --copies)
-        flying_.insert({now_ + random_.between(0, 15), {game, message}});
+        flying_.insert({now_ + random_.between(0, 15), {world, message}});
   }
 
+  Builder build_;
   Random random_;
   double loss_;
+  uint32_t owner_;
   int now_ = 0;
-  bool has_options_, refuses_ = false;
-  Bytes saved_;
-  std::list<Game> games_;
-  std::multimap<double, std::pair<Game*, Bytes>> flying_;
+  bool refuses_ = false;
+  std::map<uint32_t, Bytes> saved_;
+  std::list<World> worlds_;
+  std::multimap<double, std::pair<World*, Bytes>> flying_;
 };
 
-std::vector<Block> wall_with_a_group() {
-  std::vector<Block> blocks = wall_of(8, 6, RUBBLE_BULLET);
-  for (Block& block : blocks) {
-    block.part = block.y / 2;
-    if (block.x == 3 && block.y >= 3) block.group = 7;
+struct Sessions : testing::Test {
+  static std::vector<Block> wall_with_a_group() {
+    std::vector<Block> blocks = wall_of(8, 6, RUBBLE_BULLET);
+    for (Block& block : blocks) {
+      block.part = block.y / 2;
+      if (block.x == 3 && block.y >= 3) block.group = 7;
+    }
+    return blocks;
   }
-  return blocks;
-}
 
-void play(Session& session) {
-  for (int tick = 0; tick < 250; ++tick) {
-    if (tick < 50) session.act();
-    session.tick();
+  Builder wall_with(float sturdiness) const {
+    return [this, sturdiness](World& world) { world.create(wall, with_sturdiness(sturdiness).instance); };
   }
-  for (const Game* game : session.peers) expect_same_state(*game, *session.peers[0]);
-}
 
-TEST(Sessions, AgreeWithoutOptions) {
-  const Model model(wall_with_a_group());
+  Model wall{wall_with_a_group()};
+};
+
+TEST_F(Sessions, AgreeOnDamage) {
   size_t broken = 0, standing = 0;
-  for (int seed = 0; seed < 40; ++seed) {
+  for (int seed = 0; seed < 40 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
-    Session session(model, false, seed, seed % 2 ? 0.2 : 0.05);
-    play(session);
-    broken += session.peers[0]->broken().size();
-    standing += session.peers[0]->standing.size();
+    Session session(wall_with(kNoLoads), seed, seed % 2 ? 0.2 : 0.05, 0);
+    session.has_engines = false;
+    session.play(50, 250);
+    session.expect_agreement();
+    broken += session.owner().pieces[0]->broken().size();
+    standing += session.owner().status().standing;
   }
   EXPECT_GT(broken, 200);
   EXPECT_GT(standing, 200);
 }
 
-TEST(Sessions, AgreeOnCollapsesDiscardsAndWhereCoverLies) {
-  Model model(wall_with_a_group());
-  model.options.sturdiness = 0.1f;
+TEST_F(Sessions, AgreeOnCollapsesDiscardsAndWhereCoverLiesWithAnyPeerAsOwner) {
   size_t failed = 0, discarded = 0, cover = 0;
-  for (int seed = 0; seed < 40; ++seed) {
+  for (int seed = 0; seed < 40 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
-    Session session(model, true, seed, 0.2);
-    play(session);
-    const Game& host = *session.peers[0];
-    for (uint32_t index = 0; index < model.bundle.bonds.count; ++index) {
-      const auto [a, b] = row<rubble_bond>(model.bundle.bonds, index).chunks;
-      for (const Game* game : session.peers) EXPECT_EQ(game->bond(a, b).holds, host.bond(a, b).holds);
-      failed += !host.bond(a, b).holds && !host.chunk(a).broken && !host.chunk(b).broken;
+    Session session(wall_with(0.1f), seed, 0.2, seed % 4);
+    session.play(50, 250);
+    cover += session.expect_agreement();
+    const Piece& owners = *session.owner().pieces[0];
+    for (uint32_t index = 0; index < wall.bundle.bonds.count; ++index) {
+      const auto [a, b] = row<rubble_bond>(wall.bundle.bonds, index).chunks;
+      const bool holds = owners.bond(a, b).holds;
+      for (const World* world : session.peers) EXPECT_EQ(world->pieces[0]->bond(a, b).holds, holds);
+      failed += !holds && !owners.chunk(a).broken && !owners.chunk(b).broken;
     }
-    for (uint32_t chunk = 0; chunk < model.bundle.chunks.count; ++chunk)
-      discarded += host.chunk(chunk).body == RUBBLE_NONE;
-    for (const uint32_t body : host.frozen)
-      for (const Game* game : session.peers)
-        EXPECT_THAT(game->chunk(body).pose.position, IsAt(as_vec(host.chunk(body).pose.position))) << body;
-    cover += host.frozen.size();
+    for (uint32_t chunk = 0; chunk < wall.bundle.chunks.count; ++chunk)
+      discarded += owners.chunk(chunk).body == RUBBLE_NONE;
   }
   EXPECT_GT(failed, 100);
   EXPECT_GT(discarded, 50);
   EXPECT_GT(cover, 200);
+}
+
+TEST_F(Sessions, GoOnAndComeToRestAfterTheOwnerLeaves) {
+  for (int seed = 0; seed < 18 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Session session(wall_with(0.1f), seed, 0.2, 3);
+    session.play(40, 40 + 5 * (seed / 3));
+    session.hand_over(seed % 3);
+    session.play(0, 200);
+    session.expect_agreement();
+    for (const World* world : session.peers) EXPECT_TRUE(world->status().is_idle) << world->settings.peer;
+  }
+}
+
+TEST_F(Sessions, AgreeOnTheCollapseOfAKitHouseAndSoDoesALateJoiner) {
+  const Kit kit;
+  for (int seed = 0; seed < 12 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Session session([&](World& world) { kit.build_house(world); }, seed, 0.2, seed % 4);
+    session.play(15, 15, false);
+    for (uint32_t peer = 0; peer < 4; ++peer) {  // Each player takes out one wall of the ground floor.
+      session.peers[peer]->pieces[peer]->destroy_all();
+      session.play(0, 4);
+    }
+    session.play(0, 3 * seed);
+    World& joiner = session.join(4);
+    for (const Piece* piece : session.peers[0]->pieces)
+      for (const Bytes& packet : piece->packets(RUBBLE_MESSAGE_SNAPSHOT, 300)) joiner.receive(packet);
+    session.peers.push_back(&joiner);
+    session.play(0, 200);
+    EXPECT_GT(session.expect_agreement(), 20);
+    EXPECT_EQ(session.owner().status().standing, 0);
+  }
+}
+
+TEST_F(Sessions, AgreeOnAKitHouseThroughResetsLoadsAndRefusals) {
+  const Kit kit;
+  for (int seed = 0; seed < 8 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Session session([&](World& world) { kit.build_house(world, 0.3f); }, seed, 0.2, seed % 4);
+    session.play(120, 300);
+    session.expect_agreement();
+  }
 }
 
 }  // namespace

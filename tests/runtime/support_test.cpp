@@ -37,7 +37,7 @@ TEST(Support, EqualsAPlainFloodFill) {
     Random random(seed);
     const Model model(random_heap(random));
     const uint32_t count = model.bundle.chunks.count;
-    Game game(model.bundle);
+    Game game(model, with_sturdiness(kNoLoads));
     game.destroy(0);
     for (int round = 0; round < 12; ++round) {
       for (uint32_t hits = random.below(4); hits > 0; --hits) rubble_damage(game.instance, random.below(count), 1e6f);
@@ -58,7 +58,7 @@ TEST(Support, EqualsAPlainFloodFill) {
 TEST(Support, AnIslandHasTheCombinedMassProperties) {
   const std::vector<Block> blocks = {{0, 0}, {0, 1}, {0, 2}, {1, 2}, {2, 2}, {2, 2, 1}, {2, 3, 1}};
   const Model model(blocks);
-  Game game(model.bundle);
+  Game game(model);
   const rubble_body mass = only(game.destroy(0), RUBBLE_EVENT_FALL).at(0).mass;
   const Vec3 centre{7 / 6.0 + 0.5, 2.5, 2 / 6.0 + 0.5};
   EXPECT_EQ(mass.mass, 6 * kBlockMass);
@@ -81,7 +81,7 @@ TEST(Support, AnIslandHasTheCombinedMassProperties) {
 
 TEST(Support, AnIslandBreaksFurtherWhereItIsAndItsChunksKeepItsMotion) {
   const Model model(wall_of(1, 4));
-  Game game(model.bundle);
+  Game game(model);
   game.destroy(0);
   constexpr float kHalfRoot = 0.70710678f;  // A quarter turn about z lays the column along -x.
   const rubble_motion motion{{{{20, 5, 0}}, {{0, 0, kHalfRoot, kHalfRoot}}}, {{0, -3, 0}}, {{0, 0, 1}}};
@@ -99,7 +99,7 @@ TEST(Support, AnIslandBreaksFurtherWhereItIsAndItsChunksKeepItsMotion) {
 
 TEST(Support, APropIsOneBodyUntilItBreaks) {
   const Model model({{0, 0}, {1, 0}, {5, 0, 0, 1}}, true);
-  Game game(model.bundle);
+  Game game(model);
   EXPECT_EQ(game.bodies, (std::map<uint32_t, Chunks>{{0, {0, 1, 2}}}));
   game.move(0, {0.5, 0.5, 0.5});
   game.advance(1);
@@ -111,7 +111,7 @@ TEST(Support, APropIsOneBodyUntilItBreaks) {
 
 TEST(Support, ADoorIsLooseFromTheStartAndWhatFloatsWaitsForABreak) {
   const Model model({{0, 0}, {0, 1}, {9, 9}, {1, 0, 0, 1, RUBBLE_MOVABLE}, {1, 1, 0, 2, RUBBLE_MOVABLE}});
-  Game game(model.bundle);
+  Game game(model);
   EXPECT_EQ(game.standing, (Chunks{0, 1, 2}));
   EXPECT_EQ(game.bodies, (std::map<uint32_t, Chunks>{{3, {3, 4}}}));
   game.destroy(1);
@@ -121,12 +121,11 @@ TEST(Support, ADoorIsLooseFromTheStartAndWhatFloatsWaitsForABreak) {
 
 TEST(Support, AResetRespawnsTheObject) {
   const Model model(house_tables());
-  Game game(model.bundle);
-  const Game fresh(model.bundle);
-  game.collide(0, kCrackImpulse);
+  Game game(model);
+  const Game fresh(model);
+  game.strike(0, kCracker);
   game.explode({4, 1, 1}, 1e5f, 2);
-  rubble_reset(game.instance);
-  game.drain();
+  game.reset();
   EXPECT_EQ(game.standing, fresh.standing);
   EXPECT_EQ(game.bodies, fresh.bodies);
   EXPECT_THAT(game.cracked_parts, IsEmpty());

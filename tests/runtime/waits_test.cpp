@@ -9,17 +9,18 @@ namespace {
 using testing::IsEmpty;
 
 constexpr uint32_t kDoor = 14, kPane = 12;
+constexpr float kCrashSpeed = 40;
 
 struct Waits : testing::Test {
   Bytes throw_the_door() {
     sender.move(kDoor, {10, 1, 0});
-    sender.collide(kDoor, kBreakImpulse, RUBBLE_CAUSE_THROWN, 0);
+    sender.crash(kDoor, kCrashSpeed);
+    EXPECT_EQ(sender.broken(), (Chunks{14, 15}));
     return sender.damage();
   }
 
   Model model{house_tables()};
-  Game host{model.bundle, peer_settings(0)}, sender{model.bundle, peer_settings(1)},
-      receiver{model.bundle, peer_settings(2)};
+  Game host{model, peer_settings(0)}, sender{model, peer_settings(1)}, receiver{model, peer_settings(2)};
 };
 
 TEST_F(Waits, UntilTheBodyReachesThePlaceEvenBetweenSteps) {
@@ -57,8 +58,8 @@ TEST_F(Waits, UntilOtherDamageArrives) {
 }
 
 TEST_F(Waits, ForTheSendersDelayIfAnotherBodyStruck) {
-  sender.collide(kPane, kBreakImpulse);
-  sender.collide(0, kCrackImpulse);
+  sender.strike(kPane, kSmasher);
+  sender.strike(0, kCracker);
   receiver.receive(sender.damage(), 0.25f);
   EXPECT_THAT(receiver.advance(0.24f), IsEmpty());
   receiver.advance(0.02f);
@@ -67,7 +68,7 @@ TEST_F(Waits, ForTheSendersDelayIfAnotherBodyStruck) {
 }
 
 TEST_F(Waits, TheRestOfABatchIsNotOtherDamage) {
-  sender.collide(0, kBreakImpulse, RUBBLE_CAUSE_STRUCK, 0);
+  sender.strike(5, {1000, 20, 3});
   std::vector<Bytes> batch;
   for (Bytes message; !(message = sender.damage(RUBBLE_LEAST_CAPACITY)).empty();) batch.insert(batch.begin(), message);
   ASSERT_GT(batch.size(), 1);
@@ -78,9 +79,9 @@ TEST_F(Waits, TheRestOfABatchIsNotOtherDamage) {
 
 TEST_F(Waits, CorrectionsCutNoWaitShortInAnyOrder) {
   for (const uint32_t chunk : {kDoor, kPane}) {
-    Game thrower(model.bundle, peer_settings(1)), corrector(model.bundle, peer_settings(0));
+    Game thrower(model, peer_settings(1)), corrector(model, peer_settings(0));
     if (chunk == kDoor) thrower.move(kDoor, {10, 1, 0});
-    thrower.collide(chunk, kBreakImpulse, chunk == kDoor ? RUBBLE_CAUSE_THROWN : RUBBLE_CAUSE_STRUCK);
+    chunk == kDoor ? thrower.crash(chunk, kCrashSpeed) : thrower.strike(chunk, kSmasher);
     std::vector<Bytes> messages{thrower.damage()};
     corrector.receive(messages[0], 0.5f);
     messages.push_back(corrector.correction());
@@ -91,7 +92,7 @@ TEST_F(Waits, CorrectionsCutNoWaitShortInAnyOrder) {
     std::array order{0, 1, 2, 3};
     do {
       SCOPED_TRACE(testing::PrintToString(order));
-      Game late(model.bundle, peer_settings(2));
+      Game late(model, peer_settings(2));
       float left = 0;
       for (const int index : order) {
         late.receive(messages[index], 0.9f);
