@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
@@ -71,6 +72,7 @@ class Session {
     place(bundle, {{4, 3, 0}}, -1);
     place(house.bundle, {{-3.75F, 0, 0}}, 1);
     place(prop.bundle, {{0, 0, 2}}, 0.5F);
+    rubble_advance(world(), 0);
     scarcity_ = scarcity;
   }
   Session(const Session&) = delete;
@@ -99,11 +101,11 @@ class Session {
   /// Makes a call, and checks the world after it.
   template <class Call>
   rubble_result call(const Call& function) {
-    const Memory before = scarcity_ > 0 ? state() : Memory();
+    const auto before = scarcity_ > 0 ? chunks() : Chunks();
     const rubble_result result = function();
     const char* broken = rubble_check_world(world());
     require(broken == nullptr, broken);
-    if (result == RUBBLE_ERROR_OUT_OF_MEMORY) require(state() == before, "running out of memory changes nothing");
+    if (result == RUBBLE_ERROR_OUT_OF_MEMORY) require(chunks() == before, "running out of memory changes nothing");
     return result;
   }
 
@@ -124,6 +126,18 @@ class Session {
     rubble_instance* instance;
     const rubble_bundle* bundle;
   };
+
+  using Chunks = std::vector<std::pair<uint32_t, uint32_t>>;
+
+  /// Each one's body, and the bits of its health.
+  Chunks chunks() const {
+    Chunks all;
+    rubble_chunk_state state;
+    for (const Placed& piece : pieces_)
+      for (uint32_t chunk = 0; rubble_get_chunk(piece.instance, chunk, &state) == RUBBLE_OK; ++chunk)
+        all.emplace_back(state.body, std::bit_cast<uint32_t>(state.health));
+    return all;
+  }
 
   static void* allocate(void* user, size_t size) {
     Session& session = *static_cast<Session*>(user);

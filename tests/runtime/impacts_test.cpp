@@ -24,17 +24,24 @@ TEST(Impacts, HaveAThresholdToCrackAndOneToBreak) {
   EXPECT_THAT(game.broken(), IsEmpty());
   game.strike(2, kSmasher);
   EXPECT_EQ(game.broken(), Chunks{2});
-  for (int repeat = 0; repeat < 4; ++repeat) game.strike(0, kCracker);
+  for (int repeat = 0; repeat < 2; ++repeat) game.strike(0, kCracker);
   EXPECT_EQ(game.broken(), (Chunks{0, 2})) << "cracks add up";
 }
 
 TEST(Impacts, TakeHealthByEnergyAndNotByMomentum) {
   const Model model(wall_of(1, 1));
-  for (const Striker& striker : {Striker{400, 1.5}, {200, 3}, {100, 3}, {25, 6}}) {
+  for (const Striker& striker : {Striker{400, 1.5}, {200, 3}, {100, 3}, {60, 6}}) {
     Game game(model);
     game.strike(0, striker);
     EXPECT_NEAR(game.chunk(0).health, kBlockHealth - (energy_of(striker) - kAbsorbed), 1) << striker.mass;
   }
+}
+
+TEST(Impacts, OfSomethingLightTakeNoMoreThanItsImpulseCan) {
+  const Model model(wall_of(1, 1));
+  Game game(model);
+  game.strike(0, {1, kBreakImpulse / 2});
+  EXPECT_NEAR(game.chunk(0).health, kBlockHealth * 0.75, 1);
 }
 
 TEST(Impacts, ReachAsFarAsTheyCanPayNearestFirstAndNoFartherThanTheStrikerIsWide) {
@@ -81,6 +88,7 @@ TEST(Impacts, ParkingDoesNextToNothingAndSpeedDoesMore) {
 TEST(Impacts, WhatPassesThroughKeepsTheEnergyThatItDidNotSpend) {
   BundleTables tables = tables_of({{0, 0}, {.x = 2, .y = 0, .part = 1, .surface = kGlass}});
   tables.chunks[1].health = 50;
+  tables.chunks[1].body.mass = 0.1f;  // So that shoving it aside costs nothing.
   const Model model(tables);
   Game game(model);
   const auto outcome_of = [&](uint32_t chunk, const Striker& striker) {
@@ -90,6 +98,7 @@ TEST(Impacts, WhatPassesThroughKeepsTheEnergyThatItDidNotSpend) {
   constexpr Striker kRunner{80, 4, 0.3f};
   EXPECT_FALSE(outcome_of(0, kRunner).passes_through);
   EXPECT_FALSE(outcome_of(1, {5, 2.2f}).passes_through);
+  const float health = game.chunk(1).health;
   EXPECT_TRUE(outcome_of(1, {.mass = 80, .speed = 4, .is_remote = true}).passes_through)
       << "another peer's runner does not bounce here";
   EXPECT_THAT(game.broken(), IsEmpty());
@@ -98,7 +107,7 @@ TEST(Impacts, WhatPassesThroughKeepsTheEnergyThatItDidNotSpend) {
   EXPECT_TRUE(outcome.passes_through && outcome.is_other);
   const double speed = kRunner.speed - outcome.velocity_change.v[2];
   EXPECT_THAT(outcome.velocity_change, is_at(0, 0, kRunner.speed - speed));
-  EXPECT_THAT(energy_of(kRunner) - kRunner.mass * speed * speed / 2, testing::AllOf(testing::Ge(40), testing::Le(56)));
+  EXPECT_NEAR(energy_of(kRunner) - kRunner.mass * speed * speed / 2, health + 5, 1) << "a tenth is absorbed";
 }
 
 TEST(Impacts, ATankDrivesThroughWhatIsBuiltOfSeveralPieces) {
@@ -126,15 +135,16 @@ TEST(Impacts, NothingPassesThroughWhatCannotBreak) {
 TEST(Impacts, OneCollisionCountsOnceHoweverOftenItIsReported) {
   const Model model(wall_of(1, 1));
   Game game(model);
-  const rubble_contact contact = game.contact_with(0, kCracker);
+  constexpr Striker kCart{100, 3};
+  const rubble_contact contact = game.contact_with(0, kCart);
   for (int step = 0; step < 3; ++step) {
     game.world.collide({contact, contact});
     game.advance(kStep);
   }
-  EXPECT_NEAR(game.chunk(0).health, kBlockHealth - (energy_of(kCracker) - kAbsorbed), 1);
+  EXPECT_NEAR(game.chunk(0).health, kBlockHealth - (energy_of(kCart) - kAbsorbed), 1);
   game.advance(1);
   game.world.collide({contact});
-  EXPECT_NEAR(game.chunk(0).health, kBlockHealth - 2 * (energy_of(kCracker) - kAbsorbed), 1);
+  EXPECT_NEAR(game.chunk(0).health, kBlockHealth - 2 * (energy_of(kCart) - kAbsorbed), 1);
 }
 
 TEST(Impacts, AContactFindsItsChunkAndOneThatIsSlowOrOutOfDateDoesNothing) {
@@ -180,6 +190,7 @@ TEST(Impacts, AFallingSlabHarmsAnotherInstanceFromEitherSideAndOneChunkOnlySound
 TEST(Impacts, AThrownPropBreaksAPaneAndPassesThrough) {
   BundleTables glass = tables_of({{.x = 0, .y = 0, .surface = kGlass}});
   glass.chunks[0].health = 50;
+  glass.chunks[0].body.mass = 0.1f;
   const Model pane(glass), box(wall_of(1, 1), true);
   World world;
   Piece &window = world.place(pane), &thrown = world.place(box, {0, 0, 5});

@@ -172,7 +172,7 @@ TEST_F(Joins, TheUpperStoreyFallsWithTheGroundFloorAndDoesNotBurstWherePiecesOve
     const uint32_t count = rubble_list_overlaps(front.instance, 0, others.data(), others.size());
     return std::ranges::count(std::span(others).first(count), side.instance, &rubble_overlapped::instance);
   };
-  EXPECT_EQ(overlaps_side(), 1);
+  EXPECT_EQ(overlaps_side(), 2) << "a pair in each row of the corner";
   front.move(0, {2, 4, -5});
   world.advance();
   front.move(0, {2, 4, 0.5});
@@ -226,14 +226,14 @@ TEST_F(Joins, WhatAPieceAloneHeldFallsWhenItIsMovedOrRemoved) {
       rubble_settings sturdy = placed_at({0, 3, 0});
       sturdy.sturdiness = kNoLoads;
       const Piece& beam = level.create(kit.beam, sturdy);
-      const Piece& chimney = level.place(kit.post, {5, 0, 1});
+      const Piece& fence = level.place(kit.wall, {5, 0, 1});
       level.settle();
       removes ? level.remove(left) : void(left.place({50, 0, 0}));
       removes ? level.remove(right) : void(right.place({60, 0, 0}));
       level.settle();
       EXPECT_THAT(beam.standing, IsEmpty());
       EXPECT_THAT(beam.joins(), IsEmpty());
-      EXPECT_TRUE(chimney.is_whole()) << "it stands on its own";
+      EXPECT_TRUE(fence.is_whole()) << "it stands on its own";
     }
   }
 }

@@ -96,6 +96,16 @@ TEST(Loads, AnOverhangSnapsAtItsRootAndAShortOneHolds) {
   }
 }
 
+TEST(Loads, ASmallOverhangSnapsHoweverLargeTheRestIs) {
+  std::vector<Block> blocks = beam_of(10, true);
+  for (Block block : solid_of(6, 40, 3)) blocks.push_back({block.x, block.y, block.z + 2});
+  const Model model(blocks);
+  Game game(model);
+  game.destroy(12);
+  game.settle();
+  EXPECT_FALSE(game.standing.contains(11));
+}
+
 TEST(Loads, AStrongerSurfaceOrALargerBondBearsMore) {
   const auto strain_under_a_pull = [](uint32_t surface, float area) {
     BundleTables tables = tables_of({{.x = 0, .y = 0, .surface = surface}, {.x = 0, .y = 1, .surface = surface}});

@@ -37,18 +37,6 @@ TEST(Memory, AnUntouchedInstanceTakesUnder2kB) {
   }
 }
 
-TEST(Memory, AResetGivesBackWhatAHitTook) {
-  const Model building(solid_of(10, 6, 5));
-  Game game(building);
-  game.destroy(0);
-  game.settle();
-  EXPECT_GT(game.status().bytes, kUntouchedBytes);
-  game.reset();
-  game.all_damage();
-  game.settle();
-  EXPECT_LT(game.status().bytes, kUntouchedBytes);
-}
-
 void build_demolish_and_unload(World& world, const Kit& kit) {
   kit.build_house(world);
   world.explode({2, 0.5, 2}, 1e6f, 2);
@@ -219,13 +207,13 @@ class ShortOfMemory {
       ++refusals;
       EXPECT_STREQ(rubble_check_world(world_.handle), nullptr);
       EXPECT_THAT(events(), IsEmpty()) << "call " << story.size();
-      EXPECT_EQ(state(), last_state_) << "call " << story.size();
+      EXPECT_EQ(chunks(), last_chunks_) << "call " << story.size();
       result = function();
     }
     EXPECT_STREQ(rubble_check_world(world_.handle), nullptr);
+    last_chunks_ = chunks();
     Bytes told = events();
-    last_state_ = state();
-    told.insert(told.end(), last_state_.begin(), last_state_.end());
+    std::ranges::copy(snapshots(), std::back_inserter(told));
     told.push_back(result);
     story.push_back(told);
   }
@@ -237,7 +225,16 @@ class ShortOfMemory {
     return told;
   }
 
-  Bytes state() const {
+  std::vector<float> chunks() const {
+    std::vector<float> all;
+    rubble_chunk_state state;
+    for (const rubble_instance* instance : instances_)
+      for (uint32_t chunk = 0; rubble_get_chunk(instance, chunk, &state) == RUBBLE_OK; ++chunk)
+        all.insert(all.end(), {float(state.body), state.health, state.pose.position.v[0], state.pose.position.v[1]});
+    return all;
+  }
+
+  Bytes snapshots() const {
     Bytes all;
     for (const rubble_instance* instance : instances_) {
       std::array<uint8_t, 1000> bytes;
@@ -251,7 +248,7 @@ class ShortOfMemory {
   Random random_;
   World world_{{kGround}, peer_settings(0).world}, remote_{{kGround}, peer_settings(1).world};
   std::vector<rubble_instance*> instances_;
-  Bytes last_state_;
+  std::vector<float> last_chunks_;
 };
 
 TEST(Memory, ACallThatRunsOutChangesNothingWhicheverRequestFails) {

@@ -55,7 +55,7 @@ TEST_F(Rest, DebrisThatHasNotLandedDoesNotFreeze) {
   EXPECT_THAT(touch({contact_at({0.5, 0.5, 0}, {-1, 0, 0}, true), contact_at({0, 1, 0}, {0, -1, 0}, true)}), IsEmpty())
       << "against a wall and a ceiling";
   for (const Vec3& velocity : {Vec3{3, 0, 0}, Vec3{0, 1, 0}}) {
-    game.move(1, {0, 0.5, 0}, velocity);
+    game.move(1, Vec3{0, 0.5, 0} + velocity * 0.1, velocity);
     EXPECT_THAT(game.land(1), IsEmpty()) << "sliding or rising";
   }
 }

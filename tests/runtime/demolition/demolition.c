@@ -187,7 +187,7 @@ static void look_at_joins(const rubble_instance* instance, uint32_t chunk) {
            (int)joins[i].other_chunk, joins[i].holds != 0,
            (unsigned)(hash(&joins[i].centre, sizeof joins[i].centre) + hash(&joins[i].area, sizeof joins[i].area)));
   const uint32_t overlaps = rubble_list_overlaps(instance, chunk, overlapped, 4);
-  for (uint32_t i = 0; i < overlaps; ++i)
+  for (uint32_t i = 0; i < overlaps && i < 4; ++i)
     printf("overlap %d %d\n", piece_of(&host, overlapped[i].instance), (int)overlapped[i].body);
   say("ignores", rubble_ignores_contact(instance, chunk, host.pieces[LOWER], 1) != 0);
 }
