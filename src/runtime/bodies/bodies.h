@@ -40,6 +40,8 @@ typedef struct support {
   uint64_t number;
 } support;
 
+static inline int is_same_thing(support a, support b) { return a.instance == b.instance && a.number == b.number; }
+
 typedef struct body_state {
   rubble_motion motion;
   vec3 centre; /* local */

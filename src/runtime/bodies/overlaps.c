@@ -2,6 +2,8 @@
  * Decides which contacts between chunks the engine should drop. */
 #include "../world/instance.h"
 
+#define LEAST_BEARING_COSINE 0.65f /* about 50 degrees from the vertical */
+
 static const uint32_t* overlap_row(const rubble_instance* in, uint32_t pair) {
   return RUBBLE_ROW(rubble_overlap, in->bundle->overlaps, pair)->chunks;
 }
@@ -21,6 +23,14 @@ static int overlaps_within(const rubble_instance* in, uint32_t chunk, uint32_t o
 
 static int is_unparted(const junction* pair, const join* row) {
   return row->overlaps && !pair->parted[row - pair->pattern->joins];
+}
+
+/* A wall that was sunk in a floor must not drop through it. */
+static int is_ignored(const junction* pair, const join* row) {
+  if (!is_unparted(pair, row)) return 0;
+  const float rise = dot(world_direction(&pair->ends[0]->bodies.standing, row->normal), pair->ends[0]->world->up);
+  const int lower = rise < 0;
+  return fabsf(rise) < LEAST_BEARING_COSINE || !stands(pair->ends[lower], row->chunks[lower]);
 }
 
 /* RUBBLE_NONE names every chunk of an intact part. */
@@ -58,7 +68,7 @@ int rubble_ignores_contact(const rubble_instance* in, uint32_t chunk, const rubb
   if (!pair) return overlaps_within(in, chunk, other_chunk);
   const int side = side_of(pair, in);
   FOR_JOINS (row, pair) {
-    if (is_unparted(pair, row) && names(in, chunk, row->chunks[side]) && names(other, other_chunk, row->chunks[!side]))
+    if (is_ignored(pair, row) && names(in, chunk, row->chunks[side]) && names(other, other_chunk, row->chunks[!side]))
       return 1;
   }
   return 0;
@@ -89,7 +99,7 @@ uint32_t rubble_list_overlaps(const rubble_instance* in, uint32_t body, rubble_o
   FOR_JUNCTIONS (pair, in)
     FOR_JOINS (row, pair) {
       const int side = side_of(pair, in);
-      if (is_unparted(pair, row)) list_overlap(&list, row->chunks[side], partner(pair, in), row->chunks[!side]);
+      if (is_ignored(pair, row)) list_overlap(&list, row->chunks[side], partner(pair, in), row->chunks[!side]);
     }
   return list.count;
 }

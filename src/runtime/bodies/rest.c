@@ -91,7 +91,7 @@ static int is_slow(const rubble_instance* in, const body_state* body) {
 /* Supports past the limit are forgotten. The body cannot be left floating, since it wakes when any known one goes. */
 static void add_support(const rubble_instance* in, body_state* body, support on) {
   for (uint32_t i = 0; i < body->support_count; ++i)
-    if (body->supports[i].instance == on.instance && body->supports[i].number == on.number) return;
+    if (is_same_thing(body->supports[i], on)) return;
   if (body->support_count == MOST_SUPPORTS) return;
   body->supports[body->support_count++] = on;
   if (on.instance && on.instance != in) on.instance->bodies.has_guests = 1;

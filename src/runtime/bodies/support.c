@@ -93,7 +93,7 @@ void rbl_break(rubble_instance* in) {
       break_group_of(in, chunk);
     break_off(in, chunk);
   }
-  for (uint32_t i = 0; i < breaking->count; ++i) rbl_plan_escape(in, breaking->items[i]);
+  rbl_plan_escapes(in);
   const int broke_standing = list_bodies_to_split(in, breaking);
   if (list_bodies_to_split(in, &in->ledger.loosened) || broke_standing) {
     rbl_regroup(in, 1);

@@ -118,7 +118,8 @@ static void blow_body(rubble_instance* in, vec3 centre, uint32_t id) {
 
 static void take_blast(rubble_instance* in, vec3 centre) {
   uint32_t loudest = RUBBLE_NONE;
-  for (uint32_t chunk = 0; chunk < chunk_count(in); ++chunk) {
+  for (uint32_t place = 0; place < chunk_count(in); ++place) {
+    const uint32_t chunk = in->shared->tree.leaves[place].chunk;
     if (in->forces[chunk] > 0 && is_shielded(in, centre, chunk)) in->forces[chunk] = 0;
     const float force = in->forces[chunk];
     if (!(force > 0)) continue;

@@ -18,7 +18,7 @@ typedef struct chunk_damage {
 
 /* An engine takes a few steps to turn a body round, and that is still one collision. */
 typedef struct recent_blow {
-  support striker;
+  support striker, target;
   vec3 direction;
   double until;
   uint32_t call;
@@ -42,8 +42,8 @@ vec3 rbl_random_direction(const rubble_instance* in, uint32_t chunk);
 /* exits.c */
 /* A local unit vector, for a break that has no direction of its own. */
 vec3 rbl_way_out(rubble_instance* in, uint32_t chunk);
-/* For a chunk that is about to break off. */
-void rbl_plan_escape(rubble_instance* in, uint32_t chunk);
+/* For the chunks that are about to break off. */
+void rbl_plan_escapes(rubble_instance* in);
 
 /* impacts.c. The contact's chunks have been looked up, and are present. */
 /* Gets the memory that rbl_strike needs. Returns 0 if there is none. */

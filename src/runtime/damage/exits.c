@@ -14,6 +14,8 @@
 #define SPEED_SPREAD 0.3f /* the fastest chunks leave by this share sooner than they must */
 #define TUMBLE_SHARE 0.4f /* of its speed: that of a leaving chunk's rim about its centre */
 
+#define STEEPEST_SINKING 0.1f /* the sine of a loose chunk's way down */
+
 typedef struct way {
   vec3 direction;
   float distance, cost;
@@ -91,9 +93,11 @@ static vec3 open_side(const rubble_instance* in, uint32_t chunk) {
   return unit(sum, vec(0, 0, 1));
 }
 
-/* `hit` is a unit vector, or zero. The distance is INFINITY if there is no way. */
+/* `hit` is a unit vector, or zero. The distance is INFINITY if there is no way.
+ */
 static way best_way(rubble_instance* in, uint32_t chunk, vec3 hit) {
-  const vec3 up = local_direction(carrier(in, chunk), in->world->up), open = open_side(in, chunk);
+  const vec3 up = local_direction(carrier(in, chunk), in->world->up);
+  const vec3 open = open_side(in, chunk);
   const vec3 lean = scale(sub(hit, scale(up, least(dot(hit, up), 0))), FAN_SHARE);
   const float d = 0.7071f, longest = LONGEST_WAY * 2 * length(chunk_box(in, chunk).half);
   const vec3 candidates[] = {hit,          open,          vec(0, 0, 1),  vec(0, 0, -1),  vec(1, 0, 0),  vec(-1, 0, 0),
@@ -101,6 +105,8 @@ static way best_way(rubble_instance* in, uint32_t chunk, vec3 hit) {
   way best = {open, INFINITY, INFINITY};
   for (size_t i = 0; i < sizeof candidates / sizeof *candidates; ++i) {
     const vec3 direction = i == 0 ? unit(hit, open) : unit(add(candidates[i], lean), open);
+    /* What is loose may be lying on a floor, which the chunk would pass through. */
+    if (!stands(in, chunk) && dot(direction, up) < -STEEPEST_SINKING) continue;
     const float rise = most(dot(direction, up), 0), price = 2 - dot(direction, hit) + UPWARD_COST * rise * rise;
     const float distance = distance_to_open(in, chunk, direction, least(best.cost / price, longest));
     if (distance * price < best.cost) best = LITERAL(way){direction, distance, distance * price};
@@ -110,10 +116,37 @@ static way best_way(rubble_instance* in, uint32_t chunk, vec3 hit) {
 
 vec3 rbl_way_out(rubble_instance* in, uint32_t chunk) { return best_way(in, chunk, vec(0, 0, 0)).direction; }
 
-void rbl_plan_escape(rubble_instance* in, uint32_t chunk) {
+/* For a chunk in the heart of a crater, a neighbour whose way was searched for, which `scratch` marks. Or RUBBLE_NONE.
+ */
+static uint32_t guide_of(const rubble_instance* in, uint32_t chunk) {
+  uint32_t guide = RUBBLE_NONE;
+  const rubble_span bonds = chunk_row(in->bundle, chunk)->bonds;
+  for (uint32_t k = bonds.first; k < bonds.first + bonds.count; ++k) {
+    const uint32_t other = in->shared->neighbours[k];
+    if (!in->ledger.breaking.contains[other] || body_of(in, other) != body_of(in, chunk)) return RUBBLE_NONE;
+    if (in->scratch[other]) guide = other;
+  }
+  return guide;
+}
+
+/* Most chunks of a wide blast have nothing round them that stays, and follow a neighbour to where that one is clear. */
+static way find_way(rubble_instance* in, uint32_t chunk, vec3 hit) {
+  const uint32_t guide = guide_of(in, chunk);
+  in->scratch[chunk] = guide == RUBBLE_NONE;
+  if (guide == RUBBLE_NONE) return best_way(in, chunk, hit);
+  const chunk_hit* led = &in->ledger.hits[guide];
+  const box own = chunk_box(in, chunk), theirs = chunk_box(in, guide);
+  const vec3 direction = unit(led->escape_velocity, hit);
+  const float size = dot(own.half, absolute(direction));
+  const float behind = dot(sub(theirs.centre, own.centre), direction) + size - dot(theirs.half, absolute(direction));
+  const float distance = most(length(led->escape_velocity) * led->escape_seconds + behind, 2 * size);
+  return LITERAL(way){direction, led->escape_seconds > 0 ? distance : INFINITY, 0};
+}
+
+static void plan_escape(rubble_instance* in, uint32_t chunk) {
   chunk_hit* hit = &in->ledger.hits[chunk];
   if (!(length(hit->kick) > 0)) return;
-  const way found = best_way(in, chunk, unit(rbl_turned(in, chunk, hit->kick), hit->kick));
+  const way found = find_way(in, chunk, unit(rbl_turned(in, chunk, hit->kick), hit->kick));
   const float size = cube_root(chunk_volume(in, chunk));
   const float distance = found.distance;
   const float needed = distance / sqrtf(8 * ARC_SHARE * size / STANDARD_GRAVITY);
@@ -124,4 +157,10 @@ void rbl_plan_escape(rubble_instance* in, uint32_t chunk) {
   hit->escape_seconds = distance / speed;
   hit->escape_velocity = scale(found.direction, speed);
   hit->escape_spin = scale(chance, TUMBLE_SHARE * least(speed, in->world->settings.least_break_speed) * 2 / size);
+}
+
+void rbl_plan_escapes(rubble_instance* in) {
+  const index_set* breaking = &in->ledger.breaking;
+  for (uint32_t i = 0; i < breaking->count; ++i) in->scratch[breaking->items[i]] = 0;
+  for (uint32_t i = 0; i < breaking->count; ++i) plan_escape(in, breaking->items[i]);
 }

@@ -8,6 +8,7 @@
 #define ELASTIC_SHARE 0.1f /* of the health of the chunks that a blow meets: what they take unharmed */
 #define SLAB_SHARE 0.3f    /* of a falling island's energy: what goes into the thing that it hits. It breaks up too */
 #define SHOVED_SHARE 0.5f  /* of the mass that breaks off: what a striker must set moving. The rest falls aside */
+#define FRAGILE_SHARE 0.1f /* of a fragile chunk: what a striker pays for and shoves. Cracks run through the rest */
 #define SHARD_SPEED 1.2f   /* of the speed that a striker keeps: its shards fly ahead of it */
 #define BITE_METRES 0.1f   /* how deep one blow reaches, besides what the striker covers in a step */
 #define GRAZE_METRES 0.02f /* a chunk that is no further than this inside the striker's path is beside it */
@@ -167,13 +168,21 @@ static int is_struck(const strike* s, const rubble_instance* in, uint32_t chunk)
   return in == s->struck.instance && chunk == s->struck.chunk;
 }
 
+static float paid_share(const strike* s, const rubble_instance* in, uint32_t chunk) {
+  return s->reach == 0 && surface_of(in->bundle, chunk)->flags & RUBBLE_SURFACE_FRAGILE ? FRAGILE_SHARE : 1;
+}
+
+static float price_of(const strike* s, const rubble_instance* in, uint32_t chunk) {
+  return paid_share(s, in, chunk) * full_health(in, chunk);
+}
+
 /* Ranks the chunks that the blow may break, and returns the joules that they take unharmed. */
 static float rank_victims(const strike* s) {
   rubble_instance* struck = s->struck.instance;
   ranking* victims = &s->world->ranked;
   victims->count = 0;
   rbl_rank(victims, struck, s->struck.chunk, -1);
-  float met = full_health(struck, s->struck.chunk);
+  float met = price_of(s, struck, s->struck.chunk);
   for (uint32_t chunk = 0; s->reach > 0 && chunk < chunk_count(struck); ++chunk)
     if (chunk != s->struck.chunk && body_of(struck, chunk) == body_of(struck, s->struck.chunk) &&
         can_break(struck, chunk) && distance_to(s, struck, chunk) <= s->reach)
@@ -189,7 +198,7 @@ static float rank_victims(const strike* s) {
       if (!stands(in, chunk) || is_struck(s, in, chunk) || !is_in_path(s, in, chunk)) continue;
       rbl_rank(victims, in, chunk, distance_to(s, in, chunk));
       /* A stone frame does not protect the pane that was hit. */
-      if (surface_of(in->bundle, chunk)->toughness <= toughness) met += full_health(in, chunk);
+      if (surface_of(in->bundle, chunk)->toughness <= toughness) met += price_of(s, in, chunk);
     }
   }
   rbl_clear_roster(s->world, ROSTER_FOUND);
@@ -211,22 +220,28 @@ static bill spend(const strike* s, float joules) {
   while (victims->count > 0) {
     const ranked_chunk victim = rbl_take_nearest(victims);
     const rubble_instance* in = victim.instance;
-    const float health = full_health(in, victim.chunk), left = health_left(in, victim.chunk);
+    const float health = price_of(s, in, victim.chunk), left = health_left(in, victim.chunk);
     const float hardness = squared(share_of(s->mass * s->speed, break_impulse(in, victim.chunk)));
     const int is_spared = !can_break(in, victim.chunk) || (hardness < 1 && !is_struck(s, in, victim.chunk));
     const float share = is_spared ? 0 : least(least(share_of(most(paid.joules, 0), health), hardness), left);
     victims->rows[victims->count].key = share > 0 && share >= left ? 1 : share;
     paid.joules -= share * health;
     paid.is_blocked |= share < left;
-    if (share >= left) paid.broken_mass += chunk_mass(in, victim.chunk);
+    if (share >= left) paid.broken_mass += paid_share(s, in, victim.chunk) * chunk_mass(in, victim.chunk);
   }
   return paid;
+}
+
+/* All that does not move is one thing, since a blow meets several pieces of a wall at once. */
+static support target_of(const strike* s) {
+  const party* struck = &s->struck;
+  return struck->instance && !stands(struck->instance, struck->chunk) ? struck->name : LITERAL(support){NULL, 0};
 }
 
 static int is_repeat(const strike* s) {
   const blow_memory* blows = &s->world->blows;
   for (const recent_blow* blow = blows->recent; blow < blows->recent + MOST_RECENT_BLOWS; ++blow)
-    if (blow->striker.instance == s->striker.name.instance && blow->striker.number == s->striker.name.number &&
+    if (is_same_thing(blow->striker, s->striker.name) && is_same_thing(blow->target, target_of(s)) &&
         dot(blow->direction, s->direction) > 0.5f && (blow->call == blows->call || s->world->time < blow->until))
       return 1;
   return 0;
@@ -234,8 +249,8 @@ static int is_repeat(const strike* s) {
 
 static void remember(const strike* s, int passed) {
   blow_memory* blows = &s->world->blows;
-  blows->recent[blows->count++ % MOST_RECENT_BLOWS] =
-      LITERAL(recent_blow){s->striker.name, s->direction, s->world->time + (passed ? 0 : BLOW_SECONDS), blows->call};
+  blows->recent[blows->count++ % MOST_RECENT_BLOWS] = LITERAL(recent_blow){
+      s->striker.name, target_of(s), s->direction, s->world->time + (passed ? 0 : BLOW_SECONDS), blows->call};
 }
 
 static float loudness_of(const strike* s, const party* side) {
@@ -264,7 +279,7 @@ static float harm(const strike* s) {
   float speed = passes ? SHARD_SPEED * kept : s->mass * s->speed / (s->mass + paid.broken_mass);
   /* The engine has usually stopped a thrown prop. Only what it has not is left for the chunks. */
   if (s->wait == WAIT_ARRIVAL)
-    speed = least(-dot(carrier(struck, s->struck.chunk)->motion.velocity, s->direction), speed);
+    speed = least(-dot(carrier(struck, s->struck.chunk)->motion.velocity, s->direction), s->speed);
   const int is_first_crack = !(struck->ledger.parts[chunk_row(struck->bundle, s->struck.chunk)->part] & PART_CRACKED);
   make_sound(s, &s->struck, is_first_crack || paid.broken_mass > 0);
   if (s->world->ranked.rows[count - 1].key < 1) struck->ledger.chunks[s->struck.chunk] |= CHUNK_CRACKED;
@@ -293,7 +308,7 @@ static float knock_loose(const strike* s) {
 }
 
 static int rouse_victims(const strike* s) {
-  if (!may_harm(s) || !(s->joules > ELASTIC_SHARE * full_health(s->struck.instance, s->struck.chunk))) return 1;
+  if (!may_harm(s) || !(s->joules > ELASTIC_SHARE * price_of(s, s->struck.instance, s->struck.chunk))) return 1;
   int is_ready = 1;
   find_instances_in_path(s);
   FOR_ROSTER (in, s->world, ROSTER_FOUND) {

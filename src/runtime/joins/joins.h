@@ -93,6 +93,8 @@ void rbl_unshare_pattern(rubble_world* world, join_pattern* pattern);
 
 /* junctions.c */
 junction* rbl_find_junction(const rubble_instance* in, const rubble_instance* other);
+/* For ends that have just been placed: chunks overlap again, but for those that are elsewhere by now. */
+void rbl_restore_overlaps(junction* pair);
 int rbl_join_holds(const junction* pair, const join* row);
 /* Returns 0 if there is no memory. */
 int rbl_add_junctions(rubble_instance* in);

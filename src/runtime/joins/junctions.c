@@ -16,6 +16,12 @@ int rbl_join_holds(const junction* pair, const join* row) {
   return 1;
 }
 
+void rbl_restore_overlaps(junction* pair) {
+  FOR_JOINS (row, pair)
+    pair->parted[row - pair->pattern->joins] =
+        !stands(pair->ends[0], row->chunks[0]) || !stands(pair->ends[1], row->chunks[1]);
+}
+
 static int add_junction(rubble_instance* first, rubble_instance* second) {
   rubble_world* world = first->world;
   join_pattern* pattern = rbl_share_pattern(first, second);
@@ -28,6 +34,7 @@ static int add_junction(rubble_instance* first, rubble_instance* second) {
   }
   *pair = LITERAL(junction){
       {first, second}, {first->footing.junctions, second->footing.junctions}, pattern, (uint8_t*)(pair + 1)};
+  rbl_restore_overlaps(pair);
   for (int end = 0; end < 2; ++end) {
     pair->ends[end]->footing.junctions = pair;
     FOR_JOINS (row, pair) rbl_add_hold(pair->ends[end], row->chunks[end], HOLD_JOIN);

@@ -38,20 +38,27 @@ rubble_pose rbl_member_pose(const assembly* whole, const rubble_instance* in) {
   return pose;
 }
 
+/* In the order of their lower nodes, so that the solver runs through memory. */
 static void add_bonds(assembly* whole, rubble_instance* in) {
   const rubble_pose pose = rbl_member_pose(whole, in);
-  for (uint32_t bond = 0; bond < in->bundle->bonds.count; ++bond) {
-    const rubble_bond* row = bond_row(in->bundle, bond);
-    const vec3 face = bond_face(in, row);
-    whole->bearings[whole->bearing_count++] = LITERAL(bearing){{in, in},
-                                                               {row->chunks[0], row->chunks[1]},
-                                                               bond,
-                                                               outer_point(pose, scaled(in, vec_of(row->centre))),
-                                                               rotate(pose.rotation, unit(face, face)),
-                                                               rbl_bearing_area(in, length(face)),
-                                                               {0, 0},
-                                                               0,
-                                                               0};
+  const box_tree* tree = &in->shared->tree;
+  for (uint32_t place = 0; place < chunk_count(in); ++place) {
+    const rubble_span bonds = chunk_row(in->bundle, tree->leaves[place].chunk)->bonds;
+    for (uint32_t k = bonds.first; k < bonds.first + bonds.count; ++k) {
+      if (tree->places[in->shared->neighbours[k]] < place) continue;
+      const uint32_t bond = listed_bond(in->bundle, k);
+      const rubble_bond* row = bond_row(in->bundle, bond);
+      const vec3 face = bond_face(in, row);
+      whole->bearings[whole->bearing_count++] = LITERAL(bearing){{in, in},
+                                                                 {row->chunks[0], row->chunks[1]},
+                                                                 bond,
+                                                                 outer_point(pose, scaled(in, vec_of(row->centre))),
+                                                                 rotate(pose.rotation, unit(face, face)),
+                                                                 rbl_bearing_area(in, length(face)),
+                                                                 {0, 0},
+                                                                 0,
+                                                                 0};
+    }
   }
 }
 

@@ -12,8 +12,8 @@
 /* A step's work is counted in bearings times iterations. It grows with the largest member, so that a finely broken
  * model settles in few steps, and hardly with their number, so that a large level takes more steps and not longer ones.
  */
-#define WORK_IN_A_STEP 16000u
-#define LARGEST_MEMBER_ITERATIONS 7u
+#define WORK_IN_A_STEP 14000u
+#define LARGEST_MEMBER_ITERATIONS 9u
 #define ROUND_ITERATIONS 3u /* what beginning a round costs */
 
 /* Each stage's tolerance, as rbl_is_solved takes it. A rough answer is enough to fail a bond that is well past its
@@ -60,6 +60,10 @@ int rbl_prepare_loads(rubble_world* world) {
 
 /* A round */
 
+static uint32_t node_of(const rubble_instance* in, uint32_t chunk) {
+  return in->loads.first_node + in->shared->tree.places[chunk];
+}
+
 static int bears_now(const bearing* b) {
   for (int end = 0; end < 2; ++end) {
     const rubble_instance* in = b->instances[end];
@@ -78,7 +82,7 @@ static void add_springs(assembly* whole) {
       const rubble_instance* in = b->instances[end];
       const int is_fixed =
           !bears || in->loads.assembly != whole || (as_placed ? was_anchor : is_anchor)(in, b->chunks[end]);
-      b->nodes[end] = is_fixed ? RUBBLE_NONE : in->loads.first_node + b->chunks[end];
+      b->nodes[end] = is_fixed ? RUBBLE_NONE : node_of(in, b->chunks[end]);
     }
     rbl_add_spring(&whole->solver, b->nodes, b->at, b->area);
   }
@@ -93,7 +97,7 @@ static void add_loads(assembly* whole, rubble_instance* in) {
     const vec3 weight = scale(whole->down, STANDARD_GRAVITY * chunk_mass(in, chunk));
     const wrench load = {add(weight, rotate(pose.rotation, scale(applied.force, by))),
                          rotate(pose.rotation, scale(applied.moment, by))};
-    rbl_add_load(&whole->solver, in->loads.first_node + chunk, outer_point(pose, chunk_centre(in, chunk)), load);
+    rbl_add_load(&whole->solver, node_of(in, chunk), outer_point(pose, chunk_centre(in, chunk)), load);
     if (!in->loads.has_materials) in->loads.material[chunk] = rbl_material_strength(in, chunk);
   }
   in->loads.has_materials = 1;

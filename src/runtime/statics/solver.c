@@ -32,8 +32,9 @@ static double work_of(const spatial* a, const spatial* b, uint32_t count) {
 }
 
 /* Adds the load that it takes to move one end of a spring. */
-static inline void add_pull(spatial* sum, const stiffness* k, const spatial* move) {
-  const double *c = k->centre, *t = k->turning, a = move->angular[0], b = move->angular[1], g = move->angular[2];
+static inline void add_pull(spatial* sum, const spring* k, const spatial* move) {
+  const float *c = k->centre, *t = k->turning;
+  const double a = move->angular[0], b = move->angular[1], g = move->angular[2];
   const double x = k->total * (move->linear[0] + (b * c[2] - g * c[1]));
   const double y = k->total * (move->linear[1] + (g * c[0] - a * c[2]));
   const double z = k->total * (move->linear[2] + (a * c[1] - b * c[0]));
@@ -61,11 +62,11 @@ static void multiply(const solver* s, const solver_level* level, const spatial* 
   memset(products, 0, sizeof *products * level->count);
   for (uint32_t i = 0; i < level->count; ++i) {
     spatial own = products[i];
-    if (level->nodes[i].fixed.total > 0) add_pull(&own, &level->nodes[i].fixed, &moves[i]);
-    FOR_EDGES (e, s, level, i) {
+    if (level->nodes[i].is_fixed) add_pull(&own, &s->edges[level->nodes[i].end_edge].between, &moves[i]);
+    FOR_EDGES (e, level, i) {
       spatial gap = moves[i], pull = no_spatial;
       add_scaled(&gap, -1, &moves[s->edges[e].higher]);
-      add_pull(&pull, &s->edges[e].spring, &gap);
+      add_pull(&pull, &s->edges[e].between, &gap);
       add_scaled(&own, 1, &pull);
       add_scaled(&products[s->edges[e].higher], -1, &pull);
     }
@@ -75,9 +76,9 @@ static void multiply(const solver* s, const solver_level* level, const spatial* 
 
 /* Brings a node to balance with its load and the moves of the higher nodes, and passes its pull on to those. */
 static inline void relax(const solver* s, const solver_level* level, uint32_t i, spatial load, spatial* moves) {
-  FOR_EDGES (e, s, level, i) add_pull(&load, &s->edges[e].spring, &moves[s->edges[e].higher]);
+  FOR_EDGES (e, level, i) add_pull(&load, &s->edges[e].between, &moves[s->edges[e].higher]);
   const spatial move = moves[i] = yield(&level->nodes[i].compliance, &load);
-  FOR_EDGES (e, s, level, i) add_pull(&level->pulls[s->edges[e].higher], &s->edges[e].spring, &move);
+  FOR_EDGES (e, level, i) add_pull(&level->pulls[s->edges[e].higher], &s->edges[e].between, &move);
 }
 
 static void solve_roughly(const solver* s, uint32_t index);
@@ -108,7 +109,7 @@ static void solve_roughly(const solver* s, uint32_t index) {
   const uint32_t n = level->count;
   cycle(s, index, level->moves);
   /* Two visits to a level that is not much smaller would make the cost grow with the number of levels. */
-  if (level->edge_count == 0 || 5ull * level->edge_count > 2ull * fine->edge_count) return;
+  if (level->count == 1 || 5ull * level->edge_count > 2ull * fine->edge_count) return;
   multiply(s, level, level->moves, level->products);
   const double curvature = work_of(level->moves, level->products, n);
   if (!(curvature > 0)) return;
@@ -176,8 +177,6 @@ void rbl_iterate(solver* s) {
   }
   correct(s);
 }
-
-static float as_float(double value) { return (float)(value > -LARGEST_INPUT && value < LARGEST_INPUT ? value : 0); }
 
 wrench rbl_spring_load(const solver* s, const uint32_t ends[2], vec3 at, float area) {
   spatial gap = ends[1] == RUBBLE_NONE ? no_spatial : s->shifts[ends[1]];

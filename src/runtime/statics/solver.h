@@ -20,18 +20,30 @@ typedef struct stiffness {
   double turning[6]; /* xx, yy, zz, yz, zx, xy */
 } stiffness;
 
-/* On the list of its lower node. */
+/* The same, as the iterations read it. They are bound by memory, and any rounding is only a slightly different spring.
+ */
+typedef struct spring {
+  float total, centre[3], turning[6];
+} spring;
+
+/* Kept by its lower node. */
 typedef struct edge {
-  stiffness spring;
-  uint32_t higher, next;
+  spring between;
+  uint32_t higher;
 } edge;
 
 typedef struct node {
-  stiffness fixed;      /* to what does not move */
   stiffness compliance; /* the inverse of all its springs together */
-  uint32_t first_edge;
-  uint32_t parent; /* in the next level, or RUBBLE_NONE */
+  uint32_t first_edge, end_edge;
+  uint32_t is_fixed; /* the edge at end_edge leads to what does not move */
+  uint32_t parent;   /* in the next level, or RUBBLE_NONE */
 } node;
+
+/* An edge of the level being made, on a list. Springs between the same nodes are summed in it. */
+typedef struct draft {
+  stiffness sum;
+  uint32_t higher, next;
+} draft;
 
 typedef struct solver_level {
   node* nodes;
@@ -46,14 +58,16 @@ typedef struct solver {
   uint32_t level_count, node_capacity;
   edge* edges;
   uint32_t edge_count, edge_capacity;
+  draft* drafts;
+  uint32_t draft_count;
+  uint32_t* first_drafts;    /* by node */
   uint32_t *sets, *partners; /* working space by node */
   double* strongest;
   double error, unit_error, energy, curvature;
   uint32_t iterations;
 } solver;
 
-#define FOR_EDGES(e, s, level, i) \
-  for (uint32_t e = (level)->nodes[i].first_edge; (e) != RUBBLE_NONE; (e) = (s)->edges[e].next)
+#define FOR_EDGES(e, level, i) for (uint32_t e = (level)->nodes[i].first_edge; (e) < (level)->nodes[i].end_edge; ++(e))
 
 /* solver_levels.c */
 void rbl_lay_out_solver(solver* s, layout* block, uint32_t nodes, uint32_t springs);
@@ -72,6 +86,8 @@ void rbl_iterate(solver* s);
 /* What a spring's second end puts on its first, with the moment about the spring. */
 wrench rbl_spring_load(const solver* s, const uint32_t ends[2], vec3 at, float area);
 void rbl_add_load(solver* s, uint32_t index, vec3 at, wrench load);
+
+static inline float as_float(double value) { return (float)(value > -1e30 && value < 1e30 ? value : 0); }
 
 #define SQUARE_GYRATION (1.0 / 12) /* a square's second moment over its squared area */
 

@@ -15,6 +15,8 @@ void rbl_lay_out_solver(solver* s, layout* block, uint32_t nodes, uint32_t sprin
   s->loads = TAKE(block, nodes, spatial);
   s->shifts = TAKE(block, nodes, spatial);
   s->edges = TAKE(block, s->edge_capacity, edge);
+  s->drafts = TAKE(block, springs, draft);
+  s->first_drafts = TAKE(block, nodes, uint32_t);
   s->sets = TAKE(block, nodes, uint32_t);
   s->partners = TAKE(block, nodes, uint32_t);
   s->strongest = TAKE(block, nodes, double);
@@ -49,42 +51,74 @@ static void invert(stiffness* k) {
   k->total = 1 / k->total;
 }
 
-static void clear_level(solver_level* level) {
-  memset(level->nodes, 0, sizeof(node) * level->count);
-  for (uint32_t i = 0; i < level->count; ++i) level->nodes[i].first_edge = level->nodes[i].parent = RUBBLE_NONE;
-  level->edge_count = 0;
+static stiffness stiffness_of(const spring* k) {
+  const float *c = k->centre, *t = k->turning;
+  return LITERAL(stiffness){k->total, {c[0], c[1], c[2]}, {t[0], t[1], t[2], t[3], t[4], t[5]}};
 }
 
-static void add_edge(solver* s, solver_level* level, uint32_t a, uint32_t b, const stiffness* spring) {
+static spring spring_of(const stiffness* k) {
+  spring rounded = {as_float(k->total), {0}, {0}};
+  for (int i = 0; i < 3; ++i) rounded.centre[i] = as_float(k->centre[i]);
+  for (int i = 0; i < 6; ++i) rounded.turning[i] = as_float(k->turning[i]);
+  /* Or rounding could make a long, thin contact give way by itself. */
+  const float least_turning = 1e-6f * (rounded.turning[0] + rounded.turning[1] + rounded.turning[2]);
+  for (int i = 0; i < 3; ++i) rounded.turning[i] += least_turning;
+  return rounded;
+}
+
+static void begin_level(solver* s, uint32_t count) {
+  memset(s->first_drafts, 0xff, sizeof(uint32_t) * count);
+  s->draft_count = 0;
+}
+
+static void add_draft(solver* s, uint32_t a, uint32_t b, const stiffness* more) {
   if (a == b) return;
   const uint32_t higher = a > b ? a : b;
-  node* lower = &level->nodes[a ^ b ^ higher];
-  if (higher == RUBBLE_NONE) {
-    combine(&lower->fixed, spring);
-    return;
-  }
-  uint32_t* place = &lower->first_edge;
-  while (*place != RUBBLE_NONE && s->edges[*place].higher != higher) place = &s->edges[*place].next;
+  uint32_t* place = &s->first_drafts[a ^ b ^ higher];
+  while (*place != RUBBLE_NONE && s->drafts[*place].higher != higher) place = &s->drafts[*place].next;
   if (*place != RUBBLE_NONE) {
-    combine(&s->edges[*place].spring, spring);
+    combine(&s->drafts[*place].sum, more);
     return;
   }
-  RBL_ASSERT(s->edge_count < s->edge_capacity);
-  s->edges[s->edge_count] = LITERAL(edge){*spring, higher, RUBBLE_NONE};
-  *place = s->edge_count++;
-  ++level->edge_count;
+  RBL_ASSERT(2 * s->draft_count < s->edge_capacity);
+  s->drafts[s->draft_count] = LITERAL(draft){*more, higher, RUBBLE_NONE};
+  *place = s->draft_count++;
+}
+
+/* Turns the drafts into edges, each node's in a row, and finds the nodes' compliances. */
+static void finish_level(solver* s, solver_level* level) {
+  RBL_ASSERT(s->edge_count + s->draft_count <= s->edge_capacity);
+  memset(level->nodes, 0, sizeof(node) * level->count);
+  level->edge_count = s->draft_count;
+  for (uint32_t i = 0; i < level->count; ++i) {
+    node* lower = &level->nodes[i];
+    edge fixed = {.higher = 0};
+    lower->first_edge = s->edge_count;
+    for (uint32_t d = s->first_drafts[i]; d != RUBBLE_NONE; d = s->drafts[d].next) {
+      const edge made = {spring_of(&s->drafts[d].sum), s->drafts[d].higher};
+      const stiffness rounded = stiffness_of(&made.between);
+      combine(&lower->compliance, &rounded);
+      if (made.higher != RUBBLE_NONE) combine(&level->nodes[made.higher].compliance, &rounded);
+      *(made.higher == RUBBLE_NONE ? &fixed : &s->edges[s->edge_count++]) = made;
+    }
+    lower->end_edge = s->edge_count;
+    lower->is_fixed = fixed.higher == RUBBLE_NONE;
+    if (lower->is_fixed) s->edges[s->edge_count++] = fixed;
+    lower->parent = RUBBLE_NONE;
+    invert(&lower->compliance);
+  }
 }
 
 void rbl_clear_springs(solver* s) {
   s->edge_count = 0;
   s->level_count = 1;
-  clear_level(&s->levels[0]);
+  begin_level(s, s->levels[0].count);
 }
 
 void rbl_add_spring(solver* s, const uint32_t ends[2], vec3 at, float area) {
   const double turning = (double)area * area * SQUARE_GYRATION;
-  const stiffness spring = {area, {at.v[0], at.v[1], at.v[2]}, {turning, turning, turning, 0, 0, 0}};
-  add_edge(s, &s->levels[0], ends[0], ends[1], &spring);
+  const stiffness added = {area, {at.v[0], at.v[1], at.v[2]}, {turning, turning, turning, 0, 0, 0}};
+  add_draft(s, ends[0], ends[1], &added);
 }
 
 static uint32_t root_of(uint32_t* sets, uint32_t i) {
@@ -99,25 +133,13 @@ static void unload_what_floats(solver* s) {
     s->partners[i] = 0;
   }
   for (uint32_t i = 0; i < level->count; ++i)
-    FOR_EDGES (e, s, level, i) {
+    FOR_EDGES (e, level, i) {
       const uint32_t root = root_of(s->sets, s->edges[e].higher);
       s->sets[root] = root_of(s->sets, i);
     }
-  for (uint32_t i = 0; i < level->count; ++i) s->partners[root_of(s->sets, i)] |= level->nodes[i].fixed.total > 0;
+  for (uint32_t i = 0; i < level->count; ++i) s->partners[root_of(s->sets, i)] |= level->nodes[i].is_fixed;
   for (uint32_t i = 0; i < level->count; ++i)
     if (!s->partners[root_of(s->sets, i)]) s->loads[i] = s->shifts[i] = LITERAL(spatial){{0, 0, 0}, {0, 0, 0}};
-}
-
-static void find_compliances(const solver* s, solver_level* level) {
-  node* nodes = level->nodes;
-  for (uint32_t i = 0; i < level->count; ++i) {
-    combine(&nodes[i].compliance, &nodes[i].fixed);
-    FOR_EDGES (e, s, level, i) {
-      combine(&nodes[i].compliance, &s->edges[e].spring);
-      combine(&nodes[s->edges[e].higher].compliance, &s->edges[e].spring);
-    }
-    invert(&nodes[i].compliance);
-  }
 }
 
 static void offer(solver* s, uint32_t set, uint32_t other, double total) {
@@ -135,11 +157,11 @@ static uint32_t join_sets(solver* s, solver_level* level, uint32_t count, int ke
     s->strongest[set] = 0;
   }
   for (uint32_t i = 0; i < level->count; ++i)
-    FOR_EDGES (e, s, level, i) {
+    FOR_EDGES (e, level, i) {
       const uint32_t a = level->nodes[i].parent, b = level->nodes[s->edges[e].higher].parent;
       if (a == b || a == RUBBLE_NONE || b == RUBBLE_NONE) continue;
-      offer(s, a, b, s->edges[e].spring.total);
-      offer(s, b, a, s->edges[e].spring.total);
+      offer(s, a, b, s->edges[e].between.total);
+      offer(s, b, a, s->edges[e].between.total);
     }
   uint32_t joined = 0;
   for (uint32_t set = 0; set < count; ++set) {
@@ -162,22 +184,22 @@ static int add_level(solver* s) {
     return 0;
   for (uint32_t i = 0; i < fine->count; ++i) fine->nodes[i].parent = i;
   const uint32_t n = fine->count, count = join_sets(s, fine, join_sets(s, fine, n, 0), 1);
-  if ((size_t)(fine->nodes - s->levels[0].nodes) + n + count > s->node_capacity) return 0;
+  if (count == 0 || (size_t)(fine->nodes - s->levels[0].nodes) + n + count > s->node_capacity) return 0;
   solver_level* coarse = &s->levels[s->level_count++];
   *coarse = LITERAL(solver_level){fine->nodes + n,       count,           0,
                                   fine->loads + n,       fine->moves + n, fine->products + n,
                                   fine->other_moves + n, fine->pulls + n};
-  clear_level(coarse);
-  for (uint32_t i = 0; i < n; ++i) {
-    const uint32_t parent = fine->nodes[i].parent;
-    add_edge(s, coarse, parent, RUBBLE_NONE, &fine->nodes[i].fixed);
-    FOR_EDGES (e, s, fine, i) add_edge(s, coarse, parent, fine->nodes[s->edges[e].higher].parent, &s->edges[e].spring);
-  }
+  begin_level(s, count);
+  for (const node* from = fine->nodes; from < fine->nodes + n; ++from)
+    for (const edge* e = s->edges + from->first_edge; e < s->edges + from->end_edge + from->is_fixed; ++e) {
+      const stiffness more = stiffness_of(&e->between);
+      add_draft(s, from->parent, e->higher == RUBBLE_NONE ? RUBBLE_NONE : fine->nodes[e->higher].parent, &more);
+    }
   return 1;
 }
 
 void rbl_build_levels(solver* s) {
+  finish_level(s, &s->levels[0]);
   unload_what_floats(s);
-  do find_compliances(s, &s->levels[s->level_count - 1]);
-  while (add_level(s));
+  while (add_level(s)) finish_level(s, &s->levels[s->level_count - 1]);
 }

@@ -12,13 +12,20 @@ typedef struct tree_node {
   uint32_t end;
 } tree_node;
 
+typedef struct tree_leaf {
+  vec3 centre;
+  uint32_t chunk;
+} tree_leaf;
+
 typedef struct box_tree {
   tree_node* nodes;
+  tree_leaf* leaves; /* in the same order, in which chunks that are near in space are near in memory */
+  uint32_t* places;  /* by chunk: its row of `leaves` */
   uint32_t count;
 } box_tree;
 
-/* `nodes` has two rows for each chunk, and `scratch` one. */
-void rbl_build_tree(box_tree* tree, const rubble_bundle* bundle, uint32_t* scratch);
+/* `nodes` has two rows for each chunk, and the other tables one. */
+void rbl_build_tree(box_tree* tree, const box* boxes, uint32_t count);
 
 /* The next chunk whose box meets `area`, or RUBBLE_NONE. Start with `*cursor` at 0. */
 uint32_t rbl_next_in_box(const box_tree* tree, box area, uint32_t* cursor);

@@ -84,6 +84,8 @@ static void find_seams(structure* s, cluster_note* notes) {
 static cluster_note* lay_out_structure(structure* s, layout* block, const rubble_bundle* b) {
   take(block, 1, sizeof *s);
   s->tree.nodes = TAKE(block, 2 * (uint64_t)b->chunks.count, tree_node);
+  s->tree.leaves = TAKE(block, b->chunks.count, tree_leaf);
+  s->tree.places = TAKE(block, b->chunks.count, uint32_t);
   s->boxes = TAKE(block, b->chunks.count, box);
   s->neighbours = TAKE(block, b->chunk_bonds.count, uint32_t);
   s->seams = TAKE(block, b->bonds.count, uint8_t);
@@ -109,7 +111,7 @@ static structure* make_structure(heap* memory, const rubble_bundle* bundle) {
     for (uint32_t i = bonds.first; i < bonds.first + bonds.count; ++i)
       s->neighbours[i] = across(bundle, listed_bond(bundle, i), chunk);
   }
-  rbl_build_tree(&s->tree, bundle, s->whole_numbers);
+  rbl_build_tree(&s->tree, s->boxes, bundle->chunks.count);
   place_whole(s);
   find_seams(s, notes);
   return s;

@@ -95,7 +95,7 @@ static void forget_what_is_shown(rubble_instance* in) {
   memset(in->bodies.states, 0, sizeof(body_state) * b->chunks.count);
   memset(in->ledger.parts, 0, b->parts.count);
   memset(in->bodies.parted, 0, b->overlaps.count);
-  FOR_JUNCTIONS (pair, in) memset(pair->parted, 0, pair->pattern->count);
+  FOR_JUNCTIONS (pair, in) rbl_restore_overlaps(pair);
   for (uint32_t chunk = 0; chunk < b->chunks.count; ++chunk) {
     chunk_hit* hit = &in->ledger.hits[chunk];
     in->ledger.chunks[chunk] &= CHUNK_LEDGER;
@@ -210,7 +210,8 @@ void rubble_destroy(rubble_instance* in) {
   rbl_leave_assembly(in);
   rbl_forget_sounds(in);
   for (uint32_t i = 0; i < MOST_RECENT_BLOWS; ++i)
-    if (world->blows.recent[i].striker.instance == in) world->blows.recent[i] = LITERAL(recent_blow){.call = 0};
+    if (world->blows.recent[i].striker.instance == in || world->blows.recent[i].target.instance == in)
+      world->blows.recent[i] = LITERAL(recent_blow){.call = 0};
   for (int list = 0; list < ROSTERS; ++list) rbl_delist(in, (roster)list);
   rbl_erase(&world->ids, &in->by_id);
   rbl_erase(&world->cells, &in->by_cell);
