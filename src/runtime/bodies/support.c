@@ -6,7 +6,7 @@
 static chain island_from(rubble_instance* in, uint32_t seed) {
   chain found = empty_chain();
   rbl_append(in->bodies.links, &found, seed, RUBBLE_STANDING);
-  rbl_flood(in->bundle, in->bodies.links, &found, in->ledger.bonds, BOND_FAILED | BOND_BROKEN);
+  rbl_flood(in->shared, in->bodies.links, &found, in->ledger.bonds, BOND_FAILED | BOND_BROKEN);
   return found;
 }
 
@@ -52,9 +52,7 @@ static void split(rubble_instance* in, uint32_t id) {
 
 static void break_off(rubble_instance* in, uint32_t chunk) {
   in->ledger.chunks[chunk] |= CHUNK_BROKEN;
-  const rubble_span bonds = chunk_row(in->bundle, chunk)->bonds;
-  for (uint32_t i = bonds.first; i < bonds.first + bonds.count; ++i)
-    in->ledger.bonds[listed_bond(in->bundle, i)] |= BOND_BROKEN;
+  FOR_BONDS (listed, in->shared, chunk) in->ledger.bonds[listed->bond] |= BOND_BROKEN;
 }
 
 /* The rest of a group follows gently, the way that the hit went. */

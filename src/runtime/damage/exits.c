@@ -14,6 +14,7 @@
 #define SPEED_SPREAD 0.3f /* the fastest chunks leave by this share sooner than they must */
 #define TUMBLE_SHARE 0.4f /* of its speed: that of a leaving chunk's rim about its centre */
 
+#define MOST_FOLLOWERS 2u     /* in a row, behind a chunk whose way was searched for */
 #define STEEPEST_SINKING 0.1f /* the sine of a loose chunk's way down */
 
 typedef struct way {
@@ -58,12 +59,11 @@ static float distance_to_open(rubble_instance* in, uint32_t chunk, vec3 directio
   for (uint32_t i = 0; i < in->walked.count && farthest + rim < limit; ++i) {
     const uint32_t from = in->walked.items[i];
     passes_anchor |= was_anchor(in, from);
-    const rubble_span bonds = chunk_row(in->bundle, from)->bonds;
-    for (uint32_t k = bonds.first; k < bonds.first + bonds.count; ++k) {
-      const uint32_t other = in->shared->neighbours[k];
-      if (in->walked.contains[other] || body_of(in, other) != body) continue;
+    FOR_BONDS (listed, in->shared, from) {
+      const uint32_t other = listed->other;
+      if (in->walked.contains[other]) continue;
       const float past = distance_past(core, per_metre, chunk_box(in, other));
-      if (past < 0) continue;
+      if (past < 0 || body_of(in, other) != body) continue;
       set_add(&in->walked, other);
       if (past <= farthest) continue;
       /* The farthest is followed next, so that a buried chunk finds out in a few steps. */
@@ -84,9 +84,8 @@ static float distance_to_open(rubble_instance* in, uint32_t chunk, vec3 directio
 /* Away from the bonds that still hold. */
 static vec3 open_side(const rubble_instance* in, uint32_t chunk) {
   vec3 sum = vec(0, 0, 0);
-  const rubble_span bonds = chunk_row(in->bundle, chunk)->bonds;
-  for (uint32_t k = bonds.first; k < bonds.first + bonds.count; ++k) {
-    const rubble_bond* bond = bond_row(in->bundle, listed_bond(in->bundle, k));
+  FOR_BONDS (listed, in->shared, chunk) {
+    const rubble_bond* bond = bond_row(in->bundle, listed->bond);
     if (body_of(in, bond->chunks[0]) == body_of(in, bond->chunks[1]))
       sum = add(sum, scale(bond_face(in, bond), bond->chunks[0] == chunk ? -1.0f : 1.0f));
   }
@@ -116,15 +115,15 @@ static way best_way(rubble_instance* in, uint32_t chunk, vec3 hit) {
 
 vec3 rbl_way_out(rubble_instance* in, uint32_t chunk) { return best_way(in, chunk, vec(0, 0, 0)).direction; }
 
-/* For a chunk in the heart of a crater, a neighbour whose way was searched for, which `scratch` marks. Or RUBBLE_NONE.
+/* For a chunk in the heart of a crater, the neighbour that is fewest chunks from a search, or RUBBLE_NONE. `scratch`
+ * has that number for each chunk that has a way.
  */
 static uint32_t guide_of(const rubble_instance* in, uint32_t chunk) {
   uint32_t guide = RUBBLE_NONE;
-  const rubble_span bonds = chunk_row(in->bundle, chunk)->bonds;
-  for (uint32_t k = bonds.first; k < bonds.first + bonds.count; ++k) {
-    const uint32_t other = in->shared->neighbours[k];
+  FOR_BONDS (listed, in->shared, chunk) {
+    const uint32_t other = listed->other;
     if (!in->ledger.breaking.contains[other] || body_of(in, other) != body_of(in, chunk)) return RUBBLE_NONE;
-    if (in->scratch[other]) guide = other;
+    if (in->scratch[other] < (guide == RUBBLE_NONE ? MOST_FOLLOWERS : in->scratch[guide])) guide = other;
   }
   return guide;
 }
@@ -132,7 +131,7 @@ static uint32_t guide_of(const rubble_instance* in, uint32_t chunk) {
 /* Most chunks of a wide blast have nothing round them that stays, and follow a neighbour to where that one is clear. */
 static way find_way(rubble_instance* in, uint32_t chunk, vec3 hit) {
   const uint32_t guide = guide_of(in, chunk);
-  in->scratch[chunk] = guide == RUBBLE_NONE;
+  in->scratch[chunk] = guide == RUBBLE_NONE ? 0 : in->scratch[guide] + 1;
   if (guide == RUBBLE_NONE) return best_way(in, chunk, hit);
   const chunk_hit* led = &in->ledger.hits[guide];
   const box own = chunk_box(in, chunk), theirs = chunk_box(in, guide);
@@ -161,6 +160,6 @@ static void plan_escape(rubble_instance* in, uint32_t chunk) {
 
 void rbl_plan_escapes(rubble_instance* in) {
   const index_set* breaking = &in->ledger.breaking;
-  for (uint32_t i = 0; i < breaking->count; ++i) in->scratch[breaking->items[i]] = 0;
+  for (uint32_t i = 0; i < breaking->count; ++i) in->scratch[breaking->items[i]] = RUBBLE_NONE;
   for (uint32_t i = 0; i < breaking->count; ++i) plan_escape(in, breaking->items[i]);
 }

@@ -3,39 +3,13 @@
  *
  * A striker brings half the reduced mass times the square of the closing speed. What it strikes takes some of that
  * without harm, in proportion to the area met. It spends the rest on chunks, nearest first, and keeps what is left. */
-#include "../world/instance.h"
+#include "strike.h"
 
-#define ELASTIC_SHARE 0.1f /* of the health of the chunks that a blow meets: what they take unharmed */
-#define SLAB_SHARE 0.3f    /* of a falling island's energy: what goes into the thing that it hits. It breaks up too */
-#define SHOVED_SHARE 0.5f  /* of the mass that breaks off: what a striker must set moving. The rest falls aside */
-#define FRAGILE_SHARE 0.1f /* of a fragile chunk: what a striker pays for and shoves. Cracks run through the rest */
-#define SHARD_SPEED 1.2f   /* of the speed that a striker keeps: its shards fly ahead of it */
-#define BITE_METRES 0.1f   /* how deep one blow reaches, besides what the striker covers in a step */
-#define GRAZE_METRES 0.02f /* a chunk that is no further than this inside the striker's path is beside it */
-#define BLOW_SECONDS 0.1   /* for which a striker that was stopped does no more harm the same way */
+#define SLAB_SHARE 0.3f   /* of a falling island's energy: what goes into the thing that it hits. It breaks up too */
+#define SHOVED_SHARE 0.5f /* of the mass that breaks off: what a striker must set moving. The rest falls aside */
+#define SHARD_SPEED 1.2f  /* of the speed that a striker keeps: its shards fly ahead of it */
+#define BLOW_SECONDS 0.1  /* for which a striker that was stopped does no more harm the same way */
 #define HEAVIEST_STRIKER 1e9f /* kg */
-
-typedef enum role { ROLE_FIXED, ROLE_SHARD, ROLE_SLAB, ROLE_PROP, ROLE_GAMES } role;
-
-typedef struct party {
-  rubble_instance* instance; /* null for a thing of the game's */
-  uint32_t chunk;
-  role kind;
-  float mass; /* INFINITY if it will not move */
-  support name;
-} party;
-
-typedef struct strike {
-  rubble_world* world;
-  party striker, struck;
-  int is_other; /* the striker is the contact's other thing */
-  int decides;  /* this peer does */
-  vec3 point, direction;
-  float speed, mass, joules;
-  rubble_box bounds; /* of the striker. With no size, what it strikes gets a crater and no hole of its shape */
-  float reach;       /* of a crater */
-  wait_type wait;
-} strike;
 
 static party chunk_party(rubble_instance* in, uint32_t chunk) {
   const body_state* body = carrier(in, chunk);
@@ -113,123 +87,12 @@ static strike recoil_of(strike s) {
   return s;
 }
 
-static float break_impulse(const rubble_instance* in, uint32_t chunk) {
-  return surface_of(in->bundle, chunk)->break_impulse * in->settings.toughness;
-}
-
 /* Debris is broken by its landings, and not by other debris. */
 static int may_harm(const strike* s) {
   const rubble_instance* in = s->struck.instance;
   if (!in || s->striker.kind < ROLE_SLAB || !can_break(in, s->struck.chunk)) return 0;
   if (s->striker.kind == ROLE_SLAB && !stands(in, s->struck.chunk) && s->struck.kind != ROLE_PROP) return 0;
   return s->mass * s->speed >= surface_of(in->bundle, s->struck.chunk)->crack_impulse * in->settings.toughness;
-}
-
-/* The striker's path */
-
-static vec3 bite_of(const strike* s) { return scale(s->direction, BITE_METRES + s->speed * CONTACT_SECONDS); }
-
-/* Round the path, along the axes of the space that `frame` takes to the world. */
-static box path_bounds(const strike* s, rubble_pose frame) {
-  const box start =
-      outer_box(inner_pose(frame, s->bounds.pose), LITERAL(box){vec(0, 0, 0), absolute(s->bounds.half_extents)});
-  return box_round(start, LITERAL(box){add(start.centre, rotate(inverse(frame.rotation), bite_of(s))), start.half});
-}
-
-/* Lists them on ROSTER_FOUND. */
-static void find_instances_in_path(const strike* s) {
-  rbl_enlist(s->struck.instance, ROSTER_FOUND);
-  if (length(s->bounds.half_extents) > 0) rbl_find_near(s->world, path_bounds(s, no_pose()));
-}
-
-static int is_in_path(const strike* s, const rubble_instance* in, uint32_t chunk) {
-  const rubble_span colliders = standing_colliders(in->bundle, chunk);
-  const box path = grown(path_bounds(s, s->bounds.pose), -GRAZE_METRES);
-  for (uint32_t i = colliders.first; i < colliders.first + colliders.count; ++i) {
-    const rubble_collider* collider = collider_row(in->bundle, i);
-    box bounds = {vec(0, 0, 0), vec(0, 0, 0)};
-    float ahead = 0;
-    for (uint32_t k = 0; k < corner_count(collider); ++k) {
-      const vec3 corner = world_point(&in->bodies.standing, chunk_corner(in, chunk, collider, k));
-      const box point = {inner_point(s->bounds.pose, corner), vec(0, 0, 0)};
-      bounds = k == 0 ? point : box_round(bounds, point);
-      ahead = most(dot(sub(corner, s->point), s->direction), ahead);
-    }
-    if (ahead > 0 && boxes_meet(bounds, path)) return 1;
-  }
-  return 0;
-}
-
-static float distance_to(const strike* s, const rubble_instance* in, uint32_t chunk) {
-  return length(sub(chunk_centre(in, chunk), local_point(carrier(in, chunk), s->point)));
-}
-
-static int is_struck(const strike* s, const rubble_instance* in, uint32_t chunk) {
-  return in == s->struck.instance && chunk == s->struck.chunk;
-}
-
-static float paid_share(const strike* s, const rubble_instance* in, uint32_t chunk) {
-  return s->reach == 0 && surface_of(in->bundle, chunk)->flags & RUBBLE_SURFACE_FRAGILE ? FRAGILE_SHARE : 1;
-}
-
-static float price_of(const strike* s, const rubble_instance* in, uint32_t chunk) {
-  return paid_share(s, in, chunk) * full_health(in, chunk);
-}
-
-/* Ranks the chunks that the blow may break, and returns the joules that they take unharmed. */
-static float rank_victims(const strike* s) {
-  rubble_instance* struck = s->struck.instance;
-  ranking* victims = &s->world->ranked;
-  victims->count = 0;
-  rbl_rank(victims, struck, s->struck.chunk, -1);
-  float met = price_of(s, struck, s->struck.chunk);
-  for (uint32_t chunk = 0; s->reach > 0 && chunk < chunk_count(struck); ++chunk)
-    if (chunk != s->struck.chunk && body_of(struck, chunk) == body_of(struck, s->struck.chunk) &&
-        can_break(struck, chunk) && distance_to(s, struck, chunk) <= s->reach)
-      rbl_rank(victims, struck, chunk, distance_to(s, struck, chunk));
-  if (!(length(s->bounds.half_extents) > 0)) return ELASTIC_SHARE * met;
-
-  const float toughness = surface_of(struck->bundle, s->struck.chunk)->toughness;
-  find_instances_in_path(s);
-  FOR_ROSTER (in, s->world, ROSTER_FOUND) {
-    const box area = unscaled_box(in, grown(path_bounds(s, placed_pose(in)), -GRAZE_METRES));
-    for (uint32_t cursor = 0, chunk;
-         is_roused(in) && (chunk = rbl_next_in_box(&in->shared->tree, area, &cursor)) != RUBBLE_NONE;) {
-      if (!stands(in, chunk) || is_struck(s, in, chunk) || !is_in_path(s, in, chunk)) continue;
-      rbl_rank(victims, in, chunk, distance_to(s, in, chunk));
-      /* A stone frame does not protect the pane that was hit. */
-      if (surface_of(in->bundle, chunk)->toughness <= toughness) met += price_of(s, in, chunk);
-    }
-  }
-  rbl_clear_roster(s->world, ROSTER_FOUND);
-  return ELASTIC_SHARE * met;
-}
-
-/* Spending */
-
-typedef struct bill {
-  float joules; /* left */
-  float broken_mass;
-  int is_blocked; /* a victim has held */
-} bill;
-
-/* Leaves the victims past the ranking's count, with the share of its health that each loses as its key. */
-static bill spend(const strike* s, float joules) {
-  ranking* victims = &s->world->ranked;
-  bill paid = {joules, 0, 0};
-  while (victims->count > 0) {
-    const ranked_chunk victim = rbl_take_nearest(victims);
-    const rubble_instance* in = victim.instance;
-    const float health = price_of(s, in, victim.chunk), left = health_left(in, victim.chunk);
-    const float hardness = squared(share_of(s->mass * s->speed, break_impulse(in, victim.chunk)));
-    const int is_spared = !can_break(in, victim.chunk) || (hardness < 1 && !is_struck(s, in, victim.chunk));
-    const float share = is_spared ? 0 : least(least(share_of(most(paid.joules, 0), health), hardness), left);
-    victims->rows[victims->count].key = share > 0 && share >= left ? 1 : share;
-    paid.joules -= share * health;
-    paid.is_blocked |= share < left;
-    if (share >= left) paid.broken_mass += paid_share(s, in, victim.chunk) * chunk_mass(in, victim.chunk);
-  }
-  return paid;
 }
 
 /* All that does not move is one thing, since a blow meets several pieces of a wall at once. */
@@ -267,10 +130,10 @@ static void make_sound(const strike* s, const party* side, int must_sound) {
 static float harm(const strike* s) {
   rubble_instance* struck = s->struck.instance;
   if (!may_harm(s) || !is_roused(struck)) return -1;
-  const float joules = s->joules - rank_victims(s);
+  const float joules = s->joules - rbl_rank_victims(s);
   if (!(joules > 0)) return -1;
   const uint32_t count = s->world->ranked.count;
-  const bill paid = spend(s, joules);
+  const bill paid = rbl_spend(s, joules);
   const int passes = !paid.is_blocked && s->reach == 0;
   const float kept =
       passes ? sqrtf(2 * most(paid.joules, 0) / s->mass) / (1 + SHOVED_SHARE * paid.broken_mass / s->mass) : 0;
@@ -307,20 +170,10 @@ static float knock_loose(const strike* s) {
   return body->flags & BODY_FROZEN ? 0 : speed;
 }
 
-static int rouse_victims(const strike* s) {
-  if (!may_harm(s) || !(s->joules > ELASTIC_SHARE * price_of(s, s->struck.instance, s->struck.chunk))) return 1;
-  int is_ready = 1;
-  find_instances_in_path(s);
-  FOR_ROSTER (in, s->world, ROSTER_FOUND) {
-    if (in == s->struck.instance || in->bodies.standing_count > 0) is_ready = is_ready && rbl_rouse(in);
-  }
-  rbl_clear_roster(s->world, ROSTER_FOUND);
-  return is_ready;
-}
-
 int rbl_prepare_strike(const rubble_contact* contact) {
   const strike s = strike_of(contact), recoil = recoil_of(s);
-  return rouse_victims(&s) && (s.striker.kind != ROLE_PROP || rouse_victims(&recoil));
+  return (!may_harm(&s) || rbl_rouse_victims(&s)) &&
+         (s.striker.kind != ROLE_PROP || !may_harm(&recoil) || rbl_rouse_victims(&recoil));
 }
 
 rubble_outcome rbl_strike(const rubble_contact* contact) {

@@ -52,9 +52,8 @@ static void crush_chunk(rubble_instance* in, uint32_t chunk, const blow* hit, fl
 static void open_seams(rubble_instance* in, uint32_t chunk, float* joules) {
   const float share = carrier(in, chunk)->flags & BODY_PROP ? WHOLE_SEAM_TOUGHNESS : SEAM_TOUGHNESS;
   const float per_area = share * rbl_toughness(in, chunk) * in->settings.sturdiness;
-  const rubble_span bonds = chunk_row(in->bundle, chunk)->bonds;
-  for (uint32_t k = bonds.first; k < bonds.first + bonds.count; ++k) {
-    const uint32_t bond = listed_bond(in->bundle, k);
+  FOR_BONDS (listed, in->shared, chunk) {
+    const uint32_t bond = listed->bond;
     if (!in->shared->seams[bond] || !bond_holds(in, bond)) continue;
     *joules -= per_area * length(bond_face(in, bond_row(in->bundle, bond)));
     if (!(*joules >= 0)) return;

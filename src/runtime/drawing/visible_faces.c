@@ -12,8 +12,8 @@ typedef struct index_writer {
 } index_writer;
 
 static int is_hidden(const rubble_instance* in, uint32_t chunk, uint32_t triangle) {
-  const uint32_t neighbour = *RUBBLE_ROW(uint32_t, in->bundle->triangle_neighbours, triangle);
-  return neighbour != RUBBLE_NONE && body_of(in, neighbour) == body_of(in, chunk);
+  const uint32_t other = *RUBBLE_ROW(uint32_t, in->bundle->triangle_neighbours, triangle);
+  return other != RUBBLE_NONE && body_of(in, other) == body_of(in, chunk);
 }
 
 /* `chunk` is RUBBLE_NONE for an intact mesh. */

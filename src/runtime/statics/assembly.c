@@ -43,10 +43,9 @@ static void add_bonds(assembly* whole, rubble_instance* in) {
   const rubble_pose pose = rbl_member_pose(whole, in);
   const box_tree* tree = &in->shared->tree;
   for (uint32_t place = 0; place < chunk_count(in); ++place) {
-    const rubble_span bonds = chunk_row(in->bundle, tree->leaves[place].chunk)->bonds;
-    for (uint32_t k = bonds.first; k < bonds.first + bonds.count; ++k) {
-      if (tree->places[in->shared->neighbours[k]] < place) continue;
-      const uint32_t bond = listed_bond(in->bundle, k);
+    FOR_BONDS (listed, in->shared, tree->leaves[place].chunk) {
+      if (tree->places[listed->other] < place) continue;
+      const uint32_t bond = listed->bond;
       const rubble_bond* row = bond_row(in->bundle, bond);
       const vec3 face = bond_face(in, row);
       whole->bearings[whole->bearing_count++] = LITERAL(bearing){{in, in},

@@ -43,6 +43,10 @@ void rbl_dissolve(assembly* whole);
 /* From a member's local space to the assembly's. */
 rubble_pose rbl_member_pose(const assembly* whole, const rubble_instance* in);
 
+/* rounds.c */
+/* Goes on for about this many iterations. Returns whether it is done. */
+int rbl_work_on(assembly* whole, int64_t iterations, int may_fail);
+
 /* strength.c. Stresses are in pascals of tension, or what strains a bond as much. */
 typedef struct bond_stress {
   float pascals;

@@ -74,10 +74,17 @@ static void multiply(const solver* s, const solver_level* level, const spatial* 
   }
 }
 
-/* Brings a node to balance with its load and the moves of the higher nodes, and passes its pull on to those. */
-static inline void relax(const solver* s, const solver_level* level, uint32_t i, spatial load, spatial* moves) {
-  FOR_EDGES (e, level, i) add_pull(&load, &s->edges[e].between, &moves[s->edges[e].higher]);
-  const spatial move = moves[i] = yield(&level->nodes[i].compliance, &load);
+/* Brings a node to balance with its load and the moves of the higher nodes, and passes its pull on to those. It reads
+ * its edges the way that the sweep goes, 1 or -1, so that memory is read in one run. */
+static inline void relax(const solver* s, const solver_level* level, uint32_t i, spatial load, spatial* moves,
+                         int sweep) {
+  const node* at = &level->nodes[i];
+  const uint32_t count = at->end_edge - at->first_edge;
+  for (uint32_t k = 0; k < count; ++k) {
+    const edge* e = &s->edges[sweep > 0 ? at->first_edge + k : at->end_edge - 1 - k];
+    add_pull(&load, &e->between, &moves[e->higher]);
+  }
+  const spatial move = moves[i] = yield(&at->compliance, &load);
   FOR_EDGES (e, level, i) add_pull(&level->pulls[s->edges[e].higher], &s->edges[e].between, &move);
 }
 
@@ -87,7 +94,7 @@ static void solve_roughly(const solver* s, uint32_t index);
 static void cycle(const solver* s, uint32_t index, spatial* moves) {
   const solver_level* level = &s->levels[index];
   memset(level->pulls, 0, sizeof(spatial) * level->count);
-  for (uint32_t i = level->count; i-- > 0;) relax(s, level, i, level->loads[i], moves);
+  for (uint32_t i = level->count; i-- > 0;) relax(s, level, i, level->loads[i], moves, -1);
   /* What is unbalanced now is just the pulls of the nodes that moved later. */
   if (index + 1 < s->level_count) {
     const solver_level* coarse = level + 1;
@@ -100,7 +107,7 @@ static void cycle(const solver* s, uint32_t index, spatial* moves) {
       if (level->nodes[i].parent != RUBBLE_NONE) add_scaled(&moves[i], 1, &coarse->moves[level->nodes[i].parent]);
   }
   memcpy(level->pulls, level->loads, sizeof(spatial) * level->count);
-  for (uint32_t i = 0; i < level->count; ++i) relax(s, level, i, level->pulls[i], moves);
+  for (uint32_t i = 0; i < level->count; ++i) relax(s, level, i, level->pulls[i], moves, 1);
 }
 
 /* From a coarse level's loads, which it uses up, to its moves. */

@@ -2,6 +2,8 @@
  * Makes chains of chunks. */
 #include "islands.h"
 
+#include "structure.h"
+
 void rbl_append(chunk_links* links, chain* chunks, uint32_t chunk, uint32_t body) {
   links[chunk] = LITERAL(chunk_links){body, RUBBLE_NONE};
   if (chunks->first == RUBBLE_NONE)
@@ -11,14 +13,12 @@ void rbl_append(chunk_links* links, chain* chunks, uint32_t chunk, uint32_t body
   chunks->last = chunk;
 }
 
-void rbl_flood(const rubble_bundle* b, chunk_links* links, chain* chunks, const uint8_t* bond_flags, uint8_t failed) {
+void rbl_flood(const structure* shared, chunk_links* links, chain* chunks, const uint8_t* bond_flags, uint8_t failed) {
   FOR_CHAIN (chunk, links, chunks->first) {
     RBL_ASSERT(links[chunk].body != UNPLACED);
-    const rubble_span bonds = chunk_row(b, chunk)->bonds;
-    for (uint32_t i = bonds.first; i < bonds.first + bonds.count; ++i) {
-      const uint32_t bond = listed_bond(b, i), other = across(b, bond, chunk);
-      if (links[other].body == UNPLACED && !(bond_flags[bond] & failed))
-        rbl_append(links, chunks, other, links[chunk].body);
+    FOR_BONDS (listed, shared, chunk) {
+      if (links[listed->other].body == UNPLACED && !(bond_flags[listed->bond] & failed))
+        rbl_append(links, chunks, listed->other, links[chunk].body);
     }
   }
 }

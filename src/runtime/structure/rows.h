@@ -39,15 +39,6 @@ static inline box mesh_box(const rubble_bundle* b, uint32_t chunk) {
   return bounds;
 }
 
-/* `position` is within a chunk's span of bonds. */
-static inline uint32_t listed_bond(const rubble_bundle* b, uint32_t position) {
-  return *RUBBLE_ROW(uint32_t, b->chunk_bonds, position);
-}
-
-static inline uint32_t across(const rubble_bundle* b, uint32_t bond, uint32_t chunk) {
-  return bond_row(b, bond)->chunks[0] ^ bond_row(b, bond)->chunks[1] ^ chunk;
-}
-
 /* Colliders. A box is taken as a hull of eight corners, so that one code serves both. */
 
 #define MOST_CORNERS 256u /* a face can name no more */

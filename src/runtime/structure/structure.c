@@ -5,6 +5,18 @@
 #define CHUNKS_IN_A_CLUSTER 12u /* for a model that was baked without clusters */
 #define MOST_CLUSTERS 48u
 
+/* The loader has checked that each chunk lists just the bonds that name it. */
+static void list_neighbours(structure* s) {
+  const rubble_bundle* b = &s->bundle;
+  for (uint32_t chunk = 0, end = 0; chunk <= b->chunks.count; ++chunk)
+    s->first_neighbours[chunk] = end += chunk < b->chunks.count ? chunk_row(b, chunk)->bonds.count : 0;
+  for (uint32_t bond = b->bonds.count; bond-- > 0;) {
+    const uint32_t* ends = bond_row(b, bond)->chunks;
+    for (int end = 0; end < 2; ++end)
+      s->neighbours[--s->first_neighbours[ends[end]]] = LITERAL(neighbour){ends[!end], bond};
+  }
+}
+
 static void append_part(structure* s, chain* chunks, uint32_t part) {
   const rubble_span span = part_row(&s->bundle, part)->chunks;
   for (uint32_t chunk = span.first; chunk < span.first + span.count; ++chunk)
@@ -19,9 +31,7 @@ static void add_whole(structure* s, uint32_t first_part, uint32_t end_part) {
   chain chunks = empty_chain();
   for (uint32_t part = first_part; part < end_part; ++part) append_part(s, &chunks, part);
   FOR_CHAIN (chunk, s->links, chunks.first) {
-    const rubble_span bonds = chunk_row(b, chunk)->bonds;
-    for (uint32_t i = bonds.first; i < bonds.first + bonds.count; ++i)
-      append_part(s, &chunks, chunk_row(b, across(b, listed_bond(b, i), chunk))->part);
+    FOR_BONDS (listed, s, chunk) append_part(s, &chunks, chunk_row(b, listed->other)->part);
   }
   if (chunks.first == RUBBLE_NONE) return;
   const uint32_t body = rbl_name_island(s->links, chunks);
@@ -34,7 +44,7 @@ static void stand_islands(structure* s, uint32_t needed_flags) {
     if (s->links[seed].body != UNPLACED || ~chunk_row(&s->bundle, seed)->flags & needed_flags) continue;
     chain chunks = empty_chain();
     rbl_append(s->links, &chunks, seed, RUBBLE_STANDING);
-    rbl_flood(&s->bundle, s->links, &chunks, s->zeros, 0);
+    rbl_flood(s, s->links, &chunks, s->zeros, 0);
     FOR_CHAIN (chunk, s->links, seed) ++s->standing_count;
     ++s->island_count;
   }
@@ -87,7 +97,8 @@ static cluster_note* lay_out_structure(structure* s, layout* block, const rubble
   s->tree.leaves = TAKE(block, b->chunks.count, tree_leaf);
   s->tree.places = TAKE(block, b->chunks.count, uint32_t);
   s->boxes = TAKE(block, b->chunks.count, box);
-  s->neighbours = TAKE(block, b->chunk_bonds.count, uint32_t);
+  s->neighbours = TAKE(block, b->chunk_bonds.count, neighbour);
+  s->first_neighbours = TAKE(block, (uint64_t)b->chunks.count + 1, uint32_t);
   s->seams = TAKE(block, b->bonds.count, uint8_t);
   s->links = TAKE(block, b->chunks.count, chunk_links);
   s->zeros = TAKE(block, (uint64_t)b->chunks.count + b->parts.count + b->bonds.count + b->overlaps.count, uint8_t);
@@ -105,12 +116,8 @@ static structure* make_structure(heap* memory, const rubble_bundle* bundle) {
   cluster_note* notes = lay_out_structure(s, &block, bundle);
   s->bundle = *bundle;
   s->bounds = box_between(vec_of(bundle->model->bounds_min), vec_of(bundle->model->bounds_max));
-  for (uint32_t chunk = 0; chunk < bundle->chunks.count; ++chunk) {
-    const rubble_span bonds = chunk_row(bundle, chunk)->bonds;
-    s->boxes[chunk] = mesh_box(bundle, chunk);
-    for (uint32_t i = bonds.first; i < bonds.first + bonds.count; ++i)
-      s->neighbours[i] = across(bundle, listed_bond(bundle, i), chunk);
-  }
+  list_neighbours(s);
+  for (uint32_t chunk = 0; chunk < bundle->chunks.count; ++chunk) s->boxes[chunk] = mesh_box(bundle, chunk);
   rbl_build_tree(&s->tree, s->boxes, bundle->chunks.count);
   place_whole(s);
   find_seams(s, notes);

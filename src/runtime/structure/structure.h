@@ -7,15 +7,24 @@
 #include "box_tree.h"
 #include "islands.h"
 
+typedef struct neighbour {
+  uint32_t other, bond;
+} neighbour;
+
+#define FOR_BONDS(listed, shared, chunk)                                                   \
+  for (const neighbour* listed = (shared)->neighbours + (shared)->first_neighbours[chunk]; \
+       (listed) < (shared)->neighbours + (shared)->first_neighbours[(chunk) + 1]; ++(listed))
+
 typedef struct structure {
   table_entry entry;
   uint32_t users;
   rubble_bundle bundle;
   box bounds; /* in unscaled model space */
   box_tree tree;
-  box* boxes;           /* by chunk, in unscaled model space */
-  uint32_t* neighbours; /* by row of chunk_bonds: the chunk across that bond */
-  uint8_t* seams;       /* by bond: it joins two clusters */
+  box* boxes;                 /* by chunk, in unscaled model space */
+  neighbour* neighbours;      /* of each chunk in turn. Walks read these, and not the far larger rows of the bundle */
+  uint32_t* first_neighbours; /* by chunk, and one more */
+  uint8_t* seams;             /* by bond: it joins two clusters */
 
   /* The model before any hit. An untouched instance reads these in place of tables of its own. */
   chunk_links* links;

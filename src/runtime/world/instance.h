@@ -44,11 +44,14 @@ struct rubble_instance {
   index_set walked;
 };
 
-/* instance.c */
+/* tables.c */
+void rbl_borrow_tables(rubble_instance* in);
 /* Gives it tables of its own. Returns 0 if there is no memory. */
 int rbl_rouse(rubble_instance* in);
 /* Shows the object whole again, whatever the ledger says. */
 void rbl_respawn(rubble_instance* in);
+
+/* instance.c */
 /* Has its footing found again and, with `has_moved`, as if it had just been placed. */
 void rbl_place_afresh(rubble_instance* in, int has_moved);
 
