@@ -31,7 +31,7 @@ typedef struct assembly {
   struct solver solver;
   solve_stage stage;
   int is_exact; /* a member is watched, or so frail that it has no strength to spare for an error */
-  int has_begun, is_damaged, has_new_loads;
+  int has_begun, is_damaged, has_new_loads, has_failed;
 } assembly;
 
 #define FOR_MEMBERS(in, whole) for (rubble_instance* in = (whole)->first_member; in; (in) = (in)->loads.next_member)

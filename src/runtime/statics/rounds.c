@@ -17,7 +17,7 @@
 typedef struct tolerance {
   double of_load, of_all;
 } tolerance;
-static const tolerance roughly = {1, 0.1}, finely = {0.2, 0.02}, exactly = {0.01, 0.0005};
+static const tolerance roughly = {1, 0.1}, finely = {0.2, 0.02}, as_placed = {0.02, 0.002}, exactly = {1e-4, 1e-6};
 #define CERTAIN_STRAIN 1.2f
 #define SAFE_STRAIN 0.45f
 
@@ -35,14 +35,14 @@ static int bears_now(const bearing* b) {
 }
 
 static void add_springs(assembly* whole) {
-  const int as_placed = whole->stage == SOLVE_AS_PLACED;
+  const int is_as_placed = whole->stage == SOLVE_AS_PLACED;
   rbl_clear_springs(&whole->solver);
   for (bearing* b = whole->bearings; b < whole->bearings + whole->bearing_count; ++b) {
-    const int bears = as_placed || bears_now(b);
+    const int bears = is_as_placed || bears_now(b);
     for (int end = 0; end < 2; ++end) {
       const rubble_instance* in = b->instances[end];
       const int is_fixed =
-          !bears || in->loads.assembly != whole || (as_placed ? was_anchor : is_anchor)(in, b->chunks[end]);
+          !bears || in->loads.assembly != whole || (is_as_placed ? was_anchor : is_anchor)(in, b->chunks[end]);
       b->nodes[end] = is_fixed ? RUBBLE_NONE : node_of(in, b->chunks[end]);
     }
     rbl_add_spring(&whole->solver, b->nodes, b->at, b->area);
@@ -155,25 +155,32 @@ static void fail_overloaded(assembly* whole, const bearing* worst, float least_s
     if (b->strain >= limit) fail_bearing(b);
   rbl_contact_sound(worst->instances[0], worst->chunks[0], chunk_centre(worst->instances[0], worst->chunks[0]), 1, 0);
   rbl_commit(worst->instances[0]->world);
-  whole->is_damaged = 1;
+  whole->is_damaged = whole->has_failed = 1;
 }
 
 static void judge(assembly* whole, int may_fail) {
   const bearing* worst = may_fail ? find_strains(whole) : NULL;
   const float strain = worst ? worst->strain : 0, least_strain = whole->stage == SOLVE_ROUGH ? CERTAIN_STRAIN : 1;
-  if (worst && strain > least_strain)
+  /* A rough answer may carry a collapse on, but must not start one. */
+  if (worst && strain > least_strain && (whole->has_failed || whole->stage == SOLVE_FINE))
     fail_overloaded(whole, worst, least_strain);
   else
     whole->stage = whole->stage == SOLVE_ROUGH && (strain > SAFE_STRAIN || whole->is_exact) ? SOLVE_FINE : SOLVE_DONE;
 }
 
+static tolerance tolerance_of(const assembly* whole) {
+  if (whole->stage == SOLVE_ROUGH) return roughly;
+  if (whole->is_exact) return exactly;
+  return whole->stage == SOLVE_FINE ? finely : as_placed;
+}
+
 int rbl_work_on(assembly* whole, int64_t iterations, int may_fail) {
   while (whole->stage != SOLVE_DONE && iterations > 0) {
-    const tolerance* enough = whole->stage == SOLVE_ROUGH ? &roughly : whole->is_exact ? &exactly : &finely;
+    const tolerance enough = tolerance_of(whole);
     if (!whole->has_begun || (whole->is_damaged && whole->stage != SOLVE_AS_PLACED)) {
       begin_round(whole);
       iterations -= ROUND_ITERATIONS;
-    } else if (!rbl_is_solved(&whole->solver, enough->of_load, enough->of_all)) {
+    } else if (!rbl_is_solved(&whole->solver, enough.of_load, enough.of_all)) {
       rbl_iterate(&whole->solver);
       --iterations;
     } else if (whole->stage == SOLVE_AS_PLACED) {

@@ -9,7 +9,10 @@
 
 #include <string.h>
 
-#define MOST_ITERATIONS 300u /* ends a solve that rounding, or a bundle's absurd numbers, keep from converging */
+/* With fewer nodes each level is visited once. That cycle is linear, so it converges however uneven the springs are. */
+#define FEW_NODES 128u
+#define LEAST_ITERATIONS 2u   /* a change that is small beside the whole may still overload what is near it */
+#define MOST_ITERATIONS 1000u /* ends a solve that rounding, or a bundle's absurd numbers, keep from converging */
 
 static const spatial no_spatial = {{0, 0, 0}, {0, 0, 0}};
 
@@ -115,6 +118,7 @@ static void solve_roughly(const solver* s, uint32_t index) {
   const solver_level *level = &s->levels[index], *fine = level - 1;
   const uint32_t n = level->count;
   cycle(s, index, level->moves);
+  if (s->levels[0].count < FEW_NODES) return;
   /* Two visits to a level that is not much smaller would make the cost grow with the number of levels. */
   if (level->count == 1 || 5ull * level->edge_count > 2ull * fine->edge_count) return;
   multiply(s, level, level->moves, level->products);
@@ -161,6 +165,7 @@ void rbl_begin_solve(solver* s) {
 }
 
 int rbl_is_solved(const solver* s, double of_load, double of_all) {
+  if (s->iterations < LEAST_ITERATIONS) return !(s->error > 0);
   return !(s->error > of_load * of_load * s->unit_error && s->error > of_all * of_all * s->energy) ||
          s->iterations >= MOST_ITERATIONS;
 }
