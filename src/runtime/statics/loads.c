@@ -6,8 +6,8 @@
 /* A step's work is counted in bearings times iterations. It grows with the largest member, so that a finely broken
  * model settles in few steps, and hardly with their number, so that a large level takes more steps and not longer ones.
  */
-#define WORK_IN_A_STEP 14000u
-#define LARGEST_MEMBER_ITERATIONS 9u
+#define WORK_IN_A_STEP 11000u
+#define LARGEST_MEMBER_ITERATIONS 11u
 
 void rbl_unsettle(rubble_instance* in, int is_damage) {
   in->loads.has_figures = 0;
