@@ -20,3 +20,10 @@ function(rubble_bake_asset target asset name)
   target_sources(${target} PRIVATE ${name}.rubble)
   target_compile_definitions(${target} PRIVATE BUNDLE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}/")
 endfunction()
+
+# rubble_bake_kit(TARGET): the same for each piece of the kit, as kit_PIECE.rubble.
+function(rubble_bake_kit target)
+  foreach(piece wall window door floor stairs roof)
+    rubble_bake_asset(${target} kit/${piece} kit_${piece} --preset wall --chunks 60)
+  endforeach()
+endfunction()

@@ -1,23 +1,21 @@
 // SPDX-License-Identifier: MIT
 #include "actor.h"
 
-Actor::Actor(const rubble_bundle& bundle, const rubble_body& frame, float scale)
+Actor::Actor(const rubble_bundle& bundle, const btVector3& scale, const rubble_body& frame)
     : btRigidBody(0, nullptr, nullptr),
       bundle_(bundle),
       scale_(scale),
-      frame_(to_bullet(frame.inertia_rotation), to_bullet(frame.centre)) {
+      frame_(to_bullet(frame.inertia_rotation), to_bullet(frame.centre) * scale) {
   setCollisionShape(&compound_);
 }
 
-void Actor::add_shape(std::unique_ptr<btCollisionShape> shape, const btTransform& in_model_space) {
-  const btTransform pose = frame_.inverseTimes(in_model_space);
-  compound_.addChildShape(btTransform(pose.getBasis(), pose.getOrigin() * scale_), shape.get());
+void Actor::add_child(uint32_t chunk, std::unique_ptr<btCollisionShape> shape, const btVector3& centre) {
+  compound_.addChildShape(frame_.inverseTimes(btTransform(btQuaternion::getIdentity(), centre * scale_)), shape.get());
   shapes_.push_back(std::move(shape));
+  chunks.push_back(chunk);
 }
 
-void Actor::add_intact_mesh(uint32_t index) {
-  part = index;
-  const rubble_part& row = *RUBBLE_ROW(rubble_part, bundle_.parts, part);
+void Actor::add_intact_mesh(const rubble_part& row) {
   const rubble_mesh& mesh = *RUBBLE_ROW(rubble_mesh, bundle_.meshes, row.mesh);
   if (mesh.triangles.count == 0) return;
   btIndexedMesh view;  // Bullet reads the bundle in place.
@@ -28,61 +26,48 @@ void Actor::add_intact_mesh(uint32_t index) {
   view.m_vertexBase = RUBBLE_ROW(uint8_t, bundle_.positions, mesh.vertices.first);
   view.m_vertexStride = static_cast<int>(bundle_.positions.stride);
   triangles_.addIndexedMesh(view);
-  triangles_.setScaling({scale_, scale_, scale_});
-  add_shape(std::make_unique<btBvhTriangleMeshShape>(&triangles_, false),
-            btTransform(btQuaternion::getIdentity(), to_bullet(row.body.centre)));
+  triangles_.setScaling(scale_);
+  add_child(row.chunks.first, std::make_unique<btBvhTriangleMeshShape>(&triangles_, false), to_bullet(row.body.centre));
 }
 
-// Bullet sweeps only convex shapes, so a whole prop is one hull and not a compound.
-void Actor::add_part_hull(uint32_t index) {
-  const rubble_part& row = *RUBBLE_ROW(rubble_part, bundle_.parts, index);
-  const rubble_span points = RUBBLE_ROW(rubble_collider, bundle_.colliders, row.collider)->points;
-  part = hull_.getNumPoints() == 0 ? index : RUBBLE_NONE;
-  hull_.setMargin(RUBBLE_ROW(rubble_chunk, bundle_.chunks, row.chunks.first)->hints.margin * scale_);
-  for (uint32_t i = points.first; i < points.first + points.count; ++i) {
-    const btVector3 point = to_bullet(RUBBLE_ROW(rubble_float3, bundle_.hull_points, i)->v);
-    hull_.addPoint(frame_.invXform(point + to_bullet(row.body.centre)) * scale_);
-  }
-  setCollisionShape(&hull_);
-}
-
-void Actor::add_chunk(uint32_t chunk, rubble_span colliders) {
-  const rubble_chunk& row = *RUBBLE_ROW(rubble_chunk, bundle_.chunks, chunk);
-  const btTransform pose(btQuaternion::getIdentity(), to_bullet(row.body.centre));
+// A box becomes a hull too, since a turned box that is stretched is no box.
+void Actor::add_colliders(uint32_t chunk, rubble_span colliders, const float (&centre)[3]) {
+  const float margin = RUBBLE_ROW(rubble_chunk, bundle_.chunks, chunk)->hints.margin;
   for (uint32_t i = colliders.first; i < colliders.first + colliders.count; ++i) {
-    const rubble_collider& collider = *RUBBLE_ROW(rubble_collider, bundle_.colliders, i);
-    if (collider.type == RUBBLE_COLLIDER_BOX) {
-      auto box = std::make_unique<btBoxShape>(to_bullet(collider.half_extents) * scale_);
-      box->setMargin(row.hints.margin * scale_);
-      add_shape(std::move(box), pose * btTransform(to_bullet(collider.rotation), to_bullet(collider.centre)));
-    } else {
-      auto hull = std::make_unique<btConvexHullShape>(RUBBLE_ROW(float, bundle_.hull_points, collider.points.first),
-                                                      collider.points.count, bundle_.hull_points.stride);
-      hull->setMargin(row.hints.margin * scale_);
-      hull->setLocalScaling({scale_, scale_, scale_});
-      add_shape(std::move(hull), pose);
+    const rubble_collider& row = *RUBBLE_ROW(rubble_collider, bundle_.colliders, i);
+    auto hull = std::make_unique<btConvexHullShape>();
+    hull->setMargin(margin * scale_.absolute()[scale_.absolute().minAxis()]);
+    for (int corner = 0; row.type == RUBBLE_COLLIDER_BOX && corner < 8; ++corner) {
+      const btVector3 side(corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, corner & 4 ? 1 : -1);
+      const btVector3 point = side * to_bullet(row.half_extents) - side * margin;
+      hull->addPoint((quatRotate(to_bullet(row.rotation), point) + to_bullet(row.centre)) * scale_, false);
     }
-    chunks.push_back(chunk);
+    for (uint32_t point = row.points.first; point < row.points.first + row.points.count; ++point)
+      hull->addPoint(to_bullet(RUBBLE_ROW(rubble_float3, bundle_.hull_points, point)->v) * scale_, false);
+    hull->recalcLocalAabb();
+    add_child(chunk, std::move(hull), to_bullet(centre));
   }
 }
 
-// Bullet moves the last child into the gap.
-void Actor::remove_chunk(uint32_t chunk) {
-  for (size_t child = chunks.size(); child-- > 0;) {
+bool Actor::remove_chunk(uint32_t chunk) {
+  const size_t before = chunks.size();
+  for (size_t child = before; child-- > 0;) {
     if (chunks[child] != chunk) continue;
-    compound_.removeChildShapeByIndex(static_cast<int>(child));
+    compound_.removeChildShapeByIndex(static_cast<int>(child));  // Bullet moves the last child into the gap.
     chunks[child] = chunks.back();
     chunks.pop_back();
   }
+  return chunks.size() < before;
 }
 
-void Actor::place(const rubble_pose& pose) {
-  setCenterOfMassTransform(to_bullet(pose) * btTransform(frame_.getBasis()));
+void Actor::set_motion(const rubble_motion& motion) {
+  setLinearVelocity(to_bullet(motion.velocity.v));
+  setAngularVelocity(to_bullet(motion.spin.v));
+  setCenterOfMassTransform(to_bullet(motion.pose) * btTransform(frame_.getBasis()));
+  activate();
 }
 
 rubble_motion Actor::motion() const {
-  const btQuaternion turn = getOrientation() * frame_.getRotation().inverse();
-  return {{to_rubble(getCenterOfMassPosition()), {{turn.x(), turn.y(), turn.z(), turn.w()}}},
-          to_rubble(getLinearVelocity()),
-          to_rubble(getAngularVelocity())};
+  return {to_rubble(getCenterOfMassPosition(), getOrientation() * frame_.getRotation().inverse()),
+          to_rubble(getLinearVelocity()), to_rubble(getAngularVelocity())};
 }

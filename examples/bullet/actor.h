@@ -3,7 +3,7 @@
 #pragma once
 
 #include <btBulletDynamicsCommon.h>
-#include <rubble/collapse.h>
+#include <rubble/runtime.h>
 
 #include <memory>
 #include <vector>
@@ -14,33 +14,36 @@ inline btTransform to_bullet(const rubble_pose& pose) {
   return btTransform(to_bullet(pose.rotation.v), to_bullet(pose.position.v));
 }
 inline rubble_float3 to_rubble(const btVector3& v) { return {{v.x(), v.y(), v.z()}}; }
+inline rubble_pose to_rubble(const btVector3& at, const btQuaternion& q) {
+  return {to_rubble(at), {{q.x(), q.y(), q.z(), q.w()}}};
+}
 
 /// An intact part, all the standing chunks, or a loose body. Static until given a mass.
 class Actor : public btRigidBody {
  public:
   /// `frame` is the mass whose centre and principal axes are the body's own, as Bullet needs.
-  Actor(const rubble_bundle& bundle, const rubble_body& frame, float scale);
+  Actor(const rubble_bundle& bundle, const btVector3& scale, const rubble_body& frame);
 
-  void add_intact_mesh(uint32_t part);
-  void add_part_hull(uint32_t part);
-  void add_chunk(uint32_t chunk, rubble_span colliders);
-  void remove_chunk(uint32_t chunk);
+  void add_intact_mesh(const rubble_part& row);
+  /// Colliders that are measured from `centre` in model space, and belong to `chunk` or to its whole part.
+  void add_colliders(uint32_t chunk, rubble_span colliders, const float (&centre)[3]);
+  bool remove_chunk(uint32_t chunk);
 
-  void place(const rubble_pose& pose);
+  void set_motion(const rubble_motion& motion);
   rubble_motion motion() const;
 
   uint32_t body = RUBBLE_STANDING;
-  uint32_t part = RUBBLE_NONE;   ///< Set if it is one intact part.
-  std::vector<uint32_t> chunks;  ///< By child shape. Empty while intact.
+  bool is_intact = false;
+  std::vector<uint32_t> chunks;  ///< By child shape. While intact, the first of each child's part.
+  int striker = -1;              ///< The broadphase id of what smashed this chunk out, and is not stopped by it.
 
  private:
-  void add_shape(std::unique_ptr<btCollisionShape> shape, const btTransform& in_model_space);
+  void add_child(uint32_t chunk, std::unique_ptr<btCollisionShape> shape, const btVector3& centre);
 
   const rubble_bundle& bundle_;
-  float scale_;
+  btVector3 scale_;
   btTransform frame_;
   btCompoundShape compound_;
-  btConvexHullShape hull_;
   btTriangleIndexVertexArray triangles_;
   std::vector<std::unique_ptr<btCollisionShape>> shapes_;
 };

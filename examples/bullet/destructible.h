@@ -3,43 +3,42 @@
 #pragma once
 
 #include <functional>
+#include <map>
 
 #include "actor.h"
 
+/// Throws unless it is RUBBLE_OK.
+void require(rubble_result result);
+
 class Destructible {
  public:
-  Destructible(btDynamicsWorld& world, const rubble_bundle& opened, const rubble_settings& settings,
-               const rubble_options& options);
+  Destructible(btDynamicsWorld& physics, rubble_world* world, const rubble_bundle& opened, rubble_settings settings);
   Destructible(const Destructible&) = delete;
-  ~Destructible() { clear(); }
+  ~Destructible();
 
-  /// Tells the runtime where Bullet has moved each body.
-  void report_motion(float seconds);
-  /// `passing` has just smashed through, and is not to be stopped by the shards.
-  void apply_events(const btCollisionObject* passing = nullptr);
+  /// Moves what stands. To carry it, as a train does, call this each step with its velocity and spin.
+  void place(const rubble_motion& motion);
+  void apply(const rubble_event& event);
 
   const rubble_bundle& bundle;
   rubble_instance* instance = nullptr;
-  std::vector<std::unique_ptr<Actor>> bodies;  ///< By the runtime's name for them.
-
+  std::map<uint32_t, std::unique_ptr<Actor>> bodies;  ///< By the runtime's name for them.
+  int striker = -1;                                   ///< For the chunks that break off in this step: see Actor.
   std::function<void(const rubble_event&)> on_event;  ///< For the renderer and the sound engine.
-  std::function<void(const Actor&)> on_leaving;       ///< An actor or a chunk of it is going, or is static no longer.
 
  private:
-  void apply(const rubble_event& event, const btCollisionObject* passing);
-  void add_standing_chunks(uint32_t part);
-  void remove_standing_chunk(uint32_t chunk);
+  Actor& add_standing(uint32_t key, uint32_t surface);
+  void add_standing_chunks(const rubble_part& part);
   void add_body(const rubble_event& event);
-  void add_to_world(Actor& actor, uint32_t surface, const rubble_pose& pose);
+  void add_to_world(Actor& actor, uint32_t surface, const rubble_motion& motion);
   void set_mass(Actor& actor, const rubble_event& event);
-  void remove(std::unique_ptr<Actor>& actor);
+  void wake_sleepers_near(const Actor& actor);
+  void remove(std::map<uint32_t, std::unique_ptr<Actor>>& actors, uint32_t key);
   void clear();
 
-  btDynamicsWorld& world_;
-  std::vector<uint64_t> memory_;
-  float scale_;
-  std::vector<std::unique_ptr<Actor>> intact_parts_;
-  std::unique_ptr<Actor> standing_;  ///< The standing chunks of the parts that have broken.
-  std::vector<bool> is_in_standing_;
-  bool standing_has_shrunk_ = false;
+  btDynamicsWorld& physics_;
+  rubble_pose pose_;
+  btVector3 scale_;
+  /// Each intact part by its row and, as RUBBLE_STANDING, the standing chunks of the others.
+  std::map<uint32_t, std::unique_ptr<Actor>> standing_;
 };

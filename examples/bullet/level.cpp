@@ -3,105 +3,128 @@
 
 namespace {
 
-constexpr float kLeastHitSpeed = 0.5f;  // m/s: slower contacts are resting or sliding.
+constexpr int kLevelGroup = 64;  // The first collision group that Bullet leaves to games.
 
 Destructible* owner_of(const btCollisionObject& object) { return static_cast<Destructible*>(object.getUserPointer()); }
 const Actor& as_actor(const btCollisionObject& object) { return static_cast<const Actor&>(object); }
-bool is_debris(const btCollisionObject& object) {
-  return owner_of(object) && !as_actor(object).chunks.empty() && as_actor(object).body != RUBBLE_STANDING;
+btRigidBody& as_body(const btCollisionObject* object) { return *const_cast<btRigidBody*>(btRigidBody::upcast(object)); }
+
+btCollisionWorld::ClosestRayResultCallback cast_ray(const btCollisionWorld& physics, const btVector3& from,
+                                                    const btVector3& to, int groups) {
+  btCollisionWorld::ClosestRayResultCallback ray(from, to);
+  ray.m_collisionFilterMask = groups;
+  if (from != to) physics.rayTest(from, to, ray);
+  return ray;
 }
 
-/// The chunk of an actor at a point: known from the child shape once broken, and looked up while intact.
-uint32_t chunk_at(const btCollisionObject& object, int child, const btVector3& point) {
-  const Actor& actor = as_actor(object);
-  if (actor.chunks.size() == 1) return actor.chunks[0];
-  if (static_cast<size_t>(child) < actor.chunks.size()) return actor.chunks[child];
-  rubble_spot spot{RUBBLE_NONE};
-  rubble_find_chunk(owner_of(actor)->instance, actor.part, to_rubble(point), &spot);
+int level_shields(void* physics, rubble_float3 from, rubble_float3 to) {
+  return cast_ray(*static_cast<btCollisionWorld*>(physics), to_bullet(from.v), to_bullet(to.v), kLevelGroup).hasHit();
+}
+
+int level_touches(void* physics, const rubble_instance*, const rubble_float3* points, uint32_t count) {
+  struct Touch : btCollisionWorld::ContactResultCallback {
+    btScalar addSingleResult(btManifoldPoint& point, const btCollisionObjectWrapper*, int, int,
+                             const btCollisionObjectWrapper*, int, int) override {
+      is_found |= point.getDistance() <= 0;
+      return 0;
+    }
+    bool is_found = false;
+  } touch;
+  touch.m_collisionFilterMask = kLevelGroup;
+  btConvexHullShape hull(points->v, static_cast<int>(count), sizeof *points);
+  hull.setMargin(0);
+  btCollisionObject probe;
+  probe.setCollisionShape(&hull);
+  static_cast<btCollisionWorld*>(physics)->contactTest(&probe, touch);
+  return touch.is_found;
+}
+
+/// Known from the child shape once broken. Otherwise it is looked up, in the part if that is known.
+uint32_t chunk_at(const Actor& actor, int child, const btVector3& point) {
+  if (actor.chunks.size() == 1) child = 0;
+  if (static_cast<size_t>(child) >= actor.chunks.size()) return RUBBLE_NONE;
+  rubble_spot spot{actor.chunks[child]};
+  const uint32_t part = RUBBLE_ROW(rubble_chunk, owner_of(actor)->bundle.chunks, spot.chunk)->part;
+  if (actor.is_intact) rubble_find_chunk(owner_of(actor)->instance, part, to_rubble(point), &spot);
   return spot.chunk;
 }
 
-/// A contact point as one of its two bodies sees it.
-struct Side {
-  Side(const btPersistentManifold& manifold, int index, int side)
-      : self(*btRigidBody::upcast(side ? manifold.getBody1() : manifold.getBody0())),
-        other(*btRigidBody::upcast(side ? manifold.getBody0() : manifold.getBody1())) {
-    const btManifoldPoint& contact = manifold.getContactPoint(index);
-    point = side ? contact.getPositionWorldOnB() : contact.getPositionWorldOnA();
-    normal = side ? -contact.m_normalWorldOnB : contact.m_normalWorldOnB;
-    gap = contact.getDistance();
-    child = side ? contact.m_index1 : contact.m_index0;
-    other_child = side ? contact.m_index0 : contact.m_index1;
+/// `self` is an actor, and one of the two bodies that meet at `point`.
+rubble_contact describe(const btRigidBody& self, const btRigidBody& other, const btManifoldPoint& point,
+                        bool is_first) {
+  const btVector3 at = is_first ? point.getPositionWorldOnA() : point.getPositionWorldOnB();
+  const btVector3 normal = is_first ? point.m_normalWorldOnB : -point.m_normalWorldOnB;
+  const float speed = normal.dot(other.getVelocityInLocalPoint(at - other.getCenterOfMassPosition()) -
+                                 self.getVelocityInLocalPoint(at - self.getCenterOfMassPosition()));
+  rubble_contact contact{.instance = owner_of(self)->instance,
+                         .chunk = chunk_at(as_actor(self), is_first ? point.m_index0 : point.m_index1, at),
+                         .point = to_rubble(at),
+                         .normal = to_rubble(normal),
+                         .depth = -point.getDistance(),
+                         .speed = point.getDistance() > speed * Level::kStep ? 0 : speed,
+                         .other = reinterpret_cast<uintptr_t>(&other),
+                         .other_mass = other.isKinematicObject() ? INFINITY : other.getMass()};
+  if (owner_of(other)) {
+    contact.other_instance = owner_of(other)->instance;
+    contact.other_chunk = chunk_at(as_actor(other), is_first ? point.m_index1 : point.m_index0, at);
+  } else if (contact.other_mass > 0) {
+    btVector3 low, high;
+    other.getCollisionShape()->getAabb(btTransform::getIdentity(), low, high);
+    contact.other_box = {to_rubble(other.getWorldTransform()((low + high) / 2), other.getOrientation()),
+                         to_rubble((high - low) / 2)};
   }
+  return contact;
+}
 
-  uint32_t chunk() const { return chunk_at(self, child, point); }
-  /// If it is a chunk of the same instance.
-  uint32_t other_chunk() const {
-    return owner_of(other) == owner_of(self) ? chunk_at(other, other_child, point) : RUBBLE_NONE;
-  }
-  float closing_speed() const {
-    return normal.dot(other.getVelocityInLocalPoint(point - other.getCenterOfMassPosition()) -
-                      self.getVelocityInLocalPoint(point - self.getCenterOfMassPosition()));
-  }
-  float effective_mass() const {
-    return 1 / (self.computeImpulseDenominator(point, normal) + other.computeImpulseDenominator(point, normal));
-  }
+bool is_ignored(const rubble_contact& contact, const btRigidBody& self, const btRigidBody& other) {
+  const auto unless_intact = [](const btRigidBody& body, uint32_t chunk) {
+    return as_actor(body).is_intact && body.isStaticObject() ? RUBBLE_NONE : chunk;
+  };
+  return contact.other_instance &&
+         rubble_ignores_contact(contact.instance, unless_intact(self, contact.chunk), contact.other_instance,
+                                unless_intact(other, contact.other_chunk));
+}
 
-  const btRigidBody &self, &other;
-  btVector3 point, normal;
-  float gap;
-  int child, other_child;
-};
-
-void drop_ignored_contacts(btPersistentManifold& manifold) {
-  const Destructible* owner = owner_of(*manifold.getBody0());
-  if (!owner || owner != owner_of(*manifold.getBody1())) return;
-  for (int i = manifold.getNumContacts(); i-- > 0;) {
-    const Side side(manifold, i, 0);
-    if (rubble_skips_contact(owner->instance, side.chunk(), side.other_chunk())) manifold.removeContactPoint(i);
-  }
+/// Bullet sweeps no compound shape, so a fast prop whose centre went into something static is taken back.
+void undo_tunnelling(const btCollisionWorld& physics, Actor& actor) {
+  const btVector3 travel = actor.getLinearVelocity() * Level::kStep, now = actor.getCenterOfMassPosition();
+  const auto ray = cast_ray(physics, now - travel, now, kLevelGroup | btBroadphaseProxy::StaticFilter);
+  if (ray.hasHit()) actor.translate(travel * (0.9f * ray.m_closestHitFraction - 1));
 }
 
 }  // namespace
 
-Level::Level()
-    : btCollisionDispatcher(static_cast<btCollisionConfiguration*>(this)), world_(this, &broadphase_, &solver_, this) {
-  world_.setForceUpdateAllAabbs(false);
+Level::Level(rubble_world_settings settings)
+    : btCollisionDispatcher(static_cast<btCollisionConfiguration*>(this)),
+      physics_(this, &broadphase_, &solver_, this) {
+  physics_.setForceUpdateAllAabbs(false);
+  physics_.setGravity(to_bullet(settings.gravity.v));
+  settings.level = {level_touches, level_shields, static_cast<btCollisionWorld*>(&physics_)};
+  rubble_world* made = nullptr;
+  require(rubble_create_world(&made, &settings));
+  world_.reset(made);
 }
 
-Level::~Level() {
-  for (Destructible& destructible : destructibles_) destructible.on_leaving = nullptr;
-}
-
-rubble_options Level::default_options() {
-  rubble_options options{.size = sizeof options};
-  rubble_default_options(&options);
-  return options;
-}
-
-Destructible& Level::add(const rubble_bundle& bundle, const rubble_settings& settings, rubble_options options) {
-  Structure& structure = structures_[bundle.model];
-  if (!structure.made) {
-    structure.memory.resize(rubble_structure_size(&bundle) / sizeof(uint64_t));
-    rubble_create_structure(&structure.made, &bundle, structure.memory.data(),
-                            structure.memory.size() * sizeof(uint64_t));
-  }
-  options.structure = structure.made;
-  options.gravity = world_.getGravity().length();
-  Destructible& destructible = destructibles_.emplace_back(world_, bundle, settings, options);
-  instances_.push_back(destructible.instance);
-  destructible.on_leaving = [this](const Actor& actor) { wake_what_rests_on(actor); };
-  destructible.apply_events();
+Destructible& Level::add(const rubble_bundle& bundle, const rubble_settings& settings) {
+  Destructible& destructible = destructibles_.emplace_back(physics_, world(), bundle, settings);
+  apply_events();
   return destructible;
 }
 
+void Level::remove(const Destructible& gone) {
+  destructibles_.remove_if([&](const Destructible& destructible) { return &destructible == &gone; });
+}
+
 btRigidBody& Level::add_body(std::unique_ptr<btCollisionShape> shape, float mass, const btVector3& position) {
-  btRigidBody::btRigidBodyConstructionInfo info(mass, nullptr, shape.get());
-  if (mass > 0) shape->calculateLocalInertia(mass, info.m_localInertia);
+  btRigidBody::btRigidBodyConstructionInfo info(mass, nullptr, shapes_.emplace_back(std::move(shape)).get());
+  if (mass > 0) info.m_collisionShape->calculateLocalInertia(mass, info.m_localInertia);
   info.m_startWorldTransform.setOrigin(position);
   info.m_friction = 0.8f;
-  btRigidBody& body = *bodies_.emplace_back(Body{std::move(shape), std::make_unique<btRigidBody>(info)}).body;
-  world_.addRigidBody(&body);
+  btRigidBody& body = bodies_.emplace_back(info);
+  if (mass > 0)
+    physics_.addRigidBody(&body);
+  else
+    physics_.addRigidBody(&body, kLevelGroup, ~(kLevelGroup | btBroadphaseProxy::StaticFilter));
   return body;
 }
 
@@ -110,97 +133,89 @@ void Level::add_ground(float height) {
 }
 
 void Level::shoot(const btVector3& from, const btVector3& to, float joules, float impulse) {
-  btCollisionWorld::ClosestRayResultCallback ray(from, to);
-  world_.rayTest(from, to, ray);
+  const auto ray = cast_ray(physics_, from, to, btBroadphaseProxy::AllFilter);
   if (!ray.hasHit() || !owner_of(*ray.m_collisionObject)) return;
-  const rubble_bullet bullet{.chunk = chunk_at(*ray.m_collisionObject, -1, ray.m_hitPointWorld),
+  const rubble_bullet bullet{.chunk = chunk_at(as_actor(*ray.m_collisionObject), -1, ray.m_hitPointWorld),
                              .point = to_rubble(ray.m_hitPointWorld),
                              .impulse = to_rubble((to - from).normalized() * impulse),
                              .energy = joules};
-  rubble_shoot(owner_of(*ray.m_collisionObject)->instance, &bullet);
+  require(rubble_shoot(owner_of(*ray.m_collisionObject)->instance, &bullet));
   apply_events();
 }
 
 void Level::explode(const rubble_blast& blast) {
-  rubble_detonate(instances_.data(), static_cast<uint32_t>(instances_.size()), &blast);
+  require(rubble_explode(world(), &blast));
   apply_events();
 }
 
 void Level::step() {
-  world_.stepSimulation(kStep, 0);
-  for (Destructible& destructible : destructibles_) destructible.report_motion(kStep);
-  for (const Hit& hit : hits_) {
-    rubble_outcome outcome{};
-    rubble_strike(hit.target->instance, &hit.impact, &outcome);
-    if (!outcome.passes_through || !hit.other) continue;
-    hit.other->setLinearVelocity(to_bullet(outcome.velocity.v));
-    hit.other->setAngularVelocity(to_bullet(outcome.spin.v));
-    hit.target->apply_events(hit.other);
+  apply_events();
+  physics_.stepSimulation(kStep, 0);
+  const btAlignedObjectArray<btRigidBody*>& moving = physics_.getNonStaticRigidBodies();
+  for (int i = 0; i < moving.size(); ++i) {
+    if (!owner_of(*moving[i])) continue;
+    Actor& actor = *static_cast<Actor*>(moving[i]);
+    if (actor.is_intact) undo_tunnelling(physics_, actor);
+    const rubble_motion motion = actor.motion();
+    rubble_move(owner_of(actor)->instance, actor.body, &motion);  // A body that a contact has just split is refused.
   }
-  hits_.clear();
+  require(rubble_advance(world(), kStep));
   apply_events();
-  rubble_limit_debris(instances_.data(), static_cast<uint32_t>(instances_.size()), most_debris);
-  apply_events();
+  for (; !struck_.empty(); struck_.pop_back()) struck_.back()->striker = -1;
 }
 
 void Level::apply_events() {
-  for (Destructible& destructible : destructibles_) destructible.apply_events();
+  for (rubble_event event; rubble_next_event(world(), &event);) {
+    Destructible& destructible = *static_cast<Destructible*>(event.user);
+    destructible.apply(event);
+    if (destructible.on_event) destructible.on_event(event);
+  }
+}
+
+bool Level::needsCollision(const btCollisionObject* a, const btCollisionObject* b) {
+  const auto is_shard_of = [](const btCollisionObject& shard, const btCollisionObject& striker) {
+    return owner_of(shard) && striker.getBroadphaseHandle() &&
+           as_actor(shard).striker == striker.getBroadphaseHandle()->m_uniqueId;
+  };
+  return btCollisionDispatcher::needsCollision(a, b) && !is_shard_of(*a, *b) && !is_shard_of(*b, *a);
 }
 
 void Level::dispatchAllCollisionPairs(btOverlappingPairCache* pairs, const btDispatcherInfo& info, btDispatcher* self) {
   btCollisionDispatcher::dispatchAllCollisionPairs(pairs, info, self);
-  std::map<std::pair<uint32_t, rubble_instance*>, std::vector<rubble_contact>> static_contacts;
+  std::vector<rubble_contact> contacts;
+  std::vector<std::pair<btRigidBody*, btRigidBody*>> sides;
   for (int m = 0; m < getNumManifolds(); ++m) {
     btPersistentManifold& manifold = *getManifoldByIndexInternal(m);
-    drop_ignored_contacts(manifold);
-    for (const int which : {0, 1}) {
-      note_hit(manifold, which);
-      for (int i = 0; i < manifold.getNumContacts(); ++i) {
-        const Side side(manifold, i, which);
-        if (!is_debris(side.self) || !side.other.isStaticObject()) break;
-        static_contacts[{as_actor(side.self).body, owner_of(side.self)->instance}].push_back(
-            {to_rubble(side.point), to_rubble(side.normal), -side.gap, side.other_chunk(),
-             reinterpret_cast<uintptr_t>(&side.other)});
+    const bool is_first = owner_of(*manifold.getBody0()) != nullptr;
+    btRigidBody& actor = as_body(is_first ? manifold.getBody0() : manifold.getBody1());
+    btRigidBody& other = as_body(is_first ? manifold.getBody1() : manifold.getBody0());
+    for (int i = manifold.getNumContacts(); owner_of(actor) && i-- > 0;) {
+      const rubble_contact contact = describe(actor, other, manifold.getContactPoint(i), is_first);
+      if (is_ignored(contact, actor, other)) {
+        manifold.removeContactPoint(i);
+      } else {
+        contacts.push_back(contact);
+        sides.emplace_back(&actor, &other);
       }
     }
   }
-  for (const auto& [body, contacts] : static_contacts)
-    rubble_touch(body.second, body.first, contacts.data(), static_cast<uint32_t>(contacts.size()));
+  if (contacts.empty()) return;
+  std::vector<rubble_outcome> outcomes(contacts.size());
+  require(rubble_collide(world(), contacts.data(), static_cast<uint32_t>(contacts.size()), outcomes.data()));
+  for (size_t i = 0; i < outcomes.size(); ++i)
+    if (outcomes[i].passes_through)
+      let_through(*(outcomes[i].is_other ? sides[i].second : sides[i].first), to_bullet(outcomes[i].velocity_change.v));
 }
 
-void Level::note_hit(const btPersistentManifold& manifold, int which) {
-  for (int i = 0; i < manifold.getNumContacts(); ++i) {
-    const Side side(manifold, i, which);
-    const float speed = side.closing_speed();
-    if (!owner_of(side.self) || speed < kLeastHitSpeed || side.gap > speed * kStep) continue;
-    // The runtime sees for itself how hard debris lands, so that is reported only for its sound.
-    rubble_impact impact{.chunk = side.chunk(),
-                         .cause = is_debris(side.self) ? RUBBLE_CAUSE_HARMLESS : RUBBLE_CAUSE_THROWN,
-                         .point = to_rubble(side.point),
-                         .impulse = to_rubble(side.normal * speed * side.effective_mass()),
-                         .velocity = to_rubble(side.other.getLinearVelocity()),
-                         .spin = to_rubble(side.other.getAngularVelocity())};
-    if (!side.other.isStaticObject()) {
-      btVector3 low, high;
-      side.other.getAabb(low, high);
-      impact.cause = is_debris(side.other) ? RUBBLE_CAUSE_HARMLESS : RUBBLE_CAUSE_STRUCK;
-      impact.radius = (high - low).length() / 2;
-    }
-    auto* other = owner_of(side.other) ? nullptr : const_cast<btRigidBody*>(&side.other);
-    hits_.push_back({owner_of(side.self), other, impact});
-    return;
+/// Nothing has been solved yet, so there is no bounce to undo. The hole may span several destructibles.
+void Level::let_through(btRigidBody& striker, const btVector3& velocity_change) {
+  striker.setLinearVelocity(striker.getLinearVelocity() + velocity_change);
+  for (int m = 0; m < getNumManifolds(); ++m) {
+    btPersistentManifold& manifold = *getManifoldByIndexInternal(m);
+    if (manifold.getBody0() != &striker && manifold.getBody1() != &striker) continue;
+    const btCollisionObject& struck = *(manifold.getBody0() == &striker ? manifold.getBody1() : manifold.getBody0());
+    if (!owner_of(struck) || !struck.isStaticObject()) continue;
+    struck_.emplace_back(owner_of(struck))->striker = striker.getBroadphaseHandle()->m_uniqueId;
+    manifold.clearManifold();
   }
-}
-
-void Level::wake_what_rests_on(const Actor& actor) {
-  // The runtime sees to an instance's own frozen debris. Other instances and Bullet's sleepers have to be told.
-  for (Destructible& destructible : destructibles_)
-    if (&destructible != owner_of(actor)) rubble_wake(destructible.instance, reinterpret_cast<uintptr_t>(&actor));
-  struct Waker : btBroadphaseAabbCallback {
-    bool process(const btBroadphaseProxy* proxy) override {
-      static_cast<btCollisionObject*>(proxy->m_clientObject)->activate();
-      return true;
-    }
-  } waker;
-  broadphase_.aabbTest(actor.getBroadphaseHandle()->m_aabbMin, actor.getBroadphaseHandle()->m_aabbMax, waker);
 }

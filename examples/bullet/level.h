@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: MIT
-// A Bullet world with destructibles in it: tells the runtime about shots, blasts and contacts.
+// A Bullet world with destructibles in it: tells the runtime about shots, blasts, contacts and the level's geometry.
 #pragma once
 
 #include <list>
-#include <map>
 
 #include "destructible.h"
 
@@ -12,50 +11,33 @@ class Level : private btDefaultCollisionConfiguration, private btCollisionDispat
  public:
   static constexpr float kStep = 1.0f / 60;
 
-  static rubble_options default_options();
-
-  Level();
+  explicit Level(rubble_world_settings settings = rubble_default_world_settings());
   Level(const Level&) = delete;
-  ~Level() override;
 
-  btDiscreteDynamicsWorld& world() { return world_; }
-  Destructible& add(const rubble_bundle& bundle, const rubble_settings& settings = rubble_default_settings(),
-                    rubble_options options = default_options());
+  btDiscreteDynamicsWorld& physics() { return physics_; }
+  rubble_world* world() { return world_.get(); }
+  Destructible& add(const rubble_bundle& bundle, const rubble_settings& settings = rubble_default_settings());
+  void remove(const Destructible& gone);
+  /// A thing of the game's. With no mass it is part of the level, which holds destructibles and shields them.
   btRigidBody& add_body(std::unique_ptr<btCollisionShape> shape, float mass, const btVector3& position);
   void add_ground(float height);
 
   void shoot(const btVector3& from, const btVector3& to, float joules, float impulse);
   void explode(const rubble_blast& blast);
   void step();
-
-  uint32_t most_debris = 1000;
+  void apply_events();
 
  private:
-  struct Hit {
-    Destructible* target;
-    btRigidBody* other;  ///< Null for an actor, which may be gone by the time that the hit is reported.
-    rubble_impact impact;
-  };
-  struct Structure {
-    std::vector<uint64_t> memory;
-    rubble_structure* made = nullptr;
-  };
-  struct Body {
-    std::unique_ptr<btCollisionShape> shape;
-    std::unique_ptr<btRigidBody> body;
-  };
-
+  bool needsCollision(const btCollisionObject* a, const btCollisionObject* b) override;
   void dispatchAllCollisionPairs(btOverlappingPairCache*, const btDispatcherInfo&, btDispatcher*) override;
-  void note_hit(const btPersistentManifold& manifold, int side);
-  void wake_what_rests_on(const Actor& actor);
-  void apply_events();
+  void let_through(btRigidBody& striker, const btVector3& velocity_change);
 
   btDbvtBroadphase broadphase_;
   btSequentialImpulseConstraintSolver solver_;
-  std::vector<Body> bodies_;  // Outlives the world, which reads them as it goes.
-  btDiscreteDynamicsWorld world_;
-  std::map<const rubble_model*, Structure> structures_;
+  std::vector<std::unique_ptr<btCollisionShape>> shapes_;
+  std::list<btRigidBody> bodies_;  // Outlives Bullet's world, which reads them as it goes.
+  btDiscreteDynamicsWorld physics_;
+  std::unique_ptr<rubble_world, void (*)(rubble_world*)> world_{nullptr, rubble_destroy_world};
   std::list<Destructible> destructibles_;
-  std::vector<rubble_instance*> instances_;
-  std::vector<Hit> hits_;
+  std::vector<Destructible*> struck_;  ///< Smashed through in this step.
 };

@@ -42,8 +42,7 @@ rubble_blast grenade_for(const rubble_bundle& bundle) {
 
 void demolish(const std::string& bytes, const char* output) {
   rubble_bundle bundle;
-  const rubble_result result = rubble_open(&bundle, bytes.data(), bytes.size());
-  if (result != RUBBLE_OK) throw std::runtime_error(rubble_result_text(result));
+  require(rubble_open(&bundle, bytes.data(), bytes.size()));
   if (bundle.chunks.count == 0) throw std::runtime_error("it has no chunks");
 
   std::map<rubble_event_type, int> events;

@@ -12,12 +12,6 @@ namespace {
 
 float height_of(const Destructible& model, uint32_t chunk) { return state_of(model, chunk).pose.position.v[1]; }
 
-rubble_settings placed_at(float x, float y, float z) {
-  rubble_settings settings = rubble_default_settings();
-  settings.pose.position = {{x, y, z}};
-  return settings;
-}
-
 btRigidBody& throw_ball(Level& level, const btVector3& from, const btVector3& velocity) {
   btRigidBody& ball = level.add_body(std::make_unique<btSphereShape>(0.1f), 2, from);
   ball.setCcdSweptSphereRadius(0.09f);
@@ -90,7 +84,7 @@ TEST(Bullet, ABulletTakesOutAGroupedWindowAndLeavesTheWall) {
   const Destructible& house = level.add(bundle);
   const btVector3 below(0, -1, 0);
   level.shoot(target + below + across, target + below - across, 3500, 8);
-  EXPECT_TRUE(std::ranges::all_of(house.bodies, [](const auto& actor) { return !actor; })) << "the wall stops a bullet";
+  EXPECT_TRUE(house.bodies.empty()) << "the wall stops a bullet";
   level.shoot(target + across, target - across, 3500, 8);
   run(level, 2);
 
@@ -104,9 +98,7 @@ TEST(Bullet, ABulletTakesOutAGroupedWindowAndLeavesTheWall) {
   }
   EXPECT_GT(members, 5);
   EXPECT_GT(fallen, members * 3 / 4);
-  btCollisionWorld::ClosestRayResultCallback ray(target + across, target - across);
-  level.world().rayTest(target + across, target - across, ray);
-  EXPECT_FALSE(ray.hasHit()) << "the window is open";
+  EXPECT_TRUE(is_clear(level, target + across, target - across)) << "the window is open";
 }
 
 TEST(Bullet, AGrenadeAtATowersBaseBringsTheTopDown) {
@@ -134,8 +126,7 @@ TEST(Bullet, ABallGoesThroughAPane) {
   const BundleFile file(BUNDLE_FOLDER "pane.rubble");
   for (const float speed : {5, 15, 60}) {
     SCOPED_TRACE(speed);
-    Level level;
-    level.world().setGravity({0, 0, 0});
+    Level level(weightless());
     level.add(file.bundle);
     const btRigidBody& ball = throw_ball(level, {0.1f, 1, 1}, {0, 0, -speed});
     run(level, 0.5f);
@@ -147,8 +138,7 @@ TEST(Bullet, ABallGoesThroughAPane) {
 
 TEST(Bullet, ASlowBallOnlyCracksAPane) {
   const BundleFile file(BUNDLE_FOLDER "pane.rubble");
-  Level level;
-  level.world().setGravity({0, 0, 0});
+  Level level(weightless());
   std::multiset<rubble_event_type> events;
   level.add(file.bundle).on_event = [&](const rubble_event& event) { events.insert(event.type); };
   const btRigidBody& ball = throw_ball(level, {0.1f, 1, 0.5f}, {0, 0, -1.5f});
@@ -162,9 +152,9 @@ TEST(Bullet, AThrownPropShattersOnAWallAndDoesNotTunnel) {
   Level level;
   level.add_ground(0);
   level.add(wall.bundle);
-  const Destructible& prop = level.add(pane.bundle, placed_at(0, 0.5f, 3));
-  prop.bodies[0]->setLinearVelocity({0, 0, -12});
-  prop.bodies[0]->activate();
+  const Destructible& prop = level.add(pane.bundle, placed_at({0, 0.5f, 3}));
+  prop.bodies.at(0)->setLinearVelocity({0, 0, -12});
+  prop.bodies.at(0)->activate();
   run(level, 0.5f);
   for (uint32_t chunk = 0; chunk < pane.bundle.chunks.count; ++chunk) {
     EXPECT_TRUE(state_of(prop, chunk).broken);
@@ -177,15 +167,15 @@ TEST(Bullet, AMovableDoorStaysInItsFrameUntilItIsPushed) {
   Level level;
   level.add_ground(0);
   const Destructible& house = level.add(file.bundle);
-  const auto door = std::ranges::find_if(house.bodies, [](const auto& actor) { return actor != nullptr; });
-  ASSERT_NE(door, house.bodies.end());
-  const btVector3 shut = (*door)->getCenterOfMassPosition();
+  ASSERT_EQ(house.bodies.size(), 1);
+  const Actor& door = *house.bodies.begin()->second;
+  const btVector3 shut = door.getCenterOfMassPosition();
   run(level, 1);
-  EXPECT_LT((*door)->getCenterOfMassPosition().distance(shut), 0.01);
+  EXPECT_LT(door.getCenterOfMassPosition().distance(shut), 0.01);
   level.shoot(shut + btVector3(0, 0, 1), shut + btVector3(0, 0, -1), 0, 150);
   run(level, 0.5f);
-  EXPECT_LT((*door)->getCenterOfMassPosition().z(), shut.z() - 0.02);
-  EXPECT_EQ(std::ranges::count_if(house.bodies, [](const auto& actor) { return actor != nullptr; }), 1);
+  ASSERT_EQ(house.bodies.size(), 1);
+  EXPECT_LT(door.getCenterOfMassPosition().z(), shut.z() - 0.02);
 }
 
 TEST(Bullet, FiftyBlocksFreezeAtTheirIdealHeightsAndFallWhenTheFirstGoes) {
@@ -199,14 +189,14 @@ TEST(Bullet, FiftyBlocksFreezeAtTheirIdealHeightsAndFallWhenTheFirstGoes) {
   for (int index = 0; index < 50; ++index) {
     SCOPED_TRACE(index);
     const float ideal = (index + 0.5f) * thickness;
-    rubble_settings settings =
-        placed_at(random.between(-0.05, 0.05), ideal + random.between(0.02, 0.2), random.between(-0.05, 0.05));
+    rubble_settings settings = placed_at(
+        btVector3(random.between(-0.05, 0.05), ideal + random.between(0.02, 0.2), random.between(-0.05, 0.05)));
     settings.pose.rotation = {{std::sqrt(0.5f), 0, 0, std::sqrt(0.5f)}};
     Destructible& block = *blocks.emplace_back(&level.add(file.bundle, settings));
-    free_every_chunk(block);
-    ASSERT_FALSE(block.bodies[0]->isStaticObject());
-    for (int step = 0; step < 20 && !block.bodies[0]->isStaticObject(); ++step) level.step();
-    ASSERT_TRUE(block.bodies[0]->isStaticObject());
+    free_every_chunk(level, block);
+    ASSERT_FALSE(block.bodies.at(0)->isStaticObject());
+    for (int step = 0; step < 20 && !block.bodies.at(0)->isStaticObject(); ++step) level.step();
+    ASSERT_TRUE(block.bodies.at(0)->isStaticObject());
     worst_error = std::max(worst_error, std::abs(height_of(block, 0) / ideal - 1));
   }
   EXPECT_LT(worst_error, 0.01);
@@ -225,9 +215,9 @@ TEST(Bullet, FiftyChunksOfOneModelStackFromAnyHeight) {
   Destructible& blocks = level.add(model.bundle);
   for (uint32_t chunk = 0; chunk < 50; ++chunk) {
     rubble_damage(blocks.instance, chunk, INFINITY);
-    blocks.apply_events();
-    for (int step = 0; step < 120 && !blocks.bodies[chunk]->isStaticObject(); ++step) level.step();
-    ASSERT_TRUE(blocks.bodies[chunk]->isStaticObject()) << chunk;
+    level.apply_events();
+    for (int step = 0; step < 120 && !blocks.bodies.at(chunk)->isStaticObject(); ++step) level.step();
+    ASSERT_TRUE(blocks.bodies.at(chunk)->isStaticObject()) << chunk;
     EXPECT_NEAR(height_of(blocks, chunk), chunk + 0.5, 0.01 * (chunk + 0.5));
   }
 }
@@ -241,20 +231,19 @@ TEST(Bullet, DebrisFreezesOnlyWhereItTouchesSomethingStatic) {
     level.explode({{{0, height, 0.5f}}, 50000, 2});
     run(level, 3);
   }
-  int bodies = 0, frozen = 0;
-  for (const std::unique_ptr<Actor>& actor : wall.bodies) {
-    bodies += actor != nullptr;
-    if (!actor || !actor->isStaticObject()) continue;
+  size_t frozen = 0;
+  for (const auto& [body, actor] : wall.bodies) {
+    if (!actor->isStaticObject()) continue;
     ++frozen;
     float gap = INFINITY;
-    for (int index = 0; index < level.world().getNumCollisionObjects(); ++index) {
-      const btCollisionObject& other = *level.world().getCollisionObjectArray()[index];
+    for (int index = 0; index < level.physics().getNumCollisionObjects(); ++index) {
+      const btCollisionObject& other = *level.physics().getCollisionObjectArray()[index];
       if (&other != actor.get() && other.isStaticObject()) gap = std::min(gap, gap_between(*actor, other));
     }
-    EXPECT_LT(gap, 0.005) << actor->body;
+    EXPECT_LT(gap, 0.005) << body;
   }
-  EXPECT_GT(bodies, 50);
-  EXPECT_GT(frozen, bodies * 3 / 4);
+  EXPECT_GT(wall.bodies.size(), 50);
+  EXPECT_GT(frozen, wall.bodies.size() * 3 / 4);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// What a player sees when holes, loads and landings are on.
+// What a player sees of holes, loads and landings.
 #include <gtest/gtest.h>
 #include <rubble/network.h>
 
@@ -61,8 +61,11 @@ TEST(Collapse, FrozenDebrisIsKnockedAway) {
 
 TEST(Collapse, ARamBreaksAsMuchAsItIsHard) {
   const BundleFile file(BUNDLE_FOLDER "tower.rubble");
-  EXPECT_EQ(chunks_broken_by(file.bundle, 750), 1);
-  EXPECT_EQ(chunks_broken_by(file.bundle, 8000), 10);
+  EXPECT_EQ(chunks_broken_by_a_ram(file.bundle, 2), 0);
+  const uint32_t by_a_hard_blow = chunks_broken_by_a_ram(file.bundle, 16);
+  EXPECT_GE(by_a_hard_blow, 1);
+  EXPECT_GT(chunks_broken_by_a_ram(file.bundle, 40), by_a_hard_blow);
+  EXPECT_LT(chunks_broken_by_a_ram(file.bundle, 40), 25) << "no more than is in its way";
 }
 
 TEST(Collapse, EveryAssetStandsUntouched) {
@@ -72,19 +75,20 @@ TEST(Collapse, EveryAssetStandsUntouched) {
 
 TEST(Collapse, AScaledTowerWithAPresetOpensAndFallsWithinTheBudget) {
   const BundleFile file(BUNDLE_FOLDER "hollow_tower.rubble");
-  Level level;
-  level.most_debris = 60;
+  rubble_world_settings budget = rubble_default_world_settings();
+  budget.most_debris = 60;
+  Level level(budget);
   level.add_ground(0);
-  rubble_options options = Level::default_options();
-  options.scale = 2;
-  const Destructible& tower = level.add(file.bundle, rubble_default_settings(), options);
+  rubble_settings doubled = rubble_default_settings();
+  doubled.scale = {{2, 2, 2}};
+  const Destructible& tower = level.add(file.bundle, doubled);
   level.explode({{{0, 10, 2.2f}}, 30000, 2});
   run(level, 1);
-  EXPECT_GT(status_of(tower).standing, 0.8 * file.bundle.chunks.count);
-  EXPECT_GT(status_of(tower).bodies, 0);
+  EXPECT_GT(status_of(level).standing, 0.8 * file.bundle.chunks.count);
+  EXPECT_GT(status_of(level).bodies, 0);
   level.explode({{{0, 1, 0}}, 60000, 5});
   run(level, 6);
-  EXPECT_EQ(status_of(tower).bodies, 60);
+  EXPECT_EQ(status_of(level).debris, 60);
   for (uint32_t chunk = 0; chunk < file.bundle.chunks.count; ++chunk) {
     if (state_of(tower, chunk).body == RUBBLE_NONE) continue;
     EXPECT_GT(position_of(tower, chunk).y(), 0);
@@ -93,14 +97,11 @@ TEST(Collapse, AScaledTowerWithAPresetOpensAndFallsWithinTheBudget) {
 }
 
 /// One player's game. What it sends takes 100 ms to reach the other.
-struct Player {
-  Player(const rubble_bundle& bundle, uint32_t peer)
-      : model(level.add(bundle, settings_of(peer), Site::lasting_debris())) {
-    level.add_ground(0);
-  }
+struct Player : Site {
+  Player(const rubble_bundle& opened, uint32_t peer) : Site(opened, settings_of(peer)) {}
 
-  static rubble_settings settings_of(uint32_t peer) {
-    rubble_settings settings = rubble_default_settings();
+  static rubble_world_settings settings_of(uint32_t peer) {
+    rubble_world_settings settings = rubble_default_world_settings();
     settings.peer = peer;
     settings.peer_count = 2;
     return settings;
@@ -111,17 +112,15 @@ struct Player {
     auto& sent = flying.emplace_back();
     std::array<uint8_t, 1200> bytes{};
     for (size_t size = 0;
-         rubble_write_damage(model.instance, bytes.data(), bytes.size(), &size) == RUBBLE_OK && size > 0;)
+         rubble_write_damage(level.world(), bytes.data(), bytes.size(), &size) == RUBBLE_OK && size > 0;)
       sent.emplace_back(bytes.data(), bytes.data() + size);
     if (flying.size() <= 6) return;
     for (const std::vector<uint8_t>& message : flying.front())
-      EXPECT_EQ(rubble_receive(other.model.instance, message.data(), message.size(), 0.1f), RUBBLE_OK);
-    other.model.apply_events();
+      EXPECT_EQ(rubble_receive(other.level.world(), message.data(), message.size(), 0.1f), RUBBLE_OK);
+    other.level.apply_events();
     flying.pop_front();
   }
 
-  Level level;
-  Destructible& model;
   std::deque<std::vector<std::vector<uint8_t>>> flying;
 };
 

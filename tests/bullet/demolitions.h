@@ -17,28 +17,55 @@ inline btVector3 position_of(const Destructible& model, uint32_t chunk) {
   return to_bullet(state_of(model, chunk).pose.position.v);
 }
 
-inline rubble_status status_of(const Destructible& model) {
-  rubble_status status{.size = sizeof status};
-  rubble_get_status(model.instance, &status);
+/// Of one destructible or, without it, of all.
+inline rubble_status status_of(Level& level, const Destructible* model = nullptr) {
+  rubble_status status{};
+  rubble_get_status(level.world(), model ? model->instance : nullptr, &status);
   return status;
+}
+
+inline uint32_t broken_chunks_of(const Destructible& model) {
+  uint32_t broken = 0;
+  for (uint32_t chunk = 0; chunk < model.bundle.chunks.count; ++chunk) broken += state_of(model, chunk).broken;
+  return broken;
+}
+
+inline bool is_clear(Level& level, const btVector3& from, const btVector3& to) {
+  btCollisionWorld::ClosestRayResultCallback ray(from, to);
+  level.physics().rayTest(from, to, ray);
+  return !ray.hasHit();
+}
+
+inline rubble_settings with_lasting_debris(rubble_settings settings = rubble_default_settings()) {
+  settings.lifetime_scale = 0;
+  return settings;
 }
 
 /// A model on the ground, whose debris stays.
 struct Site {
-  explicit Site(const rubble_bundle& opened, rubble_options options = lasting_debris())
-      : bundle(opened), model(level.add(opened, rubble_default_settings(), options)) {
+  explicit Site(const rubble_bundle& opened, const rubble_world_settings& settings = rubble_default_world_settings())
+      : bundle(opened), level(settings), model(level.add(opened, with_lasting_debris())) {
     level.add_ground(low.y());
   }
 
-  static rubble_options lasting_debris() {
-    rubble_options options = Level::default_options();
-    options.lifetime_scale = 0;
-    return options;
+  /// A blow along -Z from a cube that Bullet knows nothing of.
+  void strike(uint32_t chunk, const btVector3& point, float mass, float speed, float side) {
+    const rubble_contact contact{
+        .instance = model.instance,
+        .chunk = chunk,
+        .point = to_rubble(point),
+        .normal = {{0, 0, -1}},
+        .speed = speed,
+        .other_mass = mass,
+        .other_box = {to_rubble(point + btVector3(0, 0, side / 2), btQuaternion::getIdentity()),
+                      {{side / 2, side / 2, side / 2}}}};
+    require(rubble_collide(level.world(), &contact, 1, nullptr));
+    level.apply_events();
   }
 
   const rubble_chunk& baked(uint32_t chunk) const { return row<rubble_chunk>(bundle.chunks, chunk); }
   btVector3 home(uint32_t chunk) const { return to_bullet(baked(chunk).body.centre); }
-  float standing_share() const { return static_cast<float>(status_of(model).standing) / bundle.chunks.count; }
+  float standing_share() { return static_cast<float>(status_of(level).standing) / bundle.chunks.count; }
 
   /// Of the centre of mass of the chunks that began in the upper half, over its height then.
   float height_of_the_top() const {
@@ -61,12 +88,10 @@ struct Site {
 /// The loads are solved again in the first step, as they would be after a hit.
 inline bool stands_for_a_minute(const rubble_bundle& bundle) {
   Site site(bundle);
-  const uint32_t before = status_of(site.model).standing;
+  const uint32_t before = status_of(site.level).standing;
   rubble_set_load(site.model.instance, 0, to_rubble(site.home(0)), {{0, -1e-6f, 0}});
   run(site.level, 60);
-  for (uint32_t chunk = 0; chunk < bundle.chunks.count; ++chunk)
-    if (state_of(site.model, chunk).broken) return false;
-  return status_of(site.model).standing == before && status_of(site.model).is_idle;
+  return broken_chunks_of(site.model) == 0 && status_of(site.level).standing == before && status_of(site.level).is_idle;
 }
 
 struct ShotChunks {
@@ -84,17 +109,16 @@ inline bool is_inside_what_stands(const Site& site, uint32_t chunk) {
   return false;
 }
 
-/// Knocks `count` chunks out of a wall that faces Z, each from a whole wall and with the least impulse that breaks it.
+/// Knocks `count` chunks out of a wall that faces Z, each from a whole wall and with the least blow that breaks it.
 inline ShotChunks shoot_chunks_singly(const rubble_bundle& bundle, int count) {
   ShotChunks result;
   Site site(bundle);
   for (int shot = 0; shot < count; ++shot) {
     rubble_reset(site.model.instance);
     const uint32_t chunk = (2 * shot + 1) * bundle.chunks.count / (2 * count);
-    const float impulse = row<rubble_surface>(bundle.surfaces, site.baked(chunk).surface).break_impulse;
-    const rubble_impact impact{chunk, RUBBLE_CAUSE_STRUCK, to_rubble(site.home(chunk)), {{0, 0, -impulse}}};
-    rubble_strike(site.model.instance, &impact, nullptr);
-    site.model.apply_events();
+    const float impulse = 1.01f * row<rubble_surface>(bundle.surfaces, site.baked(chunk).surface).break_impulse;
+    const float speed = 2 * 1.11f * site.baked(chunk).health / impulse;  // A tenth of its health is taken unharmed.
+    site.strike(chunk, site.home(chunk), impulse / speed, speed, 0);
     bool fell_through = false;
     for (int tenth = 0; tenth < 15; ++tenth) {
       run(site.level, 0.1f);
@@ -102,7 +126,7 @@ inline ShotChunks shoot_chunks_singly(const rubble_bundle& bundle, int count) {
     }
     result.left += position_of(site.model, chunk).distance(site.home(chunk)) > std::cbrt(site.baked(chunk).body.volume);
     result.fell_through += fell_through;
-    result.brought_down_more += status_of(site.model).standing + 1 < bundle.chunks.count;
+    result.brought_down_more += status_of(site.level).standing + 1 < bundle.chunks.count;
   }
   return result;
 }
@@ -118,9 +142,7 @@ inline float rays_through_a_blast_hole(Site& site) {
                 angle = ray * 2 * std::numbers::pi_v<float> / std::numbers::phi_v<float>;
     const btVector3 through = site.middle + btVector3(std::cos(angle), std::sin(angle), 0) * radius;
     const btVector3 half(0, 0, site.size.z() / 2 + 0.5f);
-    btCollisionWorld::ClosestRayResultCallback result(through + half, through - half);
-    site.level.world().rayTest(through + half, through - half, result);
-    passed += !result.hasHit();
+    passed += is_clear(site.level, through + half, through - half);
   }
   return static_cast<float>(passed) / kRays;
 }
@@ -135,7 +157,7 @@ inline std::vector<uint32_t> anchors_of(const rubble_bundle& bundle) {
 inline void break_every_anchor_but(Site& site, uint32_t kept) {
   for (const uint32_t anchor : anchors_of(site.bundle))
     if (anchor != kept) rubble_damage(site.model.instance, anchor, INFINITY);
-  site.model.apply_events();
+  site.level.apply_events();
 }
 
 /// A charge on the model's axis, just strong enough to break all of its lowest tenth.
@@ -156,18 +178,18 @@ struct Landing {
 /// Takes the lowest third of a model away, and lets the rest drop so as to land at `speed`.
 inline Landing drop_the_top(const rubble_bundle& bundle, float speed) {
   Level level;
-  Destructible& model = level.add(bundle, rubble_default_settings(), Site::lasting_debris());
+  Destructible& model = level.add(bundle, with_lasting_debris());
   const float low = bundle.model->bounds_min[1], height = bundle.model->bounds_max[1] - low;
   const auto height_of = [&](uint32_t chunk) {
     return (row<rubble_chunk>(bundle.chunks, chunk).body.centre[1] - low) / height;
   };
   for (uint32_t chunk = 0; chunk < bundle.chunks.count; ++chunk)
     if (height_of(chunk) < 1.0f / 3) rubble_damage(model.instance, chunk, INFINITY);
-  model.apply_events();
+  level.apply_events();
   for (uint32_t chunk = 0; chunk < bundle.chunks.count; ++chunk)
     if (state_of(model, chunk).broken) rubble_discard(model.instance, chunk);
-  model.apply_events();
-  level.add_ground(low + height / 3 - speed * speed / (2 * level.world().getGravity().length()));
+  level.apply_events();
+  level.add_ground(low + height / 3 - speed * speed / (2 * level.physics().getGravity().length()));
   run(level, 3);
 
   Landing result;
@@ -186,16 +208,13 @@ inline Landing drop_the_top(const rubble_bundle& bundle, float speed) {
   return result;
 }
 
-/// How many chunks a ram breaks in the middle of the model's front.
-inline uint32_t chunks_broken_by(const rubble_bundle& bundle, float impulse) {
+/// How many chunks a ram of 500 kg, a metre square, breaks in the middle of the model's front.
+inline uint32_t chunks_broken_by_a_ram(const rubble_bundle& bundle, float speed) {
   Site site(bundle);
   rubble_spot spot;
   rubble_find_chunk(site.model.instance, RUBBLE_NONE, {{site.middle.x(), site.middle.y(), site.high.z()}}, &spot);
-  const rubble_impact impact{spot.chunk, RUBBLE_CAUSE_STRUCK, spot.position, {{0, 0, -impulse}}};
-  rubble_strike(site.model.instance, &impact, nullptr);
-  uint32_t broken = 0;
-  for (uint32_t chunk = 0; chunk < bundle.chunks.count; ++chunk) broken += state_of(site.model, chunk).broken;
-  return broken;
+  site.strike(spot.chunk, to_bullet(spot.position.v), 500, speed, 1);
+  return broken_chunks_of(site.model);
 }
 
 /// Blasts the model, and rolls a ball of 2 t at 10 m/s at the frozen debris that lies furthest out. Gives how far that
@@ -204,8 +223,8 @@ inline float distance_that_frozen_debris_is_knocked(Site& site) {
   site.level.explode({{{site.middle.x(), site.middle.y(), site.high.z() + 0.2f}}, 30000, 2});
   run(site.level, 4);
   const Actor* target = nullptr;
-  for (const std::unique_ptr<Actor>& actor : site.model.bodies)
-    if (actor && actor->isStaticObject() &&
+  for (const auto& [body, actor] : site.model.bodies)
+    if (actor->isStaticObject() &&
         (!target || actor->getCenterOfMassPosition().x() > target->getCenterOfMassPosition().x()))
       target = actor.get();
   if (!target) return 0;
