@@ -1,25 +1,14 @@
 // Usage: runtime_bench [Google Benchmark flags] [BUNDLE...]
 // Each figure is a ratio of processor times taken in turn within one run.
-#include <benchmark/benchmark.h>
-
 #include <cstring>
-#include <ctime>
 #include <filesystem>
 
 #include "bullet/demolitions.h"
 #include "geometry/random.h"
+#include "timing.h"
 
 namespace rubble {
 namespace {
-
-template <class Work>
-double seconds_of(Work work) {
-  timespec start{}, end{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &start);
-  work();
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &end);
-  return static_cast<double>(end.tv_sec - start.tv_sec) + static_cast<double>(end.tv_nsec - start.tv_nsec) * 1e-9;
-}
 
 /// The copy goes to memory that is already mapped and warm, which is the fastest that one can be.
 void open_against_copy(benchmark::State& state, const std::string& path) {
@@ -48,135 +37,61 @@ double seconds_of_a_step(const rubble_bundle& bundle) {
   Level level;
   level.add_ground(0);
   Destructible& model = level.add(bundle);
-  free_every_chunk(model);
-  for (const std::unique_ptr<Actor>& actor : model.bodies) actor->setUserPointer(nullptr);  // Hides it from the level.
+  free_every_chunk(level, model);
+  for (const auto& [body, actor] : model.bodies) actor->setUserPointer(nullptr);  // Hides it from the level.
   return seconds_of([&] {
-           for (int step = 0; step < kSteps; ++step) level.world().stepSimulation(Level::kStep, 0);
+           for (int step = 0; step < kSteps; ++step) level.physics().stepSimulation(Level::kStep, 0);
          }) /
          kSteps;
 }
 
 enum class HitKind { impact, grenade };
 
-/// A hit on the whole building: finding the chunk, the damage, what loses support, and every event.
+/// Hits on the whole building, at random chunks and with no engine.
 class HitTimer {
  public:
-  explicit HitTimer(const std::string& path) : file_(path) {
-    const rubble_settings settings = rubble_default_settings();
-    memory_.resize(rubble_instance_size(&file_.bundle, &settings));
-    rubble_create(&instance_, &file_.bundle, &settings, memory_.data(), memory_.size());
-  }
+  explicit HitTimer(const std::string& path) : file_(path), instance_(level_.add(file_.bundle)) {}
 
   const rubble_bundle& bundle() const { return file_.bundle; }
 
-  double seconds_of_a_hit(HitKind kind) {
+  void hit(HitKind kind) {
     rubble_reset(instance_);
-    take_events();
+    level_.step();
+    work_out_loads(instance_);
     const rubble_chunk& target = row<rubble_chunk>(bundle().chunks, random_.below(bundle().chunks.count));
     const rubble_float3 point = to_rubble(to_bullet(target.body.centre));
-    return seconds_of([&] {
-      if (kind == HitKind::impact) {
-        rubble_spot spot;
-        rubble_find_chunk(instance_, target.part, point, &spot);
-        const rubble_impact impact{spot.chunk, RUBBLE_CAUSE_STRUCK, spot.position, {{0, 0, 5000}}, 0.01f};
-        rubble_collide(instance_, &impact, nullptr);
-      } else {
-        const rubble_blast blast{point, 50000, 2};
-        rubble_explode(instance_, &blast);
-      }
-      take_events();
+    const rubble_contact ball{.instance = instance_,
+                              .chunk = RUBBLE_NONE,
+                              .point = point,
+                              .normal = {{0, 0, 1}},
+                              .speed = 30,
+                              .other_mass = 30};
+    const rubble_blast blast{point, 30000, 2};
+    hitting += seconds_of([&] {
+      require(kind == HitKind::impact ? rubble_collide(level_.world, &ball, 1, nullptr)
+                                      : rubble_explode(level_.world, &blast));
+      level_.take_events();
     });
+    do {
+      const double seconds = seconds_of([&] { level_.step(); });
+      settling += seconds;
+      longest_step = std::max(longest_step, seconds);
+      ++steps;
+    } while (level_.status().is_settling);
   }
+
+  /// `hitting` is finding the chunk, the damage, what loses support and every event. `settling` is the steps after it.
+  double hitting = 0, settling = 0, longest_step = 0, steps = 0;
 
  private:
-  void take_events() {
-    for (rubble_event event; rubble_next_event(instance_, &event);) benchmark::DoNotOptimize(event);
-  }
-
   BundleFile file_;
-  std::vector<uint8_t> memory_;
-  rubble_instance* instance_ = nullptr;
+  BareWorld level_;
+  rubble_instance* instance_;
   Random random_{0};
 };
 
 void hit_against_step(benchmark::State& state, HitKind kind) {
   HitTimer small(BUNDLE_FOLDER "building_300.rubble"), large(BUNDLE_FOLDER "building_3000.rubble");
-  const double step = seconds_of_a_step(small.bundle());
-  double on_small = 0, on_large = 0;
-  while (state.KeepRunning()) {
-    for (int hit = 0; hit < 100; ++hit) on_small += small.seconds_of_a_hit(kind) / 100;
-    for (int hit = 0; hit < 100; ++hit) on_large += large.seconds_of_a_hit(kind) / 100;
-  }
-  state.counters["step_us"] = step * 1e6;
-  state.counters["hit_us"] = {on_small * 1e6, benchmark::Counter::kAvgIterations};
-  state.counters["hit/step"] = {on_small / step, benchmark::Counter::kAvgIterations};
-  state.counters["3000/300"] = on_large / on_small;
-}
-
-/// An instance with the default options, and no engine.
-class LoadTimer {
- public:
-  explicit LoadTimer(const std::string& path) : file_(path), structure_(rubble_structure_size(&file_.bundle)) {
-    rubble_structure* structure = nullptr;
-    structure_seconds =
-        seconds_of([&] { rubble_create_structure(&structure, &file_.bundle, structure_.data(), structure_.size()); });
-    const rubble_settings settings = rubble_default_settings();
-    rubble_options options = Level::default_options();
-    options.structure = structure;
-    memory_.resize(rubble_instance_size_with(&file_.bundle, &settings, &options));
-    rubble_create_with(&instance_, &file_.bundle, &settings, &options, memory_.data(), memory_.size());
-  }
-
-  const rubble_bundle& bundle() const { return file_.bundle; }
-
-  double seconds_of_an_idle_step() {
-    constexpr int kSteps = 10000;
-    rubble_reset(instance_);
-    step();
-    return seconds_of([&] {
-             for (int i = 0; i < kSteps; ++i) step();
-           }) /
-           kSteps;
-  }
-
-  /// The hit's own step counts, with its events, and so does each step until the loads have settled.
-  void hit(HitKind kind) {
-    rubble_reset(instance_);
-    step();
-    const uint32_t chunk = random_.below(bundle().chunks.count);
-    const rubble_float3 point = to_rubble(to_bullet(row<rubble_chunk>(bundle().chunks, chunk).body.centre));
-    const rubble_impact impact{chunk, RUBBLE_CAUSE_STRUCK, point, {{0, 0, 750}}};
-    const rubble_blast blast{point, 30000, 2};
-    rubble_status status{.size = sizeof status};
-    double longest = seconds_of([&] {
-      kind == HitKind::impact ? rubble_strike(instance_, &impact, nullptr) : rubble_detonate(&instance_, 1, &blast);
-      step();
-    });
-    total += longest;
-    for (++steps; rubble_get_status(instance_, &status) == RUBBLE_OK && status.is_settling; ++steps) {
-      const double seconds = seconds_of([&] { step(); });
-      total += seconds;
-      longest = std::max(longest, seconds);
-    }
-    longest_step = std::max(longest_step, longest);
-  }
-
-  double structure_seconds = 0, total = 0, longest_step = 0, steps = 0;
-
- private:
-  void step() {
-    rubble_advance(instance_, Level::kStep);
-    for (rubble_event event; rubble_next_event(instance_, &event);) benchmark::DoNotOptimize(event);
-  }
-
-  BundleFile file_;
-  std::vector<uint8_t> structure_, memory_;
-  rubble_instance* instance_ = nullptr;
-  Random random_{0};
-};
-
-void settling_against_step(benchmark::State& state, HitKind kind) {
-  LoadTimer small(BUNDLE_FOLDER "building_300.rubble"), large(BUNDLE_FOLDER "building_3000.rubble");
   const double step = seconds_of_a_step(small.bundle());
   while (state.KeepRunning()) {
     small.hit(kind);
@@ -184,14 +99,13 @@ void settling_against_step(benchmark::State& state, HitKind kind) {
   }
   const auto hits = static_cast<double>(state.iterations());
   state.counters["step_us"] = step * 1e6;
-  state.counters["settle/step"] = small.total / hits / step;
-  state.counters["longest_at_3000/settle"] = large.longest_step / (small.total / hits);
+  state.counters["hit_us"] = small.hitting / hits * 1e6;
+  state.counters["hit/step"] = small.hitting / hits / step;
+  state.counters["hit_3000/300"] = large.hitting / small.hitting;
+  state.counters["settle/step"] = small.settling / hits / step;
+  state.counters["longest_at_3000/step"] = large.longest_step / step;
   state.counters["steps_at_300"] = small.steps / hits;
   state.counters["steps_at_3000"] = large.steps / hits;
-  state.counters["idle_ns_at_300"] = small.seconds_of_an_idle_step() * 1e9;
-  state.counters["idle_ns_at_3000"] = large.seconds_of_an_idle_step() * 1e9;
-  state.counters["structure_ms_at_300"] = small.structure_seconds * 1e3;
-  state.counters["structure_ms_at_3000"] = large.structure_seconds * 1e3;
 }
 
 void untouched(benchmark::State& state, const std::string& path) {
@@ -220,14 +134,12 @@ void demolished(benchmark::State& state, const std::string& path) {
     state.counters["landing_broken"] = landing.broken;
     state.counters["landing_slabs"] = landing.slabs;
     state.counters["knocked_m"] = distance_that_frozen_debris_is_knocked(knocked);
-    state.counters["broken_by_750"] = chunks_broken_by(file.bundle, 750);
+    state.counters["broken_by_a_ram"] = chunks_broken_by_a_ram(file.bundle, 16);
   }
 }
 
-BENCHMARK_CAPTURE(settling_against_step, impact, HitKind::impact)->Iterations(30);
-BENCHMARK_CAPTURE(settling_against_step, grenade, HitKind::grenade)->Iterations(30);
-BENCHMARK_CAPTURE(hit_against_step, impact, HitKind::impact)->Iterations(20);
-BENCHMARK_CAPTURE(hit_against_step, grenade, HitKind::grenade)->Iterations(20);
+BENCHMARK_CAPTURE(hit_against_step, impact, HitKind::impact)->Iterations(30);
+BENCHMARK_CAPTURE(hit_against_step, grenade, HitKind::grenade)->Iterations(30);
 
 }  // namespace
 }  // namespace rubble
