@@ -23,12 +23,18 @@ set(include ${PROJECT_SOURCE_DIR}/src/runtime/include)
 set(fixtures ${PROJECT_SOURCE_DIR}/tests/fixtures)
 set(house ${fixtures}/v2/house.rubble)
 set(baked ${here}/cottage.rubble)
-add_test(NAME CSharp.HasABakedBundle
-         COMMAND rubble bake ${PROJECT_SOURCE_DIR}/test_assets/cottage.glb --preset building --bullet -o ${baked})
+function(bake name asset)
+  add_test(NAME CSharp.Bakes.${name}
+           COMMAND rubble bake ${PROJECT_SOURCE_DIR}/test_assets/${asset}.glb --force -o ${here}/${name}.rubble ${ARGN})
+  set_tests_properties(CSharp.Bakes.${name} PROPERTIES FIXTURES_SETUP csharp)
+endfunction()
+bake(cottage cottage --preset building --bullet)
+bake(wall wall --preset wall --chunks 60 --bullet)
+bake(crate submeshes --preset prop --scale 0.3)
 add_test(NAME CSharp.HasTheLibrary
          COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:rubble_runtime_shared>
                  ${here}/${CMAKE_SHARED_LIBRARY_PREFIX}rubble_runtime${CMAKE_SHARED_LIBRARY_SUFFIX})
-set_tests_properties(CSharp.HasABakedBundle CSharp.HasTheLibrary PROPERTIES FIXTURES_SETUP csharp)
+set_tests_properties(CSharp.HasTheLibrary PROPERTIES FIXTURES_SETUP csharp)
 
 # One test of Program.cs, run by the command in `run` on the `host` that the caller has set.
 function(add_case name)
@@ -48,14 +54,22 @@ function(add_cases host run)
   add_case(PlaysADemolitionAsCDoes $<TARGET_FILE:demolition> ${baked} ${fixtures}/v1/building.rubble ${house})
   add_case(AStepMakesNoGarbage ${baked})
   add_case(LongerRowsOfALaterRubbleAreRead)
-  foreach(name AnInstanceOutlivesItsBundleAndStructure ASpanOutlivesItsBundle MemoryIsFreedWithOrWithoutDispose
-               UseAfterDisposeThrows BadInputNamesItsCause)
+  foreach(name AnInstanceOutlivesItsBundle ASpanOutlivesItsBundle MemoryIsFreedWithOrWithoutDispose
+               UseAfterDisposeThrows BadInputNamesItsCause AnArenaRunsOutAndChangesNothing WhatALevelThrowsComesOutOfAdvance)
     add_case(${name} ${house})
   endforeach()
+  foreach(name UnityMeshesFaceOutAndHaveTangents UnityChunksLeaveTheirHoleAndLandOnTheFloor UnityScaleStretchesAndMirrors
+               UnityPiecesHoldEachOtherUp UnityLevelHoldsAndShields UnityTankDrivesThrough UnityShardsKeepTheirCarriersVelocity
+               UnityBodiesMoveAsTheOwnerSays UnityDebrisShrinksAndGoes UnityBadPlacementIsLoggedAndTheRestPlaysOn)
+    add_case(${name} ${here}/wall.rubble)
+  endforeach()
+  add_case(UnityPropIsOneMeshUntilItBreaks ${here}/crate.rubble)
+  add_case(UnityMeshesHaveTheirColours ${house})
 endfunction()
 
 if(RUBBLE_MCS AND RUBBLE_MONO)
-  file(GLOB sources CONFIGURE_DEPENDS *.cs ${PROJECT_SOURCE_DIR}/integrations/csharp/Runtime/*.cs)
+  file(GLOB sources CONFIGURE_DEPENDS *.cs stand_ins/*.cs ${PROJECT_SOURCE_DIR}/integrations/csharp/Runtime/*.cs
+       ${PROJECT_SOURCE_DIR}/integrations/csharp/Unity/*.cs)
   add_cases(Mono "${RUBBLE_MONO};Tests.exe"
             ${RUBBLE_MCS} -warnaserror -optimize -out:${here}/Mono/Tests.exe ${sources})
 endif()

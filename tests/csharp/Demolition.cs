@@ -4,10 +4,11 @@ using System.IO;
 using System.Runtime.InteropServices;
 using Rubble;
 
-sealed class Demolition {
+sealed class Demolition : ILevel {
   public const uint Steps = 320;
   const float Step = 1f / 64;
-  const ulong Ground = 7;
+  const ulong FirstId = 0x123456789, Ground = 7, Ball = 8;
+  const int Lower = 0, Upper = 1, Apart = 2, Pieces = 3;
 
   struct LooseBody {
     public RigidMotion Motion;
@@ -16,16 +17,19 @@ sealed class Demolition {
 
   readonly TextWriter output;  // null to print nothing, as printing makes garbage
   readonly Bundle bundle;
-  readonly Instance host, guest, plain;
-  readonly Instance[] both;
-  readonly LooseBody[] bodies;
+  readonly World host, guest;
+  readonly Instance[] pieces;  // the host's
+  readonly LooseBody[][] bodies = new LooseBody[Pieces][];
+  readonly uint chunkCount;
   readonly byte[] message = new byte[1 << 20];
   readonly Contact[] contacts = new Contact[1];
+  readonly Outcome[] outcomes = new Outcome[1];
+  readonly Join[] joins = new Join[4];
+  readonly Overlapped[] overlapped = new Overlapped[4];
   readonly PoseMatrix[] poses;
   readonly uint[] indices;
   readonly RowSpan[] lists;
   readonly ChildShape[] children;
-  Options options = Options.Default;
 
   /// A bit for each EventKind that has come.
   public int KindsSeen { get; private set; }
@@ -33,21 +37,51 @@ sealed class Demolition {
   public Demolition(Bundle opened, TextWriter printTo) {
     bundle = opened;
     output = printTo;
-    Settings settings = Settings.Default;
-    settings.Id = 0x123456789;
-    settings.PeerCount = 2;
-    using (var structure = new Structure(bundle)) {
-      host = new Instance(structure, settings, options);
-      settings.Peer = 1;
-      guest = new Instance(structure, settings, options);
-    }
-    plain = new Instance(bundle, settings);
-    both = new[] { host, plain };
-    bodies = new LooseBody[bundle.Chunks.Length];
+    chunkCount = (uint)bundle.Chunks.Length;
+    pieces = BuildLevel(host = new World(SettingsOf(0), this));
+    BuildLevel(guest = new World(SettingsOf(1), this));
+    for (int piece = 0; piece < Pieces; ++piece) bodies[piece] = new LooseBody[chunkCount];
     poses = new PoseMatrix[bundle.Chunks.Length + bundle.Parts.Length];
     indices = new uint[3 * bundle.Triangles.Length];
     lists = new RowSpan[bundle.Materials.Length];
     children = new ChildShape[bundle.Colliders.Length];
+  }
+
+  static WorldSettings SettingsOf(uint peer) {
+    WorldSettings settings = WorldSettings.Default;
+    settings.Peer = peer;
+    settings.PeerCount = 2;
+    return settings;
+  }
+
+  Instance[] BuildLevel(World world) {
+    var placed = new Instance[Pieces];
+    for (int piece = 0; piece < Pieces; ++piece) {
+      Settings settings = Settings.Default;
+      settings.Id = FirstId + (ulong)piece;
+      if (piece == Upper) {
+        settings.Pose.Position.Y = bundle.Model.BoundsMax.Y - bundle.Model.BoundsMin.Y;
+        settings.Scale = new Float3(-1, 1, 1.25f);
+        settings.Toughness = 0.5f;
+      }
+      if (piece == Apart) {
+        settings.Pose.Position.X = 32;
+        settings.Joins = false;
+      }
+      placed[piece] = new Instance(world, bundle, settings) { User = piece };
+    }
+    return placed;
+  }
+
+  public bool Touches(Instance instance, ReadOnlySpan<Float3> points) {
+    for (uint i = 0; i < points.Length; ++i)
+      if (points.At(i).Y <= bundle.Model.BoundsMin.Y) return true;
+    return false;
+  }
+
+  public bool Shields(Float3 from, Float3 to) {
+    float roof = bundle.Model.BoundsMax.Y + 1;
+    return from.Y < roof && to.Y > roof;
   }
 
   static class Scratch<T> {
@@ -60,10 +94,12 @@ sealed class Demolition {
     return sum;
   }
 
-  static uint Hash<T>(T value) where T : struct {
+  static ReadOnlySpan<byte> BytesOf<T>(T value) where T : struct {
     Scratch<T>.One[0] = value;
-    return HashAll<T>(Scratch<T>.One);
+    return MemoryMarshal.AsBytes<T>(Scratch<T>.One.AsSpan());
   }
+
+  static uint Hash<T>(T value) where T : struct => HashAll(BytesOf(value));
 
   void Say(string what, uint value) => output?.WriteLine($"{what} {value}");
   void Say(string what, Result result) => Say(what, (uint)result);
@@ -71,10 +107,15 @@ sealed class Demolition {
   void SayHash(string what, Result result, uint hash) =>
       output?.WriteLine($"{what} {(int)result} {(result == Result.Ok ? hash : 2166136261)}");
 
-  void Follow(InstanceEvent e) {
-    if (e.Type == EventKind.Clear) Array.Clear(bodies, 0, bodies.Length);
-    if (e.Body >= bodies.Length) return;
-    ref LooseBody body = ref bodies[e.Body];
+  Float3 PositionOf(int piece, uint chunk) {
+    pieces[piece].GetChunk(chunk, out ChunkState state).Check("Finding a chunk");
+    return state.Pose.Position;
+  }
+
+  static void Follow(LooseBody[] ofPiece, InstanceEvent e) {
+    if (e.Type == EventKind.Clear) Array.Clear(ofPiece, 0, ofPiece.Length);
+    if (e.Body >= ofPiece.Length) return;
+    ref LooseBody body = ref ofPiece[e.Body];
     if (e.Type == EventKind.Remove || e.Type == EventKind.Freeze) body.Mass = 0;
     if (e.Mass.Mass > 0) body = new LooseBody { Motion = e.Motion, Mass = e.Mass.Mass };
     if (!(body.Mass > 0)) return;
@@ -84,138 +125,190 @@ sealed class Demolition {
     body.Motion.Velocity.Z += (float)(e.Impulse.Z / body.Mass);
   }
 
-  void TakeEvents(Instance instance) {
-    while (instance.NextEvent(out InstanceEvent e)) {
+  void TakeEvents(World world) {
+    while (world.NextEvent(out InstanceEvent e)) {
+      int piece = (int)world[e.Instance].User, redraw = e.ChangesIndices ? 1 : 0;
       string clip = bundle.Clip(e);
-      int redraw = e.ChangesIndices ? 1 : 0;
-      uint floats = Hash(e.Motion) + Hash(e.Mass) + Hash(e.Impulse) + Hash(e.AngularImpulse) + Hash(e.Volume);
-      output?.WriteLine($"event {(int)e.Type} part {(int)e.Part} chunk {(int)e.Chunk} body {(int)e.Body} " +
-                        $"sound {(int)e.Sound} '{clip}' redraw {redraw} floats {floats}");
+      uint floats = Hash(e.Motion) + Hash(e.Mass) + Hash(e.Impulse) + Hash(e.AngularImpulse) +
+                    Hash(new Float3(e.Loudness, e.Lost, e.Seconds));
+      output?.WriteLine($"event {(int)e.Type} piece {piece} part {(int)e.Part} chunk {(int)e.Chunk} body {(int)e.Body} " +
+                        $"flags {(int)e.BodyFlags} material {(int)e.Material} sound {(int)e.Sound} '{clip}' " +
+                        $"redraw {redraw} floats {floats}");
       KindsSeen |= 1 << (int)e.Type;
-      if (instance == host) Follow(e);
+      if (world == host) Follow(bodies[piece], e);
     }
   }
 
-  void MoveBodies() {
+  Contact ContactWith(ulong other, int piece, uint chunk, Float3 point) =>
+      new Contact { Instance = pieces[piece], Chunk = chunk, OtherChunk = Bundle.None, Point = point, Other = other };
+
+  void MoveBodies(int piece) {
     float ground = bundle.Model.BoundsMin.Y;
-    for (uint id = 0; id < bodies.Length; ++id) {
-      if (!(bodies[id].Mass > 0)) continue;
-      ref RigidMotion motion = ref bodies[id].Motion;
+    for (uint id = 0; id < chunkCount; ++id) {
+      if (!(bodies[piece][id].Mass > 0)) continue;
+      ref RigidMotion motion = ref bodies[piece][id].Motion;
       motion.Velocity.Y -= 10 * Step;
       motion.Pose.Position.X += motion.Velocity.X * Step;
       motion.Pose.Position.Y += motion.Velocity.Y * Step;
       motion.Pose.Position.Z += motion.Velocity.Z * Step;
       if (motion.Pose.Position.Y <= ground) {
         motion.Pose.Position.Y = ground;
+        contacts[0] = ContactWith(Ground, piece, id, motion.Pose.Position);
+        contacts[0].Normal.Y = 1;
+        contacts[0].Speed = -motion.Velocity.Y;
         motion.Velocity = motion.Spin = default(Float3);
-        contacts[0] = new Contact {
-          Point = motion.Pose.Position, Normal = new Float3(0, 1, 0), Chunk = Bundle.None, Other = Ground
-        };
-        host.Touch(id, contacts);
+        host.Collide(contacts);
       }
-      host.Move(id, motion);
+      pieces[piece].Move(id, motion);
     }
   }
 
+  void ThrowBall(int piece, uint chunk, float mass, float speed) {
+    Contact contact = ContactWith(Ball, piece, chunk, PositionOf(piece, chunk));
+    contact.Normal.Z = -1;
+    contact.Speed = speed;
+    contact.OtherMass = mass;
+    contact.OtherBox.Pose = new RigidPose(contact.Point, new Float4(0, 0, 0, 1));
+    contact.OtherBox.HalfExtents = new Float3(0.25f, 0.25f, 0.25f);
+    contacts[0] = contact;
+    SayHash("collide", host.Collide(contacts, outcomes), Hash(outcomes[0]));
+  }
+
   void Attack(uint step) {
-    uint chunk = step * 37 % (uint)bodies.Length;
-    Float3 point = bundle.Chunks[(int)chunk].Body.Centre;
+    uint chunk = step * 37 % chunkCount;
+    int piece = (int)(step / 8 % Pieces);
+    Instance target = pieces[piece];
+    Float3 point = PositionOf(piece, chunk);
     var bullet = new Bullet { Chunk = chunk, Point = point, Impulse = new Float3(0, 0, -8), Energy = 3500 };
-    var impact = new Impact {
-      Chunk = chunk, Cause = Cause.Struck, Point = point, Impulse = new Float3(0, 0, -3000), Radius = 0.25f,
-      Velocity = new Float3(0, 1, -9), Spin = new Float3(2, 0, 0)
+    var blast = new Blast { Centre = point, Force = 90000, Radius = 3, Instance = step == 100 ? target : null };
+    if (step % 8 == 1) Say("shoot", target.Shoot(bullet));
+    if (step % 32 == 2) ThrowBall(piece, chunk, 1000, 16);
+    if (step % 32 == 3) Say("damage", target.Damage(chunk, 500));
+    if (step % 32 == 20) ThrowBall(piece, chunk, 64, 6);
+    if (step == 20) Say("load", target.SetLoad(chunk, point, new Float3(0, -600000, 0)));
+    if (step % 64 == 60 || step == 100) Say("explode", host.Explode(blast));
+    for (uint i = 0; step == 140 && i < chunkCount; ++i)
+      if ((bundle.Chunks.At(i).Flags & Traits.Anchored) != 0) pieces[Lower].Damage(i, 1e9f);
+    if (step == 210) Say("discard", target.Discard(chunk));
+  }
+
+  void ChangeLevel(uint step) {
+    var carried = new RigidMotion {
+      Pose = new RigidPose(new Float3(64, 0, 0), new Float4(0, 0.6f, 0, 0.8f)), Velocity = new Float3(4, 0, 0),
+      Spin = new Float3(0, 0.5f, 0)
     };
-    var blast = new Blast { Centre = point, Force = 90000, Radius = 3 };
-    var moved = new RigidPose(new Float3(0.5f, 0, 0), new Float4(0, 0.6f, 0, 0.8f));
-    Outcome outcome;
-    if (step % 8 == 1) Say("shoot", host.Shoot(bullet));
-    if (step % 32 == 2) SayHash("strike", host.Strike(impact, out outcome), Hash(outcome));
-    if (step % 32 == 3) Say("damage", host.Damage(chunk, 500));
-    if (step == 4) SayHash("collide", plain.Collide(impact, out outcome), Hash(outcome));
-    impact.Impulse.Z = -bundle.Surfaces[0].CrackImpulse;
-    if (step % 32 == 0) SayHash("crack", host.Collide(impact, out outcome), Hash(outcome));
-    if (step == 20) Say("load", host.SetLoad(chunk, point, new Float3(0, -600000, 0)));
-    if (step % 64 == 60) Say("detonate", Instance.Detonate(both, blast));
-    if (step == 100) Say("explode", host.Explode(blast));
-    for (int i = 0; step == 140 && i < bodies.Length; ++i)
-      if ((bundle.Chunks[i].Flags & Traits.Anchored) != 0) host.Damage((uint)i, 1e9f);
+    WorldSettings budget = SettingsOf(0);
+    budget.MostDebris = 120;
+    Settings brief = Settings.Default;
+    brief.LifetimeScale = 0.25f;
+    brief.Joins = false;
+    if (step == 180) Say("world settings", host.SetSettings(budget));
     if (step == 200) Say("wake", host.Wake(Ground));
-    if (step == 210) Say("discard", host.Discard(chunk));
-    if (step == 220) Say("place", host.Place(moved));
-    if (step == 230) options.LifetimeScale = 0.25f;
-    if (step == 230) Say("options", host.SetOptions(options));
+    if (step == 220) Say("place", pieces[Apart].Place(carried));
+    if (step == 230) Say("settings", pieces[Apart].SetSettings(brief));
+  }
+
+  void LookAtJoins(Instance instance, uint chunk) {
+    int count = instance.ListJoins(joins);
+    Say("joins", (uint)count);
+    for (int i = 0; i < Math.Min(count, joins.Length); ++i) {
+      Join join = joins[i];
+      output?.WriteLine($"join {host[join.OtherInstance].User} {(int)join.Chunk} {(int)join.OtherChunk} " +
+                        $"{(join.Holds ? 1 : 0)} {Hash(join.Centre) + Hash(join.Area)}");
+    }
+    count = instance.ListOverlaps(chunk, overlapped);
+    for (int i = 0; i < Math.Min(count, overlapped.Length); ++i)
+      output?.WriteLine($"overlap {host[overlapped[i].Instance].User} {(int)overlapped[i].Body}");
+    Say("ignores", instance.IgnoresContact(chunk, pieces[Lower], 1) ? 1u : 0u);
   }
 
   void Look(uint step) {
-    uint chunk = step % (uint)bodies.Length;
+    const int StatusBytes = 24;  // Those before Status.Bytes, which depends on the size of a pointer.
+    Instance instance = pieces[step % Pieces];
+    uint chunk = step % chunkCount, part = step % (uint)bundle.Parts.Length;
     var point = new Float3(1, 2, 3);
-    SayHash("status", Result.Ok, Hash(host.Status));
-    SayHash("bond", host.GetBond(step, out BondState bond), Hash(bond));
-    SayHash("chunk", host.GetChunk(chunk, out ChunkState state), Hash(state));
-    SayHash("find", host.FindChunk(Bundle.None, point, out Spot spot), Hash(spot));
-    SayHash("closest", host.ClosestPoint(chunk, point, out spot), Hash(spot));
-    SayHash("point hit", host.PointHit(chunk, point, out Hit hit), Hash(hit));
+    SayHash("status", Result.Ok, HashAll(BytesOf(instance.Status).Slice(0, StatusBytes)));
+    SayHash("world", Result.Ok, HashAll(BytesOf(host.Status).Slice(0, StatusBytes)));
+    SayHash("bond", instance.GetBond(step, out BondState bond), Hash(bond));
+    SayHash("chunk", instance.GetChunk(chunk, out ChunkState state), Hash(state));
+    SayHash("find", instance.FindChunk(Bundle.None, point, out Spot spot), Hash(spot));
+    SayHash("closest", instance.ClosestPoint(chunk, point, out spot), Hash(spot));
+    SayHash("point hit", instance.PointHit(chunk, point, out Hit hit), Hash(hit));
     SayHash("chunk hit", bundle.ChunkHit(chunk, 1, out hit), Hash(hit));
     SayHash("part hit", bundle.PartHit(0, step, out hit), Hash(hit));
-    Say("part", bundle.FindPart(bundle.Parts[(int)step % bundle.Parts.Length].Id));
-    Say("skips", host.SkipsContact(chunk, 1) ? 1u : 0u);
-    Say("ignores", plain.IgnoresContact(chunk, 1) ? 1u : 0u);
+    Say("part", bundle.FindPart(bundle.Parts.At(part).Id));
+    Say("part colliders", bundle.PartColliders(part).Count);
+    LookAtJoins(instance, chunk);
   }
 
-  void Draw() {
-    SayHash("poses", host.WritePoses(poses), HashAll<PoseMatrix>(poses));
-    Result result = host.WriteIndices(indices, lists);
+  void Draw(Instance instance) {
+    SayHash("poses", instance.WritePoses(poses), HashAll<PoseMatrix>(poses));
+    Result result = instance.WriteIndices(indices, lists);
     SayHash("lists", result, HashAll<RowSpan>(lists));
     RowSpan last = result == Result.Ok ? lists[lists.Length - 1] : default(RowSpan);
     Say("indices", HashAll<uint>(indices.AsSpan(0, (int)(last.First + last.Count))));
-    result = host.WriteStandingShape(children, out int count);
+    result = instance.WriteStandingShape(children, out int count);
     SayHash("shape", result, HashAll<ChildShape>(children.AsSpan(0, Math.Min(count, children.Length))));
   }
 
   void Deliver(int size) {
     ReadOnlySpan<byte> bytes = message.AsSpan(0, size);
     Say("message", HashAll(bytes));
-    SayHash("header", Instance.ReadHeader(bytes, out MessageHeader header), Hash(header));
-    SayHash("preview", guest.Preview(bytes, out Claim claim), Hash(claim));
+    SayHash("header", World.ReadHeader(bytes, out MessageHeader header), Hash(header));
+    SayHash("preview", guest.Preview(bytes, out Claim claim), HashAll(BytesOf(claim).Slice(IntPtr.Size)));
     Say("receive", guest.Receive(bytes, 0.125f));
+  }
+
+  void DeliverPackets(MessageKind type, int capacity) {
+    foreach (Instance piece in pieces) {
+      uint cursor = 0;
+      int size;
+      while (piece.WritePacket(type, ref cursor, message.AsSpan(0, capacity), out size) == Result.Ok && size > 0)
+        Deliver(size);
+    }
   }
 
   void TellGuest(uint step) {
     int size;
     while (host.WriteDamage(message.AsSpan(0, 1200), out size) == Result.Ok && size > 0) Deliver(size);
-    if (step == 90 && host.WriteCorrection(message, out size) == Result.Ok) Deliver(size);
-    uint cursor = 0;
-    Span<byte> packet = message.AsSpan(0, 400);
-    while (step == 180 && host.WritePacket(MessageKind.Snapshot, ref cursor, packet, out size) == Result.Ok && size > 0)
-      Deliver(size);
+    if (step == 90) DeliverPackets(MessageKind.Correction, message.Length);
+    if (step == 180) DeliverPackets(MessageKind.Snapshot, 400);
   }
 
   public void PlayStep(uint step) {
     Say("step", step);
-    MoveBodies();
+    for (int piece = 0; piece < Pieces; ++piece) MoveBodies(piece);
     host.Advance(Step);
     guest.Advance(Step);
     Attack(step);
-    TakeEvents(host);
-    Instance.LimitDebris(both.AsSpan(0, 1), 120);
+    ChangeLevel(step);
     TakeEvents(host);
     TellGuest(step);
     TakeEvents(guest);
-    TakeEvents(plain);
     if (step % 4 == 0) Look(step);
-    if (step % 64 == 0) Draw();
+    if (step % 64 == 0) Draw(pieces[step % Pieces]);
+    if (step % 64 == 63) Program.Require(host.Check() == null && guest.Check() == null, "a world is unsound");
   }
 
-  public void SaveAndLoad() {
-    Say("measure", host.WriteSnapshot(default(Span<byte>), out int size));
-    Span<byte> saved = message.AsSpan(0, size);
-    SayHash("save", host.WriteSnapshot(saved, out size), HashAll<byte>(saved));
-    Say("refuse", guest.Refuse(saved));
-    Say("reset", host.Reset());
-    TakeEvents(host);
-    Say("load", host.Load(saved));
+  /// Saves and loads each piece, and takes the lowest away.
+  public void Finish() {
+    foreach (Instance piece in pieces) {
+      Say("measure", piece.WriteSnapshot(default(Span<byte>), out int size));
+      Span<byte> saved = message.AsSpan(0, size);
+      SayHash("save", piece.WriteSnapshot(saved, out size), HashAll<byte>(saved));
+      Say("refuse", guest.Refuse(saved));
+      Say("reset", piece.Reset());
+      TakeEvents(host);
+      Say("load", piece.Load(saved));
+      TakeEvents(host);
+    }
+    pieces[Lower].Dispose();
+    Say("advance", host.Advance(Step));
     TakeEvents(host);
   }
+
+  uint HashSection(Section section) =>
+      HashAll(new TableReader(bundle.Handle).Rows<RowSpan>(Native.rubble_get_section(bundle.Handle, section)));
 
   public void SayTables() {
     Bundle b = bundle;
@@ -225,7 +318,7 @@ sealed class Demolition {
       HashAll(b.ImageBytes), HashAll(b.Surfaces), HashAll(b.Sounds), HashAll(b.Bonds), HashAll(b.ChunkBonds),
       HashAll(b.Overlaps), HashAll(b.Triangles), HashAll(b.Positions), HashAll(b.Normals), HashAll(b.Tangents),
       HashAll(b.Uvs(0)), HashAll(b.Uvs(1)), HashAll(b.Colours(0)), HashAll(b.ChunkClusters),
-      HashAll(b.TriangleNeighbours), HashAll(b.StandingColliders)
+      HashAll(b.TriangleNeighbours), HashSection(Section.StandingColliders), HashSection(Section.PartColliders)
     };
     Say(b.Text(b.Model.Name), Hash(b.Model));
     foreach (uint hash in hashes) Say("table", hash);

@@ -15,6 +15,8 @@ static class HeaderTests {
     ["rubble_span"] = typeof(RowSpan), ["rubble_body"] = typeof(MassProperties), ["rubble_pose"] = typeof(RigidPose),
     ["rubble_motion"] = typeof(RigidMotion), ["rubble_event"] = typeof(InstanceEvent),
     ["rubble_matrix"] = typeof(PoseMatrix), ["rubble_table"] = typeof(NativeTable),
+    ["rubble_allocator"] = typeof(NativeAllocator), ["rubble_level"] = typeof(NativeLevel),
+    ["rubble_box"] = typeof(OrientedBox), ["rubble_instance*"] = typeof(InstanceRef), ["void"] = typeof(void),
     ["rubble_bundle"] = typeof(NativeBundle), ["rubble_event_type"] = typeof(EventKind),
     ["rubble_message_type"] = typeof(MessageKind), ["rubble_string"] = typeof(uint), ["uint8_t"] = typeof(byte),
     ["uint32_t"] = typeof(uint), ["uint64_t"] = typeof(ulong), ["size_t"] = typeof(UIntPtr), ["int"] = typeof(int),
@@ -24,16 +26,15 @@ static class HeaderTests {
   // What the names of an enum's members begin with in C.
   static readonly Dictionary<Type, string> Prefixes = new Dictionary<Type, string> {
     [typeof(Result)] = "ERROR_", [typeof(Section)] = "SECTION_", [typeof(EventKind)] = "EVENT_",
-    [typeof(Cause)] = "CAUSE_", [typeof(MessageKind)] = "MESSAGE_", [typeof(ColliderType)] = "COLLIDER_",
-    [typeof(MaterialTraits)] = "MATERIAL_", [typeof(SurfaceTraits)] = "SURFACE_", [typeof(Traits)] = "",
-    [typeof(Features)] = ""
+    [typeof(BodyTraits)] = "BODY_", [typeof(MessageKind)] = "MESSAGE_", [typeof(ColliderType)] = "COLLIDER_",
+    [typeof(MaterialTraits)] = "MATERIAL_", [typeof(SurfaceTraits)] = "SURFACE_", [typeof(Traits)] = ""
   };
 
   static string Plain(string name) => name.Replace("_", "").ToLowerInvariant();
 
   static Type Twin(string cType) {
-    if (cType.Contains("*")) return typeof(IntPtr);
     if (Renamed.TryGetValue(cType, out Type twin)) return twin;
+    if (cType.Contains("*")) return typeof(IntPtr);
     string name = Plain(cType.Substring("rubble_".Length));
     twin = typeof(Bundle).Assembly.GetTypes().SingleOrDefault(
         type => type.IsValueType && type.Namespace == "Rubble" && Regex.IsMatch(Plain(type.Name), $"^{name}(row)?$"));
@@ -43,6 +44,7 @@ static class HeaderTests {
   static IEnumerable<GroupCollection> Find(string include, string pattern) {
     string text = string.Concat(Directory.GetFiles(include + "/rubble").Select(File.ReadAllText));
     text = Regex.Replace(text, @"/\*.*?\*/|\bconst\b", "", RegexOptions.Singleline);
+    text = Regex.Replace(text, @"\w+\*? \(\*(\w+)\)\([^)]*\)", "void* $1");  // A pointer to a function.
     var found = Regex.Matches(text, pattern, RegexOptions.Multiline).Cast<Match>().Select(m => m.Groups).ToList();
     Require(found.Count > 0, "the headers have no " + pattern);
     return found;
@@ -57,7 +59,7 @@ static class HeaderTests {
 
   /// An array's twin is a struct of its elements, and that of a number may be an enum.
   static bool IsMadeOf(Type type, Type element) =>
-      type == element || Stored(type) == element ||
+      type == element || Stored(type) == element || type == element.MakeArrayType() ||
       (!Stored(type).IsPrimitive && Fields(type).All(field => IsMadeOf(field.FieldType, element)));
 
   /// Has the C compiler judge claims about the headers.
@@ -99,18 +101,20 @@ static class HeaderTests {
   static void ClaimPlace(string owner, string cType, string member, FieldInfo field, List<string> claims) {
     Require(IsMadeOf(field.FieldType, Twin(cType)), $"{owner}.{member} is not of {cType} in C#");
     claims.Add($"offsetof({owner}, {member}) == {Offset(field)}");
-    claims.Add($"sizeof((({owner}*)0)->{member}) == {Marshal.SizeOf(Stored(field.FieldType))}");
+    int size = Marshal.SizeOf(Stored(field.FieldType.GetElementType() ?? field.FieldType));
+    if (field.FieldType.IsArray) size *= field.GetCustomAttribute<MarshalAsAttribute>().SizeConst;
+    claims.Add($"sizeof((({owner}*)0)->{member}) == {size}");
   }
 
   public static void EveryConstantHasTheValueOfItsHeader(string compiler, string include) {
     var values = new Dictionary<string, long> {
       ["ok"] = (long)Result.Ok, ["none"] = Bundle.None, ["maxsets"] = Bundle.MaxSets, ["standing"] = Instance.Standing,
-      ["leastcapacity"] = Instance.LeastCapacity, ["apiversion"] = Native.ApiVersion
+      ["leastcapacity"] = World.LeastCapacity, ["apiversion"] = Native.ApiVersion, ["sections"] = Native.Sections
     };
     foreach (var prefix in Prefixes)
       foreach (object member in Enum.GetValues(prefix.Key))
         values[Plain(prefix.Value + member)] = Convert.ToInt64(member);
-    var claims = new List<string>();
+    var claims = new List<string> { $"RUBBLE_NEXT_ID == {Settings.NextId}u" };
     foreach (GroupCollection found in Find(include, @"(?:^#define|^ +) RUBBLE_(\w+) (?:= )?\d")) {
       string name = found[1].Value;
       if (name == "FORMAT_VERSION" || name == "MESSAGE_VERSION") continue;  // Only the library reads those formats.
@@ -136,7 +140,8 @@ static class HeaderTests {
   }
 
   static bool Passes(string cType, Type type) {
-    if (cType == "rubble_instance*" || cType == "rubble_bundle*") return type == typeof(Block);
+    if (Regex.IsMatch(cType, @"^rubble_(world|instance|bundle)\*$")) return type == typeof(Handle) || type == typeof(IntPtr);
+    if (cType.EndsWith("**")) return type == typeof(IntPtr).MakeByRefType();
     if (cType == "void*") return type == typeof(IntPtr) || type == typeof(byte).MakeByRefType();
     return type == (cType.EndsWith("*") ? Twin(cType.Remove(cType.Length - 1)).MakeByRefType() : Twin(cType));
   }

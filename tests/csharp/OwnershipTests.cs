@@ -10,6 +10,17 @@ using static Program;
 static class OwnershipTests {
   static Bundle Open(string path) => new Bundle(File.ReadAllBytes(path));
 
+  sealed class Ground : ILevel {
+    public Action OnQuestion;
+
+    public bool Touches(Instance instance, ReadOnlySpan<Float3> points) {
+      OnQuestion?.Invoke();
+      return points.ToArray().Any(point => point.Y <= 0);
+    }
+
+    public bool Shields(Float3 from, Float3 to) => false;
+  }
+
   /// On a thread of its own, since Mono takes whatever is left on a stack for a reference.
   static void Elsewhere(Action action) {
     var thread = new Thread(() => action());
@@ -18,27 +29,25 @@ static class OwnershipTests {
   }
 
   static void RequireThatGlassBreaks(Instance instance) {
-    Require(instance.Damage(12, float.PositiveInfinity) == Result.Ok && instance.Advance(1) == Result.Ok, "refused");
+    Require(instance.Damage(12, float.PositiveInfinity) == Result.Ok && instance.World.Advance(0.01f) == Result.Ok, "refused");
     bool isHeard = false;
-    while (instance.NextEvent(out InstanceEvent e)) isHeard |= instance.Bundle.Clip(e) == "glass/break";
+    while (instance.World.NextEvent(out InstanceEvent e)) isHeard |= instance.Bundle.Clip(e) == "glass/break";
     Require(isHeard && instance.GetChunk(12, out ChunkState state) == Result.Ok && state.Broken, "it did not break");
   }
 
-  public static void AnInstanceOutlivesItsBundleAndStructure(string house) {
+  public static void AnInstanceOutlivesItsBundle(string house) {
     Instance instance = null;
     Elsewhere(() => {
       byte[] file = File.ReadAllBytes(house);
       var bundle = new Bundle(file);
       Array.Clear(file, 0, file.Length);
-      using (var structure = new Structure(bundle)) {
-        bundle.Dispose();
-        bundle.Dispose();
-        instance = new Instance(structure, Settings.Default, Options.Default);
-      }
+      instance = new Instance(new World(WorldSettings.Default, new Ground()), bundle, Settings.Default);
+      bundle.Dispose();
+      bundle.Dispose();
     });
     Collect();
     RequireThatGlassBreaks(instance);
-    Require(instance.GetBond(0, out BondState bond) == Result.Ok && bond.Holds, "the structure is lost");
+    Require(instance.GetBond(0, out BondState bond) == Result.Ok && bond.Holds, "the bundle is lost");
   }
 
   public static void ASpanOutlivesItsBundle(string house) {
@@ -58,6 +67,7 @@ static class OwnershipTests {
       WeakReference[] arrays = null;
       Elsewhere(() => arrays = Enumerable.Range(0, Rounds).SelectMany(round => UseAndDrop(house, disposes)).ToArray());
       Collect();
+      Collect();
       // A leak keeps an array of every round. A stale word on one of Mono's own stacks may keep those of a few.
       int kept = arrays.Count(array => array.IsAlive);
       Require(kept < Rounds / 2, $"{kept} arrays are still pinned. Disposed of: {disposes}");
@@ -66,29 +76,55 @@ static class OwnershipTests {
 
   static WeakReference[] UseAndDrop(string house, bool disposes) {
     Bundle bundle = Open(house);
-    var structure = new Structure(bundle);
-    var instance = new Instance(structure, Settings.Default, Options.Default);
-    Instance.LimitDebris(new[] { instance }, 1);
-    Thrown<ArgumentNullException>(() => Instance.LimitDebris(new[] { instance, null }, 1));
-    Thrown<RubbleException>(() => new Instance(structure, default(Settings), Options.Default));
-    Block[] blocks = { bundle.Handle, structure.Handle, instance.Handle };
-    if (disposes) foreach (var owner in new IDisposable[] { bundle, structure, instance }) owner.Dispose();
-    return blocks.Select(block => new WeakReference(block.Bytes)).ToArray();
+    var world = new World(WorldSettings.Default, new Ground(), 1 << 16);
+    var instance = new Instance(world, bundle, Settings.Default);
+    Thrown<RubbleException>(() => new Instance(world, bundle, default(Settings)));
+    var used = new[] { new WeakReference(bundle.Handle.Bytes), new WeakReference(world, true) };
+    if (disposes) foreach (var owner in new IDisposable[] { bundle, world, instance }) owner.Dispose();
+    return used;
   }
 
   public static void UseAfterDisposeThrows(string house) {
     Bundle bundle = Open(house);
-    var structure = new Structure(bundle);
-    Instance kept = new Instance(structure, Settings.Default, Options.Default);
-    Instance gone = new Instance(bundle, Settings.Default);
-    foreach (var owner in new IDisposable[] { gone, structure, bundle }) owner.Dispose();
-    Thrown<ObjectDisposedException>(() => gone.Advance(1));
-    Thrown<ObjectDisposedException>(() => Instance.Detonate(new[] { kept, gone }, default(Blast)));
+    var world = new World(WorldSettings.Default);
+    Instance kept = new Instance(world, bundle, Settings.Default), gone = new Instance(world, bundle, Settings.Default);
+    var stale = new Contact { Instance = kept, OtherInstance = gone };
+    foreach (var owner in new IDisposable[] { gone, gone, bundle }) owner.Dispose();
+    Thrown<ObjectDisposedException>(() => gone.Reset());
+    Thrown<ObjectDisposedException>(() => kept.IgnoresContact(0, gone, 0));
+    Thrown<ObjectDisposedException>(() => stale.Instance = gone);
     Thrown<ObjectDisposedException>(() => bundle.FindPart(0));
-    Thrown<ObjectDisposedException>(() => new Structure(bundle));
-    Thrown<ObjectDisposedException>(() => new Instance(bundle, Settings.Default));
-    Thrown<ObjectDisposedException>(() => new Instance(structure, Settings.Default, Options.Default));
+    Thrown<ObjectDisposedException>(() => new Instance(world, bundle, Settings.Default));
+    Require(world[stale.OtherInstance] == null && world[stale.Instance] == kept, "the world names the wrong instances");
+    Require(world.Collide(new[] { stale }) == Result.Argument, "a contact with what has gone");
+    Require(world.Explode(new Blast { Instance = stale.OtherInstance }) == Result.Argument, "a blast on what has gone");
     RequireThatGlassBreaks(kept);
+    world.Dispose();
+    world.Dispose();
+    Thrown<ObjectDisposedException>(() => world.Advance(1));
+    Thrown<ObjectDisposedException>(() => kept.Reset());
+    kept.Dispose();
+  }
+
+  public static void AnArenaRunsOutAndChangesNothing(string house) {
+    Bundle bundle = Open(house);
+    var world = new World(WorldSettings.Default, null, 1 << 17);
+    uint placed = 0;
+    RubbleException full = Thrown<RubbleException>(() => {
+      for (; placed < 10000; ++placed) new Instance(world, bundle, Settings.Default);
+    });
+    Require(full.Result == Result.OutOfMemory && placed > 10, $"{full.Message}, after {placed}");
+    Require(world.Status.Instances == placed && world.Check() == null, "the world is harmed");
+  }
+
+  public static void WhatALevelThrowsComesOutOfAdvance(string house) {
+    var ground = new Ground();
+    var world = new World(WorldSettings.Default, ground);
+    var instance = new Instance(world, Open(house), Settings.Default);
+    ground.OnQuestion = instance.Dispose;
+    Require(Thrown<InvalidOperationException>(() => world.Advance(0.01f)).Message.Contains("ILevel"), "another cause");
+    ground.OnQuestion = null;
+    RequireThatGlassBreaks(instance);
   }
 
   public static void BadInputNamesItsCause(string house) {
@@ -100,23 +136,25 @@ static class OwnershipTests {
     Require(Thrown<RubbleException>(() => new Bundle(file)).Result == Result.Checksum, "a flipped bit");
 
     Bundle bundle = Open(house);
-    Options options = Options.Default;
-    string cause = Thrown<RubbleException>(() => new Instance(bundle, Settings.Default, options)).Message;
-    Require(cause.Contains("Structure"), cause);
-    options.Features = Features.Holes;
-    var instance = new Instance(bundle, Settings.Default, options);
-    Require(instance.Advance(float.NaN) == Result.Argument, "NaN");
+    Require(Thrown<RubbleException>(() => new World(default(WorldSettings))).Result == Result.Argument, "no peers");
+    var world = new World(WorldSettings.Default);
+    Settings settings = Settings.Default;
+    settings.Id = 5;
+    var instance = new Instance(world, bundle, settings);
+    Require(Thrown<RubbleException>(() => new Instance(world, bundle, settings)).Result == Result.IdTaken, "one id twice");
+    Require(world.Advance(float.NaN) == Result.Argument, "NaN");
     Require(instance.GetChunk(16, out ChunkState _) == Result.OutOfRange, "a chunk too many");
     Require(instance.WritePoses(new PoseMatrix[18]) == Result.TooSmall, "a pose too few");
-    Require(instance.Receive(new byte[0]) != Result.Ok && instance.Load(file) != Result.Ok, "not a message");
-    Require(Instance.LimitDebris(new Instance[0], 0) == Result.Ok, "no instances");
-    Require(Instance.LimitDebris(Enumerable.Range(0, 200).Select(i => new Instance(bundle, Settings.Default)).ToArray(),
-                                 0) == Result.Ok, "many instances");
+    Require(world.Receive(new byte[0]) != Result.Ok && instance.Load(file) != Result.Ok, "not a message");
+    Require(world.Collide(new Contact[0]) == Result.Ok, "no contacts");
+    Require(world.Collide(new Contact[2], new Outcome[1]) == Result.TooSmall, "an outcome too few");
+    var elsewhere = new Instance(new World(WorldSettings.Default), bundle, settings);
+    Require(world.Collide(new[] { new Contact { Instance = elsewhere } }) == Result.Argument, "another world's instance");
     RequireThatGlassBreaks(instance);
   }
 
   public static void LongerRowsOfALaterRubbleAreRead() {
-    using (var block = new Block(24, null)) {
+    using (var block = new Block(24)) {
       uint[] rows = { 1, 2, 99, 3, 4, 99 };
       Buffer.BlockCopy(rows, 0, block.Bytes, (int)block.IndexOf(block.Start), 24);
       var table = new NativeTable { Rows = block.Start, Count = 2, Stride = 12 };

@@ -4,9 +4,9 @@ using Rubble;
 using static Program;
 
 static class PlayTests {
-  public static void PlaysADemolitionAsCDoes(string demolitionInC, string baked, string release1, string house) {
+  public static void PlaysADemolitionAsCDoes(string demolitionInC, string baked, string oldest, string house) {
     int kindsSeen = 0;
-    foreach (string path in new[] { baked, release1, house }) {
+    foreach (string path in new[] { baked, oldest, house }) {
       var output = new StringWriter { NewLine = "\n" };
       var game = new Demolition(new Bundle(File.ReadAllBytes(path)), output);
       game.SayTables();
@@ -14,7 +14,7 @@ static class PlayTests {
         game.PlayStep(step);
         if (step % 100 == 0) Collect();
       }
-      game.SaveAndLoad();
+      game.Finish();
       kindsSeen |= game.KindsSeen;
 
       string[] ours = output.ToString().Split('\n'), theirs = OutputOf(demolitionInC, path).Split('\n');
@@ -38,7 +38,7 @@ static class PlayTests {
   static long GarbageOf(Demolition game) {
     long before = GC.GetAllocatedBytesForCurrentThread();
     for (uint step = 0; step < Demolition.Steps; ++step) game.PlayStep(step);
-    game.SaveAndLoad();
+    game.Finish();
     return GC.GetAllocatedBytesForCurrentThread() - before;
   }
 }

@@ -5,7 +5,7 @@ using System.Linq;
 
 static class Program {
   static int Main(string[] arguments) {
-    var test = new[] { typeof(HeaderTests), typeof(PlayTests), typeof(OwnershipTests) }
+    var test = new[] { typeof(HeaderTests), typeof(PlayTests), typeof(OwnershipTests), typeof(UnityTests) }
                    .Select(type => type.GetMethod(arguments[0]))
                    .Single(method => method != null);
     try {

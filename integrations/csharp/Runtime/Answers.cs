@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
-// What an instance tells the game. Vectors are in world space unless called local.
+// What a world tells the game. Vectors are in world space unless called local.
 using System;
 
-#pragma warning disable 649  // The native library sets the private fields.
+#pragma warning disable 169, 649  // The native library sets the private fields.
 
 namespace Rubble {
   /// <summary>Ignore kinds that you do not know.</summary>
@@ -14,48 +14,63 @@ namespace Rubble {
     Remove,   // remove Body. The bodies that it split into follow
     Spawn,    // add Body: a whole prop or movable part, still intact
     Break,    // add Body: one chunk that broke off. Remove its static collider if it has one
-    Fall,     // the same for an island of chunks that lost their support
+    Fall,     // the same for an island: chunks that lost their support, or what is left of a prop
     Freeze,   // make Body static, at Motion.Pose
     Wake,     // make Body dynamic again
     Push,     // apply the impulses to Body
     Sound,    // Chunk was hit at Motion.Pose.Position
-    Escape,   // let Body pass through this instance's static things and islands, to leave its hole
+    Escape,   // Body leaves its hole through what stands, as Instance.IgnoresContact says too
     Escaped,  // make Body collide with them again
-    Damage,   // Chunk lost health and has not broken. Volume is the share lost so far
-    Move      // give Body this Motion, which it has on the peer that owns it
+    Damage,   // Chunk lost health and has not broken
+    Move,     // give Body this Motion, which it has on the peer that owns it
+    Fade,     // Body will be removed in Seconds, so shrink or sink it
+    Parted    // Body has come clear of a chunk that it overlapped
   }
+
+  /// <summary>A body that is neither is small debris.</summary>
+  [Flags]
+  public enum BodyTraits : uint { Prop = 0x1, Cover = 0x2 }
 
   /// <summary>An index that does not apply is Bundle.None. Bundle.Clip gives the name of what to play.</summary>
   public struct InstanceEvent {
     public EventKind Type;
+    public InstanceRef Instance;
+    IntPtr user;
     public uint Part, Chunk, Body;
+    public BodyTraits BodyFlags;
     public RigidMotion Motion;              // before the impulses
     public MassProperties Mass;             // Spawn, Break, Fall, Wake
     public Float3 Impulse, AngularImpulse;  // Spawn, Break, Fall, Push: at and about the centre of mass
+    public uint Material;                   // Sound: a row of Bundle.Materials, if a bullet hit it
     public uint Sound;                      // Sound, Break: a row of Bundle.Sounds
     internal IntPtr clip;
-    public float Volume;  // 0 to 1
+    public float Loudness;  // Sound, Break: 0 to 1
+    public float Lost;      // Damage: the share of its health that is gone
+    public float Seconds;   // Fade
 
     /// <summary>Whether to call Instance.WriteIndices again.</summary>
     public bool ChangesIndices => Native.rubble_changes_indices(ref this) != 0;
   }
 
   public struct Outcome {
-    int passesThrough;
-    public Float3 Velocity, Spin;
+    int passesThrough, isOther;
+    public Float3 VelocityChange;  // to add to the velocity that the striker had before the contact
 
-    /// <summary>If so, undo the bounce by giving the other body Velocity and Spin.</summary>
+    /// <summary>What it struck gave way. Undo the bounce, and have it ignore the shards.</summary>
     public bool PassesThrough => passesThrough != 0;
+    /// <summary>It is the contact's other thing that struck, and not the prop that its chunk is in.</summary>
+    public bool IsOther => isOther != 0;
   }
 
   public struct ChunkState {
     public uint Body;  // Instance.Standing, a loose body, or Bundle.None once discarded
     public uint Next;  // the next chunk of a loose body, or Bundle.None. The first is the body's name
-    int broken;
+    int broken, isAnchor;
     public float Health;    // joules left
     public RigidPose Pose;  // of the chunk's mesh and colliders
 
     public bool Broken => broken != 0;
+    public bool IsAnchor => isAnchor != 0;
   }
 
   public struct Spot {
@@ -70,24 +85,40 @@ namespace Rubble {
   }
 
   public struct Status {
-    internal uint size;
-    public uint Standing;  // chunks
-    public uint Bodies;    // loose ones, frozen or not
+    public uint Instances, Standing;  // standing chunks
+    public uint Bodies, Debris;       // loose bodies, frozen or not; and those that count against MostDebris
     int isSettling, isIdle;
+    public UIntPtr Bytes;
 
-    /// <summary>Loads are still being worked out, and more may fall.</summary>
+    /// <summary>Joins or loads are still being worked out, and more may fall.</summary>
     public bool IsSettling => isSettling != 0;
-    /// <summary>Advance may be skipped until the next call that changes the instance.</summary>
+    /// <summary>Advance has nothing to do for it, and all its debris is frozen.</summary>
     public bool IsIdle => isIdle != 0;
   }
 
   public struct BondState {
-    internal uint size;
     int holds;
     public float Strain;          // its load over its strength: it fails above 1
     public Float3 Force, Moment;  // that its second chunk puts on its first
 
     public bool Holds => holds != 0;
+  }
+
+  /// <summary>A bond between chunks of two instances.</summary>
+  public struct Join {
+    public InstanceRef OtherInstance;
+    public uint Chunk, OtherChunk;
+    public Float3 Centre;
+    public float Area;
+    int holds;
+
+    public bool Holds => holds != 0;
+  }
+
+  /// <summary>Two chunks that overlapped as placed. OtherChunk is in Body of Instance.</summary>
+  public struct Overlapped {
+    public InstanceRef Instance;
+    public uint Body, Chunk, OtherChunk;
   }
 
   /// <summary>A collider of a chunk, whose origin lies at Offset in model space.</summary>
@@ -104,11 +135,11 @@ namespace Rubble {
     public ulong Instance;  // Settings.Id
   }
 
-  /// <summary>What a message would change that an instance has not heard of.</summary>
+  /// <summary>What a message would change that a world has not heard of.</summary>
   public struct Claim {
-    internal uint size;
+    public InstanceRef Instance;
     int resets;
-    public uint Damaged, Discarded;  // chunks
+    public uint Damaged, Discarded, Released;  // chunks
     public uint FailedBonds;
     public float Energy;                 // joules of health lost
     public Float3 BoundsMin, BoundsMax;  // of the centres of the damaged chunks

@@ -18,8 +18,7 @@ namespace Rubble {
     readonly Block block;  // a NativeBundle, and then the file
     readonly TableReader reader;
     readonly NativeBundle tables;
-    readonly NativeTable[] uvs, colours;
-    readonly NativeTable chunkClusters, triangleNeighbours, standingColliders;
+    readonly NativeTable chunkClusters, triangleNeighbours;
     readonly Dictionary<long, string> clips = new Dictionary<long, string>();  // by their place in the block
     bool isDisposed;
 
@@ -27,19 +26,17 @@ namespace Rubble {
     public Bundle(ReadOnlySpan<byte> file) {
       Native.CheckVersion();
       int headSize = (Marshal.SizeOf<NativeBundle>() + 7) / 8 * 8;
-      block = new Block((ulong)headSize + (ulong)file.Length, null);
+      block = new Block(checked(headSize + file.Length));
       int start = (int)block.IndexOf(block.Start);
       file.CopyTo(new Span<byte>(block.Bytes, start + headSize, file.Length));
-      block.Adopt(Native.rubble_open(block, block.Start + headSize, Native.Size(file.Length)), block.Start,
-                  "Cannot open the bundle");
+      Result result = Native.rubble_open(block, block.Start + headSize, Native.Size(file.Length));
+      if (result != Result.Ok) block.Dispose();
+      result.Check("Cannot open the bundle");
       reader = new TableReader(block);
       tables = Marshal.PtrToStructure<NativeBundle>(block.Start);
       Model = Marshal.PtrToStructure<ModelRow>(tables.Model);
-      uvs = tables.Uvs.ToArray();
-      colours = tables.Colours.ToArray();
       chunkClusters = Native.rubble_get_section(block, Section.ChunkClusters);
       triangleNeighbours = Native.rubble_get_section(block, Section.TriangleNeighbours);
-      standingColliders = Native.rubble_get_section(block, Section.StandingColliders);
       foreach (SoundRow sound in Sounds.ToArray())
         foreach (uint name in new[] { sound.Impact, sound.Bullet, sound.Breaking })
           clips[block.IndexOf(tables.Strings.Rows) + name] = Text(name);
@@ -51,8 +48,6 @@ namespace Rubble {
     }
 
     internal Block Handle => isDisposed ? throw new ObjectDisposedException(nameof(Bundle)) : block;
-    /// <summary>Also after Dispose, for a structure that keeps the bundle pinned.</summary>
-    internal Block Memory => block;
 
     public uint FormatVersion => tables.FormatVersion;
     public ModelRow Model { get; }
@@ -80,15 +75,15 @@ namespace Rubble {
     /// <summary>Empty, or as long as Positions.</summary>
     public ReadOnlySpan<Float4> Tangents => reader.Rows<Float4>(tables.Tangents);
     /// <summary>Empty, or as long as Positions. V points down.</summary>
-    public ReadOnlySpan<Float2> Uvs(int set) => reader.Rows<Float2>(uvs[set]);
+    public ReadOnlySpan<Float2> Uvs(int set) => reader.Rows<Float2>(tables.Uvs[set]);
     /// <summary>Empty, or as long as Positions.</summary>
-    public ReadOnlySpan<Float4> Colours(int set) => reader.Rows<Float4>(colours[set]);
+    public ReadOnlySpan<Float4> Colours(int set) => reader.Rows<Float4>(tables.Colours[set]);
     /// <summary>Empty, or for each chunk its cluster or None.</summary>
     public ReadOnlySpan<uint> ChunkClusters => reader.Rows<uint>(chunkClusters);
     /// <summary>Empty, or for each triangle the chunk whose presence hides it or None.</summary>
     public ReadOnlySpan<uint> TriangleNeighbours => reader.Rows<uint>(triangleNeighbours);
-    /// <summary>For each chunk its colliders while it stands, with no gaps. If empty, use the chunk's own.</summary>
-    public ReadOnlySpan<RowSpan> StandingColliders => reader.Rows<RowSpan>(standingColliders);
+    /// <summary>For each chunk its colliders while it stands, with no gaps if the bundle has such.</summary>
+    public ReadOnlySpan<RowSpan> StandingColliders => reader.Rows<RowSpan>(tables.StandingColliders);
 
     /// <summary>A name or path from a row, as a new string. An offset outside the table gives "".</summary>
     public string Text(uint offset) {
@@ -104,16 +99,14 @@ namespace Rubble {
     /// <summary>The row of the part with this id, or None.</summary>
     public uint FindPart(uint id) => Native.rubble_find_part(Handle, id);
 
-    /// <summary>What a triangle of a part's intact mesh is made of.</summary>
-    public Result PartHit(uint part, uint triangle, out Hit hit) {
-      hit = default(Hit);
-      return Native.rubble_part_hit(Handle, part, triangle, ref hit);
-    }
+    /// <summary>The rows of Colliders for a whole part as a rigid body.</summary>
+    public RowSpan PartColliders(uint part) => Native.rubble_part_colliders(Handle, part);
 
-    public Result ChunkHit(uint chunk, uint triangle, out Hit hit) {
-      hit = default(Hit);
-      return Native.rubble_chunk_hit(Handle, chunk, triangle, ref hit);
-    }
+    /// <summary>What a triangle of a part's intact mesh is made of.</summary>
+    public Result PartHit(uint part, uint triangle, out Hit hit) => Native.rubble_part_hit(Handle, part, triangle, out hit);
+
+    public Result ChunkHit(uint chunk, uint triangle, out Hit hit) =>
+        Native.rubble_chunk_hit(Handle, chunk, triangle, out hit);
 
     /// <summary>Each vertex's row in the table of Instance.WritePoses. Needs the length of Positions.</summary>
     public Result WritePoseIndices(Span<uint> poseIndices) =>

@@ -4,48 +4,53 @@ using System.Runtime.InteropServices;
 
 namespace Rubble {
   /// <summary>
-  /// Memory that is lent to the runtime: a pinned array. Being an array, it lasts as long as any span over it. Being a
-  /// SafeHandle, it stays pinned during a call and while another block points into it, whoever disposes of it.
+  /// A pointer that the runtime uses. Being a SafeHandle, it lasts through a call and while another handle needs it,
+  /// whoever disposes of it.
   /// </summary>
-  sealed class Block : SafeHandle {
-    const int Alignment = 8;
+  class Handle : SafeHandle {
+    readonly Action<IntPtr> free;
+    readonly Handle[] needed;
 
-    public readonly byte[] Bytes;
-    /// <summary>The first aligned byte.</summary>
-    public readonly IntPtr Start;
-    GCHandle pin;
-    readonly long address;
-    readonly Block parent;
+    /// <summary>Whatever the runtime may call back, which the collector must leave while this is in use.</summary>
+    public object Owner;
 
-    /// <summary>`pointsInto` may be null.</summary>
-    public Block(ulong size, Block pointsInto) : base(IntPtr.Zero, true) {
-      if (size > int.MaxValue - Alignment) throw new OutOfMemoryException("Rubble needs an array of over 2 GB");
-      Bytes = new byte[(int)size + Alignment];
+    public Handle(IntPtr pointer, Action<IntPtr> freeing, params Handle[] needs) : base(IntPtr.Zero, true) {
+      handle = pointer;
+      free = freeing;
+      needed = needs;
       bool isHeld = false;
-      pointsInto?.DangerousAddRef(ref isHeld);
-      parent = pointsInto;
-      pin = GCHandle.Alloc(Bytes, GCHandleType.Pinned);
-      address = pin.AddrOfPinnedObject().ToInt64();
-      Start = handle = pin.AddrOfPinnedObject() + (int)(-address & (Alignment - 1));
+      foreach (Handle other in needed) other?.DangerousAddRef(ref isHeld);
     }
 
     public override bool IsInvalid => handle == IntPtr.Zero;
 
+    protected override bool ReleaseHandle() {
+      free(handle);
+      foreach (Handle other in needed) other?.DangerousRelease();
+      return true;
+    }
+  }
+
+  /// <summary>Memory that is lent to the runtime: a pinned array, which lasts as long as any span over it.</summary>
+  sealed class Block : Handle {
+    const int Alignment = 8;
+
+    public readonly byte[] Bytes;
+    readonly long address;
+
+    public Block(int size) : this(GCHandle.Alloc(new byte[checked(size + Alignment)], GCHandleType.Pinned)) {}
+
+    Block(GCHandle pin) : base(pin.AddrOfPinnedObject(), unused => pin.Free()) {
+      Bytes = (byte[])pin.Target;
+      address = handle.ToInt64();
+      handle += (int)(-address & (Alignment - 1));
+    }
+
+    /// <summary>The first aligned byte.</summary>
+    public IntPtr Start => handle;
+
     /// <summary>Where a pointer leads in Bytes. A 32-bit address above 2 GB may widen to a negative one.</summary>
     public long IndexOf(IntPtr pointer) =>
         IntPtr.Size == 4 ? unchecked((uint)(pointer.ToInt64() - address)) : pointer.ToInt64() - address;
-
-    /// <summary>Makes the handle what the runtime has created here. After an error, disposes and throws.</summary>
-    public void Adopt(Result result, IntPtr created, string doing) {
-      if (result == Result.Ok) handle = created;
-      else Dispose();
-      result.Check(doing);
-    }
-
-    protected override bool ReleaseHandle() {
-      pin.Free();
-      parent?.DangerousRelease();
-      return true;
-    }
   }
 }

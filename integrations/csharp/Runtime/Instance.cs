@@ -1,134 +1,135 @@
 // SPDX-License-Identifier: MIT
 using System;
-using System.Runtime.InteropServices;
+using static System.Runtime.InteropServices.MemoryMarshal;
 
 namespace Rubble {
+  /// <summary>How a struct names an instance. An Instance converts to it, and World's indexer converts it back.</summary>
+  public struct InstanceRef : IEquatable<InstanceRef> {
+    readonly IntPtr pointer;
+
+    internal InstanceRef(IntPtr instance) { pointer = instance; }
+
+    public static implicit operator InstanceRef(Instance instance) =>
+        new InstanceRef(instance?.Pointer ?? IntPtr.Zero);
+
+    public bool IsNone => pointer == IntPtr.Zero;
+    public bool Equals(InstanceRef other) => pointer == other.pointer;
+    public override int GetHashCode() => pointer.GetHashCode();
+  }
+
   /// <summary>
-  /// One copy of a bundle in a level, for one thread at a time. Each method is the C call of that name, and makes no
-  /// garbage. After Dispose, each throws ObjectDisposedException.
+  /// One copy of a bundle in a world. Each method is the C call of that name, and makes no garbage. After Dispose, of it
+  /// or of its world, each throws ObjectDisposedException.
   /// </summary>
-  public sealed partial class Instance : IDisposable {
+  public sealed class Instance : IDisposable {
     /// <summary>A body is a rigid set of chunks, named by the lowest. This one is all that stands in place.</summary>
     public const uint Standing = 0xfffffffe;
-    const string Creating = "Cannot create an instance with these settings and options";
 
-    readonly Block block;
-    readonly IntPtr structureAddress;
+    readonly Handle handle;
 
-    /// <summary>With holes, loads, landings and a debris budget, as far as `options` has them.</summary>
-    public Instance(Structure structure, Settings settings, Options options)
-        : this(structure?.Bundle ?? throw new ArgumentNullException(nameof(structure)), structure.Handle, settings,
-               options) {}
-
-    /// <summary>For options with neither Features.Loads nor Features.Landings.</summary>
-    public Instance(Bundle bundle, Settings settings, Options options) : this(bundle, null, settings, options) {}
-
-    /// <summary>Without options: it gives no event from EventKind.Escape on.</summary>
-    public Instance(Bundle bundle, Settings settings) {
+    public Instance(World world, Bundle bundle, Settings settings) {
+      World = world ?? throw new ArgumentNullException(nameof(world));
       Bundle = bundle ?? throw new ArgumentNullException(nameof(bundle));
-      UIntPtr size = Native.rubble_instance_size(bundle.Handle, ref settings);
-      block = new Block(size.ToUInt64(), bundle.Handle);
-      Result result = Native.rubble_create(out IntPtr created, bundle.Handle, ref settings, block.Start, size);
-      block.Adopt(result, created, Creating);
+      Native.rubble_create(world.Handle, bundle.Handle, ref settings, out IntPtr created)
+          .Check("Cannot create an instance with these settings");
+      handle = new Handle(created, Native.rubble_destroy, world.Handle, bundle.Handle) { Owner = world };
+      world.Instances.Add(this, this);
     }
 
-    Instance(Bundle bundle, Block structure, Settings settings, Options options) {
-      Bundle = bundle ?? throw new ArgumentNullException(nameof(bundle));
-      if (structure == null && (options.Features & (Features.Loads | Features.Landings)) != 0)
-        throw new RubbleException(Result.Argument, "Loads and landings need an instance made from a Structure");
-      // The runtime reads the structure while it measures, so that is held from the start. It holds the bundle.
-      Block source = structure ?? bundle.Handle;
-      using (new Block(0, source)) {
-        structureAddress = structure?.DangerousGetHandle() ?? IntPtr.Zero;
-        options = options.With(structureAddress);
-        UIntPtr size = Native.rubble_instance_size_with(bundle.Memory, ref settings, ref options);
-        block = new Block(size.ToUInt64(), source);
-        Result result =
-            Native.rubble_create_with(out IntPtr created, bundle.Memory, ref settings, ref options, block.Start, size);
-        block.Adopt(result, created, Creating);
-      }
-    }
-
+    public World World { get; }
     public Bundle Bundle { get; }
+    /// <summary>The game's own.</summary>
+    public object User { get; set; }
 
-    public void Dispose() => block.Dispose();
-
-    /// <summary>Respawns the object, for other peers too.</summary>
-    public Result Reset() => Native.rubble_reset(block);
-
-    /// <summary>Changes any option but Scale.</summary>
-    public Result SetOptions(Options options) {
-      options = options.With(structureAddress);
-      return Native.rubble_set_options(block, ref options);
+    /// <summary>It gives no more events. What it alone held falls in the next Advance.</summary>
+    public void Dispose() {
+      if (Handle.IsClosed) return;
+      World.Instances.Remove(this);
+      handle.Dispose();
     }
 
-    /// <summary>Moves the origin of model space. The game moves what stands.</summary>
-    public Result Place(RigidPose pose) => Native.rubble_place(block, ref pose);
+    Handle Handle => World.Questions.OutsideAnAnswer(handle);
+    internal IntPtr Pointer =>
+        handle.IsClosed ? throw new ObjectDisposedException(nameof(Instance)) : handle.DangerousGetHandle();
 
-    /// <summary>Call once after each step of the engine.</summary>
-    public Result Advance(float seconds) => Native.rubble_advance(block, seconds);
+    /// <summary>Changes Toughness, Sturdiness, LifetimeScale and Joins.</summary>
+    public Result SetSettings(Settings settings) => Native.rubble_set_settings(Handle, ref settings);
 
-    /// <summary>False when there is none left. None is lost however long they wait.</summary>
-    public bool NextEvent(out InstanceEvent told) {
-      told = default(InstanceEvent);
-      return Native.rubble_next_event(block, ref told) != 0;
-    }
+    /// <summary>Moves the origin of model space. What breaks off from now on starts with this velocity and spin.</summary>
+    public Result Place(RigidMotion motion) => Native.rubble_place(Handle, ref motion);
 
-    // Damage
+    /// <summary>Makes it whole again, for other peers too.</summary>
+    public Result Reset() => Native.rubble_reset(Handle);
 
-    public Result Shoot(Bullet bullet) => Native.rubble_shoot(block, ref bullet);
+    public Status Status => World.StatusOf(Pointer);
 
-    public Result Explode(Blast blast) => Native.rubble_explode(block, ref blast);
-
-    /// <summary>As Explode on each, but standing chunks that outlast the blast shield what is behind them.</summary>
-    public static Result Detonate(ReadOnlySpan<Instance> instances, Blast blast) {
-      using (var held = HeldInstances.Hold(instances))
-        return Native.rubble_detonate(ref held.List[0], held.Count, ref blast);
-    }
-
-    public Result Collide(Impact impact, out Outcome outcome) {
-      outcome = default(Outcome);
-      return Native.rubble_collide(block, ref impact, ref outcome);
-    }
-
-    /// <summary>As Collide, but the damage reaches as far as the impact is hard.</summary>
-    public Result Strike(Impact impact, out Outcome outcome) {
-      outcome = default(Outcome);
-      return Native.rubble_strike(block, ref impact, ref outcome);
-    }
+    public Result Shoot(Bullet bullet) => Native.rubble_shoot(Handle, ref bullet);
 
     /// <summary>Takes joules of health, with no push.</summary>
-    public Result Damage(uint chunk, float energy) => Native.rubble_damage(block, chunk, energy);
+    public Result Damage(uint chunk, float energy) => Native.rubble_damage(Handle, chunk, energy);
 
     /// <summary>Sets a lasting force, in newtons, on a standing chunk. Zero takes it off.</summary>
-    public Result SetLoad(uint chunk, Float3 point, Float3 force) => Native.rubble_set_load(block, chunk, point, force);
+    public Result SetLoad(uint chunk, Float3 point, Float3 force) => Native.rubble_set_load(Handle, chunk, point, force);
 
-    // Bodies. One that has split since its event gives Result.OutOfRange, which does no harm.
+    /// <summary>Tells where the engine has moved a body, each step. One that has split gives OutOfRange.</summary>
+    public Result Move(uint body, RigidMotion motion) => Native.rubble_move(Handle, body, ref motion);
 
-    /// <summary>Tells where the engine has moved a body. Call it each step.</summary>
-    public Result Move(uint body, RigidMotion motion) => Native.rubble_move(block, body, ref motion);
-
-    /// <summary>Tells all that a body touches in this step. Debris that these contacts hold up freezes.</summary>
-    public Result Touch(uint body, ReadOnlySpan<Contact> contacts) =>
-        Native.rubble_touch(block, body, ref MemoryMarshal.GetReference(contacts), (uint)contacts.Length);
-
-    /// <summary>Tells that something of the game's has gone or begun to move. Debris that rests on it wakes.</summary>
-    public Result Wake(ulong other) => Native.rubble_wake(block, other);
-
-    public Result Discard(uint body) => Native.rubble_discard(block, body);
-
-    /// <summary>Discards the smallest and oldest debris. Take the instances' events before and after.</summary>
-    public static Result LimitDebris(ReadOnlySpan<Instance> instances, uint mostBodies) {
-      using (var held = HeldInstances.Hold(instances))
-        return Native.rubble_limit_debris(ref held.List[0], held.Count, mostBodies);
-    }
+    public Result Discard(uint body) => Native.rubble_discard(Handle, body);
 
     /// <summary>Whether to drop a contact. Any number of threads may ask between other calls.</summary>
-    public bool SkipsContact(uint chunk, uint other) => Native.rubble_skips_contact(block, chunk, other) != 0;
+    public bool IgnoresContact(uint chunk, Instance other, uint otherChunk) =>
+        Native.rubble_ignores_contact(Handle, chunk, other.Handle, otherChunk) != 0;
 
-    /// <summary>In place of SkipsContact for an instance without options. Ask each step.</summary>
-    public bool IgnoresContact(uint chunk, uint other) => Native.rubble_ignores_contact(block, chunk, other) != 0;
+    /// <summary>Writes as many as fit, and returns how many there are.</summary>
+    public int ListOverlaps(uint body, Span<Overlapped> pairs) =>
+        (int)Native.rubble_list_overlaps(Handle, body, ref GetReference(pairs), (uint)pairs.Length);
 
-    internal Block Handle => block;
+    /// <summary>Writes as many as fit, and returns how many there are.</summary>
+    public int ListJoins(Span<Join> joins) =>
+        (int)Native.rubble_list_joins(Handle, ref GetReference(joins), (uint)joins.Length);
+
+    public Result GetChunk(uint chunk, out ChunkState state) => Native.rubble_get_chunk(Handle, chunk, out state);
+
+    /// <summary>The figures are final once the instance is no longer settling.</summary>
+    public Result GetBond(uint bond, out BondState state) => Native.rubble_get_bond(Handle, bond, out state);
+
+    /// <summary>The nearest spot on the visible meshes of the chunks of `part`, or of any for Bundle.None.</summary>
+    public Result FindChunk(uint part, Float3 point, out Spot spot) =>
+        Native.rubble_find_chunk(Handle, part, point, out spot);
+
+    /// <summary>The nearest spot on the surface of a chunk's colliders, margin included.</summary>
+    public Result ClosestPoint(uint chunk, Float3 point, out Spot spot) =>
+        Native.rubble_closest_point(Handle, chunk, point, out spot);
+
+    /// <summary>What a chunk is made of at the point of its mesh nearest to `point`.</summary>
+    public Result PointHit(uint chunk, Float3 point, out Hit hit) => Native.rubble_point_hit(Handle, chunk, point, out hit);
+
+    /// <summary>Needs a row for each chunk, and then one for each part.</summary>
+    public Result WritePoses(Span<PoseMatrix> poses) =>
+        Native.rubble_write_poses(Handle, ref GetReference(poses), Native.Size(poses.Length));
+
+    /// <summary>What can be seen. Needs three indices for each triangle, and a list for each material.</summary>
+    public Result WriteIndices(Span<uint> indices, Span<RowSpan> lists) =>
+        Native.rubble_write_indices(Handle, ref GetReference(indices), Native.Size(indices.Length),
+                                    ref GetReference(lists), Native.Size(lists.Length));
+
+    /// <summary>The colliders of what stands of broken parts. With TooSmall, `count` is the length needed.</summary>
+    public Result WriteStandingShape(Span<ChildShape> children, out int count) =>
+        Native.rubble_write_standing_shape(Handle, ref GetReference(children), Native.Size(children.Length),
+                                           out UIntPtr written).WithCount(written, out count);
+
+    /// <summary>For a saved game or a late joiner. With TooSmall, `size` is the length needed.</summary>
+    public Result WriteSnapshot(Span<byte> bytes, out int size) =>
+        Native.rubble_write_snapshot(Handle, ref GetReference(bytes), Native.Size(bytes.Length), out UIntPtr written)
+            .WithCount(written, out size);
+
+    /// <summary>A correction or a snapshot in packets. Start with `cursor` at 0, and call until `size` is 0.</summary>
+    public Result WritePacket(MessageKind type, ref uint cursor, Span<byte> bytes, out int size) =>
+        Native.rubble_write_packet(Handle, type, ref cursor, ref GetReference(bytes), Native.Size(bytes.Length),
+                                   out UIntPtr written).WithCount(written, out size);
+
+    /// <summary>Replaces the state with that of a saved snapshot, for other peers too.</summary>
+    public Result Load(ReadOnlySpan<byte> snapshot) =>
+        Native.rubble_load(Handle, ref GetReference(snapshot), Native.Size(snapshot.Length));
   }
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-// The C calls. Every struct is blittable, so a `ref` is pinned and passed as it is, and nothing is copied.
+// The C calls. Every struct that they take is blittable, so a `ref` or an `out` is pinned and passed as it is, and nothing is copied.
 using System;
 using System.Runtime.InteropServices;
 
@@ -11,26 +11,26 @@ namespace Rubble {
     public uint Count, Stride;
   }
 
-  struct NativeSets {
-    public NativeTable Set0, Set1, Set2, Set3, Set4, Set5, Set6, Set7;
-
-    public NativeTable[] ToArray() => new[] { Set0, Set1, Set2, Set3, Set4, Set5, Set6, Set7 };
-  }
-
   struct NativeBundle {
     public uint FormatVersion;
     public IntPtr Model;
     public NativeTable Strings, Parts, Tags, Chunks, Meshes, Ranges, Colliders, HullPoints, HullFaces, Materials;
     public NativeTable Textures, Images, ImageBytes, Surfaces, Sounds, Bonds, ChunkBonds, Overlaps, Triangles;
     public NativeTable Positions, Normals, Tangents;
-    public NativeSets Uvs, Colours;
+    [MarshalAs(UnmanagedType.ByValArray, SizeConst = Bundle.MaxSets)] public NativeTable[] Uvs, Colours;
+    public NativeTable TriangleNeighbours, StandingColliders;
+    [MarshalAs(UnmanagedType.ByValArray, SizeConst = Native.Sections)] public NativeTable[] Sections;
   }
 
-  enum Section { ChunkClusters, TriangleNeighbours, StandingColliders }
-
-  static class SizeOf<T> where T : struct {
-    public static readonly uint Bytes = (uint)Marshal.SizeOf<T>();
+  struct NativeAllocator {
+    public IntPtr Allocate, Release, User;
   }
+
+  struct NativeLevel {
+    public IntPtr Touches, Shields, User;
+  }
+
+  enum Section { ChunkClusters, TriangleNeighbours, StandingColliders, PartColliders }
 
   static class Native {
 #if (UNITY_IOS || UNITY_TVOS || UNITY_WEBGL) && !UNITY_EDITOR
@@ -39,18 +39,14 @@ namespace Rubble {
     const string Library = "rubble_runtime";
 #endif
     const CallingConvention Cdecl = CallingConvention.Cdecl;
-    public const uint ApiVersion = 2;
+    public const uint ApiVersion = 3;
+    public const int Sections = 4;
 
     public static UIntPtr Size(int length) => (UIntPtr)(uint)length;
 
     public static void CheckVersion() {
-      uint version;
-      try {
-        version = rubble_api_version();
-      } catch (EntryPointNotFoundException) {
-        version = 1;
-      }
-      if (version < ApiVersion)
+      uint version = rubble_api_version();
+      if (version != ApiVersion)
         throw new NotSupportedException($"{Library} has API version {version}, and this binding needs {ApiVersion}");
     }
 
@@ -58,126 +54,116 @@ namespace Rubble {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern uint rubble_api_version();
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_open(Block bundle, IntPtr bytes, UIntPtr size);
+    public static extern Result rubble_open(Handle bundle, IntPtr bytes, UIntPtr size);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern NativeTable rubble_get_section(Block bundle, Section section);
+    public static extern NativeTable rubble_get_section(Handle bundle, Section section);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern RowSpan rubble_part_colliders(Handle bundle, uint part);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern IntPtr rubble_result_text(Result result);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern uint rubble_find_part(Block bundle, uint id);
+    public static extern uint rubble_find_part(Handle bundle, uint id);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_part_hit(Block bundle, uint part, uint triangle, ref Hit hit);
+    public static extern Result rubble_part_hit(Handle bundle, uint part, uint triangle, out Hit hit);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_chunk_hit(Block bundle, uint chunk, uint triangle, ref Hit hit);
+    public static extern Result rubble_chunk_hit(Handle bundle, uint chunk, uint triangle, out Hit hit);
 
     // rubble/runtime.h
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern NativeAllocator rubble_arena(IntPtr memory, UIntPtr size);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern WorldSettings rubble_default_world_settings();
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Result rubble_create_world(out IntPtr world, ref WorldSettings settings);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern void rubble_destroy_world(IntPtr world);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Result rubble_set_world_settings(Handle world, ref WorldSettings settings);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Result rubble_advance(Handle world, float seconds);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern IntPtr rubble_check_world(Handle world);
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Settings rubble_default_settings();
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern UIntPtr rubble_instance_size(Block bundle, ref Settings settings);
+    public static extern Result rubble_create(Handle world, Handle bundle, ref Settings settings, out IntPtr instance);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_create(
-        out IntPtr instance, Block bundle, ref Settings settings, IntPtr memory, UIntPtr size);
+    public static extern void rubble_destroy(IntPtr instance);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_reset(Block instance);
+    public static extern Result rubble_set_settings(Handle instance, ref Settings settings);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_advance(Block instance, float seconds);
+    public static extern Result rubble_place(Handle instance, ref RigidMotion motion);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern int rubble_next_event(Block instance, ref InstanceEvent told);
+    public static extern Result rubble_reset(Handle instance);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_shoot(Block instance, ref Bullet bullet);
+    public static extern Result rubble_get_status(Handle world, IntPtr instance, out Status status);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_explode(Block instance, ref Blast blast);
+    public static extern int rubble_next_event(Handle world, out InstanceEvent told);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_collide(Block instance, ref Impact impact, ref Outcome outcome);
+    public static extern Result rubble_shoot(Handle instance, ref Bullet bullet);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_damage(Block instance, uint chunk, float energy);
+    public static extern Result rubble_explode(Handle world, ref Blast blast);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_move(Block instance, uint body, ref RigidMotion motion);
+    public static extern Result rubble_damage(Handle instance, uint chunk, float energy);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_touch(Block instance, uint body, ref Contact contacts, uint count);
+    public static extern Result rubble_collide(Handle world, ref Contact contacts, uint count, ref Outcome outcomes);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_wake(Block instance, ulong other);
+    public static extern int rubble_ignores_contact(Handle instance, uint chunk, Handle other, uint otherChunk);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_discard(Block instance, uint body);
+    public static extern uint rubble_list_overlaps(Handle instance, uint body, ref Overlapped pairs, uint capacity);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern int rubble_ignores_contact(Block instance, uint chunk, uint otherChunk);
+    public static extern Result rubble_move(Handle instance, uint body, ref RigidMotion motion);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_get_chunk(Block instance, uint chunk, ref ChunkState state);
+    public static extern Result rubble_wake(Handle world, ulong other);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_find_chunk(Block instance, uint part, Float3 point, ref Spot spot);
+    public static extern Result rubble_discard(Handle instance, uint body);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_closest_point(Block instance, uint chunk, Float3 point, ref Spot spot);
-
-    // rubble/collapse.h
+    public static extern Result rubble_set_load(Handle instance, uint chunk, Float3 point, Float3 force);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern UIntPtr rubble_structure_size(Block bundle);
+    public static extern Result rubble_get_bond(Handle instance, uint bond, out BondState state);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_create_structure(
-        out IntPtr structure, Block bundle, IntPtr memory, UIntPtr size);
+    public static extern uint rubble_list_joins(Handle instance, ref Join joins, uint capacity);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_default_options(ref Options options);
+    public static extern Result rubble_get_chunk(Handle instance, uint chunk, out ChunkState state);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern UIntPtr rubble_instance_size_with(Block bundle, ref Settings settings, ref Options options);
+    public static extern Result rubble_find_chunk(Handle instance, uint part, Float3 point, out Spot spot);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_create_with(
-        out IntPtr instance, Block bundle, ref Settings settings, ref Options options, IntPtr memory, UIntPtr size);
+    public static extern Result rubble_closest_point(Handle instance, uint chunk, Float3 point, out Spot spot);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_set_options(Block instance, ref Options options);
-    [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_place(Block instance, ref RigidPose pose);
-    [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_get_status(Block instance, ref Status status);
-    [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_strike(Block instance, ref Impact impact, ref Outcome outcome);
-    [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_detonate(ref IntPtr instances, uint count, ref Blast blast);
-    [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_set_load(Block instance, uint chunk, Float3 point, Float3 force);
-    [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_get_bond(Block instance, uint bond, ref BondState state);
-    [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_limit_debris(ref IntPtr instances, uint count, uint mostBodies);
-    [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern int rubble_skips_contact(Block instance, uint chunk, uint otherChunk);
-    [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_point_hit(Block instance, uint chunk, Float3 point, ref Hit hit);
+    public static extern Result rubble_point_hit(Handle instance, uint chunk, Float3 point, out Hit hit);
 
     // rubble/drawing.h
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_write_pose_indices(Block bundle, ref uint poseIndices, UIntPtr capacity);
+    public static extern Result rubble_write_pose_indices(Handle bundle, ref uint poseIndices, UIntPtr capacity);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_write_poses(Block instance, ref PoseMatrix poses, UIntPtr capacity);
+    public static extern Result rubble_write_poses(Handle instance, ref PoseMatrix poses, UIntPtr capacity);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Result rubble_write_indices(
-        Block instance, ref uint indices, UIntPtr capacity, ref RowSpan lists, UIntPtr listCapacity);
+        Handle instance, ref uint indices, UIntPtr capacity, ref RowSpan lists, UIntPtr listCapacity);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int rubble_changes_indices(ref InstanceEvent told);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Result rubble_write_standing_shape(
-        Block instance, ref ChildShape children, UIntPtr capacity, ref UIntPtr count);
+        Handle instance, ref ChildShape children, UIntPtr capacity, out UIntPtr count);
 
     // rubble/network.h
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_write_damage(Block instance, ref byte bytes, UIntPtr capacity, ref UIntPtr size);
-    [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_write_correction(
-        Block instance, ref byte bytes, UIntPtr capacity, ref UIntPtr size);
+    public static extern Result rubble_write_damage(Handle world, ref byte bytes, UIntPtr capacity, out UIntPtr size);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Result rubble_write_snapshot(
-        Block instance, ref byte bytes, UIntPtr capacity, ref UIntPtr size);
+        Handle instance, ref byte bytes, UIntPtr capacity, out UIntPtr size);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Result rubble_write_packet(
-        Block instance, MessageKind type, ref uint cursor, ref byte bytes, UIntPtr capacity, ref UIntPtr size);
+        Handle instance, MessageKind type, ref uint cursor, ref byte bytes, UIntPtr capacity, out UIntPtr size);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_read_header(ref byte bytes, UIntPtr size, ref MessageHeader header);
+    public static extern Result rubble_read_header(ref byte bytes, UIntPtr size, out MessageHeader header);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_receive(Block instance, ref byte bytes, UIntPtr size, float delay);
+    public static extern Result rubble_receive(Handle world, ref byte bytes, UIntPtr size, float delay);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_preview(Block instance, ref byte bytes, UIntPtr size, ref Claim claim);
+    public static extern Result rubble_preview(Handle world, ref byte bytes, UIntPtr size, out Claim claim);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_refuse(Block instance, ref byte bytes, UIntPtr size);
+    public static extern Result rubble_refuse(Handle world, ref byte bytes, UIntPtr size);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_load(Block instance, ref byte bytes, UIntPtr size);
+    public static extern Result rubble_load(Handle instance, ref byte bytes, UIntPtr size);
   }
 }

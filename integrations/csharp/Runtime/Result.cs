@@ -6,7 +6,7 @@ namespace Rubble {
   /// <summary>A call that gives an error has changed nothing.</summary>
   public enum Result {
     Ok, Argument, Alignment, NotABundle, Truncated, NewerVersion, Checksum, Corrupt, OutOfRange, TooSmall, OtherLayout,
-    OtherInstance
+    OtherInstance, OutOfMemory, IdTaken
   }
 
   /// <summary>From constructors. The calls of a step return their Result, since an exception is garbage.</summary>
@@ -22,6 +22,11 @@ namespace Rubble {
     /// <summary>Throws unless it is Ok, with a message that begins with `doing`.</summary>
     public static void Check(this Result result, string doing) {
       if (result != Result.Ok) throw new RubbleException(result, doing + ": " + result.Text());
+    }
+
+    internal static Result WithCount(this Result result, UIntPtr written, out int count) {
+      count = (int)written;
+      return result;
     }
   }
 }

@@ -45,7 +45,7 @@ namespace Rubble {
     public float TagMass;
     public RowSpan Tags, Chunks;
     public uint Mesh;      // the intact mesh
-    public uint Collider;  // a hull of the whole part
+    public uint Collider;  // one hull of the whole part. Bundle.PartColliders keeps its openings
     public uint Surface, Sound;
     public MassProperties Body;
     public Float4x4 Transform;  // the pivot in model space. Meshes do not need it applied

@@ -1,54 +1,47 @@
 // SPDX-License-Identifier: MIT
 using System;
 
-#pragma warning disable 414  // The native library reads the private fields.
+#pragma warning disable 169  // Only the native library reads some fields.
 
 namespace Rubble {
   /// <summary>Start from Default.</summary>
-  public struct Settings {
-    public ulong Id;              // tells this copy from the others, and is the same on every peer
-    public ulong Seed;            // of the angles that impulses are turned by
+  public struct WorldSettings {
+    internal NativeAllocator allocator;
+    internal NativeLevel level;
+    public Float3 Gravity;        // m/s^2, as in the game's engine
+    public ulong Seed;            // of the angles that debris scatters by
     public uint Peer, PeerCount;  // this player's number, and how many numbers there are: 1 to 256
-    public RigidPose Pose;        // of the origin of model space
-    public Float3 Up;
+    public uint Owner;            // the peer that decides loads, joins and landings, and where cover lies
+    public uint MostDebris;       // bodies in the whole world
+    public uint BreakSounds;      // the most breaks that sound within one SoundInterval
+    public float CoverVolume;     // m^3: debris this large never expires, and lies alike for all peers
+    public float FadeSeconds;     // from EventKind.Fade to the body's removal
     public float LeastBreakSpeed, MostBreakSpeed;  // m/s that a hit gives a chunk as it breaks off
-    public float KeptSpeed;                        // share that a body keeps through something fragile
+    public float LeastImpactSpeed;                 // m/s: a slower contact is resting or sliding
     public float SlideSpeed;                       // m/s: debris that slides faster has not landed yet
     public float SoundInterval;                    // seconds between the contact sounds of one body
     public float ArrivalDistance;                  // metres from a remote collision at which a body has reached it
 
-    public static Settings Default => Native.rubble_default_settings();
+    public static WorldSettings Default => Native.rubble_default_world_settings();
   }
 
-  [Flags]
-  public enum Features : uint { Holes = 0x1, Loads = 0x2, Landings = 0x4 }
-
   /// <summary>Start from Default.</summary>
-  public struct Options {
-    uint size;
-    public Features Features;  // Loads and Landings need an instance made from a Structure
-    IntPtr structure;
-    public float Scale;          // the game scales meshes and colliders. Masses in events are scaled already
-    public float Sturdiness;     // multiplies what bonds bear beyond the whole model's loads
-    public float Gravity;        // m/s^2 in the game's engine
-    public float LifetimeScale;  // 0 keeps debris for ever
-    public uint BreakSounds;     // the most breaks that sound within one SoundInterval
-    public uint Owner;           // the peer that decides loads and landings, and where cover lies
-    public float CoverVolume;    // m^3: debris this large rests in the same place for all peers
+  public struct Settings {
+    /// <summary>As an Id: the next that is free.</summary>
+    public const ulong NextId = ulong.MaxValue;
 
-    public static Options Default {
-      get {
-        var options = new Options { size = SizeOf<Options>.Bytes };
-        Native.rubble_default_options(ref options);
-        return options;
-      }
-    }
+    public ulong Id;  // unique in the world, and the same on every peer
+    IntPtr user;
+    public RigidPose Pose;       // of the origin of model space
+    public Float3 Scale;         // along the model's axes. A negative one mirrors
+    public float Toughness;      // multiplies what it takes to damage it
+    public float Sturdiness;     // multiplies what bonds bear beyond the loads that they had as placed
+    public float LifetimeScale;  // 0 keeps small debris for ever
+    int joins;
 
-    internal Options With(IntPtr instanceStructure) {
-      Options options = this;
-      options.size = SizeOf<Options>.Bytes;
-      options.structure = instanceStructure;
-      return options;
-    }
+    /// <summary>It is held by the instances and the level that it touches, and not by its baked anchors.</summary>
+    public bool Joins { get => joins != 0; set => joins = value ? 1 : 0; }
+
+    public static Settings Default => Native.rubble_default_settings();
   }
 }

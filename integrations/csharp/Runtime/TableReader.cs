@@ -6,6 +6,10 @@ using System.Runtime.InteropServices;
 namespace Rubble {
   /// <summary>Turns the runtime's pointers to tables into spans over the block's array.</summary>
   sealed class TableReader {
+    static class SizeOf<T> {
+      public static readonly int Bytes = Marshal.SizeOf<T>();
+    }
+
     readonly Block block;
     readonly Dictionary<int, byte[]> packed = new Dictionary<int, byte[]>();  // by where the table starts
 
@@ -13,13 +17,13 @@ namespace Rubble {
 
     public ReadOnlySpan<T> Rows<T>(NativeTable table) where T : struct {
       if (table.Count == 0) return default(ReadOnlySpan<T>);
-      int start = (int)block.IndexOf(table.Rows), count = (int)table.Count, size = (int)SizeOf<T>.Bytes;
+      int start = (int)block.IndexOf(table.Rows), count = (int)table.Count, size = SizeOf<T>.Bytes;
       ReadOnlySpan<byte> bytes = new ReadOnlySpan<byte>(block.Bytes, start, count * size);
       if (table.Stride != size) bytes = Packed(start, count, (int)table.Stride, size);
       return MemoryMarshal.Cast<byte, T>(bytes);
     }
 
-    // A later Rubble may lengthen rows, and a span has no stride. Such a table is copied, once.
+    // A span has no stride, so a table whose rows lie further apart, as a later Rubble's may, is copied once.
     byte[] Packed(int start, int count, int stride, int size) {
       lock (packed) {
         if (packed.TryGetValue(start, out byte[] rows)) return rows;

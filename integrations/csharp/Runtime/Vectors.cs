@@ -40,7 +40,16 @@ namespace Rubble {
   }
 
   public struct RigidMotion {
-    public RigidPose Pose;  // of the centre of mass
+    public RigidPose Pose;  // of a body's centre of mass, or of the origin of an instance's model space
     public Float3 Velocity, Spin;
+    int isDriven;
+
+    /// <summary>For Instance.Move: a script set this motion, so a change in it is no landing.</summary>
+    public bool IsDriven { get => isDriven != 0; set => isDriven = value ? 1 : 0; }
+  }
+
+  public struct OrientedBox {
+    public RigidPose Pose;  // of its centre
+    public Float3 HalfExtents;
   }
 }
