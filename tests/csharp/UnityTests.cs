@@ -154,7 +154,8 @@ static class UnityTests {
     Destructible placed = Place(wall);
     Run(0);
     int anchors = 0;
-    for (uint chunk = 0; placed.Instance.GetChunk(chunk, out ChunkState state) == Result.Ok; ++chunk) {
+    for (uint chunk = 0; chunk < 60; ++chunk) {
+      placed.Instance.GetChunk(chunk, out ChunkState state);
       Require(!state.IsAnchor || Axes.ToUnity(state.Pose.Position).x > 1, $"chunk {chunk} is an anchor");
       if (state.IsAnchor) ++anchors;
     }
@@ -202,18 +203,15 @@ static class UnityTests {
     var theirs = new Instance(new World(settings), placed.Instance.Bundle, Settings.Default);
     uint largest = (uint)Enumerable.Range(0, 60).OrderBy(chunk => theirs.Bundle.Chunks.At((uint)chunk).Body.Volume).Last();
     theirs.Damage(largest, float.PositiveInfinity);
-    var message = new byte[1200];
-    var away = new RigidMotion { Pose = new RigidPose(new Float3(5, 1, 7), new Float4(0, 0, 0, 1)) };
-    for (int step = 0; step < 100; ++step) {
-      if (step > 10) theirs.Move(largest, away);
-      theirs.World.Advance(Time.fixedDeltaTime);
+    var message = new byte[1 << 16];
+    foreach (float x in new[] { 2f, 5f }) {  // The first makes the body, and the second moves it.
       while (theirs.World.NextEvent(out InstanceEvent _)) {}
-      int size;
-      while (theirs.World.WriteDamage(message, out size) == Result.Ok && size > 0)
-        placed.Instance.World.Receive(message.AsSpan(0, size)).Check("Receiving");
-      Run(0);
+      theirs.Move(largest, new RigidMotion { Pose = new RigidPose(new Float3(x, 1, 7), new Float4(0, 0, 0, 1)) });
+      theirs.WriteSnapshot(message, out int size).Check("Writing");
+      placed.Instance.World.Receive(message.AsSpan(0, size)).Check("Receiving");
+      Run(0.1f);
+      RequireNear(BodiesOf(placed).Single().position, new Vector3(-x, 1, 7), 0.05f, "the owner's chunk");
     }
-    RequireNear(BodiesOf(placed).Single().position, new Vector3(-5, 1, 7), 0.05f, "the owner's chunk");
   }
 
   public static void UnityDebrisShrinksAndGoes(string wall) {

@@ -20,7 +20,6 @@ namespace Rubble {
     readonly NativeBundle tables;
     readonly NativeTable chunkClusters, triangleNeighbours;
     readonly Dictionary<long, string> clips = new Dictionary<long, string>();  // by their place in the block
-    bool isDisposed;
 
     /// <summary>Throws a RubbleException that says why, if `file` is not a sound bundle.</summary>
     public Bundle(ReadOnlySpan<byte> file) {
@@ -42,12 +41,9 @@ namespace Rubble {
           clips[block.IndexOf(tables.Strings.Rows) + name] = Text(name);
     }
 
-    public void Dispose() {
-      isDisposed = true;
-      block.Dispose();
-    }
+    public void Dispose() => block.Dispose();
 
-    internal Block Handle => isDisposed ? throw new ObjectDisposedException(nameof(Bundle)) : block;
+    internal Block Handle => block.IsDisposed ? throw new ObjectDisposedException(nameof(Bundle)) : block;
 
     public uint FormatVersion => tables.FormatVersion;
     public ModelRow Model { get; }

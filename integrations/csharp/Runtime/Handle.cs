@@ -23,6 +23,13 @@ namespace Rubble {
     }
 
     public override bool IsInvalid => handle == IntPtr.Zero;
+    /// <summary>Also while another handle still needs it, which IsClosed is not.</summary>
+    public bool IsDisposed { get; private set; }
+
+    protected override void Dispose(bool disposing) {
+      IsDisposed = true;
+      base.Dispose(disposing);
+    }
 
     protected override bool ReleaseHandle() {
       free(handle);

@@ -43,14 +43,15 @@ namespace Rubble {
 
     /// <summary>It gives no more events. What it alone held falls in the next Advance.</summary>
     public void Dispose() {
-      if (Handle.IsClosed) return;
+      if (handle.IsDisposed) return;
+      Handle usable = Handle;
       World.Instances.Remove(this);
-      handle.Dispose();
+      usable.Dispose();
     }
 
-    Handle Handle => World.Questions.OutsideAnAnswer(handle);
+    Handle Handle => World.Questions.Usable(handle, nameof(Instance));
     internal IntPtr Pointer =>
-        handle.IsClosed ? throw new ObjectDisposedException(nameof(Instance)) : handle.DangerousGetHandle();
+        handle.IsDisposed ? throw new ObjectDisposedException(nameof(Instance)) : handle.DangerousGetHandle();
 
     /// <summary>Changes Toughness, Sturdiness, LifetimeScale and Joins.</summary>
     public Result SetSettings(Settings settings) => Native.rubble_set_settings(Handle, ref settings);

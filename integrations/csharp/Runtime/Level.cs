@@ -50,8 +50,11 @@ namespace Rubble {
       return new Handle(user, pointer => GCHandle.FromIntPtr(pointer).Free());
     }
 
-    public Handle OutsideAnAnswer(Handle handle) =>
-        isAnswering ? throw new InvalidOperationException("An ILevel must not call its world") : handle;
+    /// <summary>The handle, if a call may be made with it now.</summary>
+    public Handle Usable(Handle handle, string name) {
+      if (isAnswering) throw new InvalidOperationException("An ILevel must not call its world");
+      return handle.IsDisposed ? throw new ObjectDisposedException(name) : handle;
+    }
 
     public void Rethrow() {
       ExceptionDispatchInfo first = thrown;

@@ -32,11 +32,12 @@ namespace Rubble {
 
     /// <summary>Disposes of its instances too.</summary>
     public void Dispose() {
+      if (handle.IsDisposed) return;
       foreach (Instance instance in new List<Instance>(Instances.Values)) instance.Dispose();
       Handle.Dispose();
     }
 
-    internal Handle Handle => Questions.OutsideAnAnswer(handle);
+    internal Handle Handle => Questions.Usable(handle, nameof(World));
 
     /// <summary>The instance that an event or an answer names, or null if this world has none such.</summary>
     public Instance this[InstanceRef named] => Instances.TryGetValue(named, out Instance found) ? found : null;

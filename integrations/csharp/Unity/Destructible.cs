@@ -145,7 +145,8 @@ namespace Rubble {
       Rigidbody body = bodies[e.Body] = new GameObject(name + " body").AddComponent<Rigidbody>();
       SceneManager.MoveGameObjectToScene(body.gameObject, gameObject.scene);
       Vector3 centre = ToUnity(e.Mass.Centre);
-      for (uint chunk = e.Body; instance.GetChunk(chunk, out ChunkState state) == Result.Ok; chunk = state.Next) {
+      ChunkState state;
+      for (uint chunk = e.Body; instance.GetChunk(chunk, out state) == Result.Ok; chunk = state.Next) {
         Remove(chunks, chunk);
         ChunkRow row = bundle.Chunks.At(chunk);
         PartRow part = bundle.Parts.At(row.Part);
