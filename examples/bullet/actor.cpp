@@ -9,8 +9,9 @@ Actor::Actor(const rubble_bundle& bundle, const btVector3& scale, const rubble_b
   setCollisionShape(&compound_);
 }
 
-void Actor::add_child(uint32_t chunk, std::unique_ptr<btCollisionShape> shape, const btVector3& centre) {
-  compound_.addChildShape(frame_.inverseTimes(btTransform(btQuaternion::getIdentity(), centre * scale_)), shape.get());
+void Actor::add_child(uint32_t chunk, std::unique_ptr<btCollisionShape> shape, const btVector3& centre,
+                      const btMatrix3x3& axes) {
+  compound_.addChildShape(frame_.inverseTimes(btTransform(axes, centre * scale_)), shape.get());
   shapes_.push_back(std::move(shape));
   chunks.push_back(chunk);
 }
@@ -30,14 +31,21 @@ void Actor::add_intact_mesh(const rubble_part& row) {
   add_child(row.chunks.first, std::make_unique<btBvhTriangleMeshShape>(&triangles_, false), to_bullet(row.body.centre));
 }
 
-// A box becomes a hull too, since a turned box that is stretched is no box.
 void Actor::add_colliders(uint32_t chunk, rubble_span colliders, const float (&centre)[3]) {
+  const btVector3 size = scale_.absolute();
   const float margin = RUBBLE_ROW(rubble_chunk, bundle_.chunks, chunk)->hints.margin;
   for (uint32_t i = colliders.first; i < colliders.first + colliders.count; ++i) {
     const rubble_collider& row = *RUBBLE_ROW(rubble_collider, bundle_.colliders, i);
+    const bool is_box = row.type == RUBBLE_COLLIDER_BOX;
+    if (is_box && scale_ == btVector3(size.x(), size.x(), size.x())) {
+      auto box = std::make_unique<btBoxShape>(to_bullet(row.half_extents) * scale_);
+      box->setMargin(margin * size.x());
+      add_child(chunk, std::move(box), to_bullet(centre) + to_bullet(row.centre), btMatrix3x3(to_bullet(row.rotation)));
+      continue;
+    }
     auto hull = std::make_unique<btConvexHullShape>();
-    hull->setMargin(margin * scale_.absolute()[scale_.absolute().minAxis()]);
-    for (int corner = 0; row.type == RUBBLE_COLLIDER_BOX && corner < 8; ++corner) {
+    hull->setMargin(margin * size[size.minAxis()]);
+    for (int corner = 0; is_box && corner < 8; ++corner) {  // A turned box that is stretched is no box.
       const btVector3 side(corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, corner & 4 ? 1 : -1);
       const btVector3 point = side * to_bullet(row.half_extents) - side * margin;
       hull->addPoint((quatRotate(to_bullet(row.rotation), point) + to_bullet(row.centre)) * scale_, false);

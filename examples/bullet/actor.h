@@ -38,7 +38,8 @@ class Actor : public btRigidBody {
   int striker = -1;              ///< The broadphase id of what smashed this chunk out, and is not stopped by it.
 
  private:
-  void add_child(uint32_t chunk, std::unique_ptr<btCollisionShape> shape, const btVector3& centre);
+  void add_child(uint32_t chunk, std::unique_ptr<btCollisionShape> shape, const btVector3& centre,
+                 const btMatrix3x3& axes = btMatrix3x3::getIdentity());
 
   const rubble_bundle& bundle_;
   btVector3 scale_;

@@ -111,9 +111,9 @@ struct Player : Site {
     level.step();
     auto& sent = flying.emplace_back();
     std::array<uint8_t, 1200> bytes{};
-    for (size_t size = 0;
-         rubble_write_damage(level.world(), bytes.data(), bytes.size(), &size) == RUBBLE_OK && size > 0;)
-      sent.emplace_back(bytes.data(), bytes.data() + size);
+    for (size_t length = 0;
+         rubble_write_damage(level.world(), bytes.data(), bytes.size(), &length) == RUBBLE_OK && length > 0;)
+      sent.emplace_back(bytes.data(), bytes.data() + length);
     if (flying.size() <= 6) return;
     for (const std::vector<uint8_t>& message : flying.front())
       EXPECT_EQ(rubble_receive(other.level.world(), message.data(), message.size(), 0.1f), RUBBLE_OK);

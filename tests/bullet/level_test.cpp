@@ -194,7 +194,8 @@ TEST(Impacts, ParkingDoesNextToNothingAndACrashMakesAHole) {
   const btVector3 car(1.8f, 1.4f, 4.4f), bus(2.5f, 3, 12);
   EXPECT_EQ(broken_by(car, 1400, 4), 0);
   EXPECT_LE(broken_by(bus, 12000, 4), 2);
-  EXPECT_GE(broken_by(car, 1400, 28), 4);
+  EXPECT_GE(broken_by(car, 1400, 28), 2);
+  EXPECT_GE(broken_by(car, 1400, 60), 10);
 }
 
 TEST(Impacts, ARunnerBreaksGlassButNotBrick) {
