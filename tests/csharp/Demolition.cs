@@ -131,9 +131,10 @@ sealed class Demolition : ILevel {
       string clip = bundle.Clip(e);
       uint floats = Hash(e.Motion) + Hash(e.Mass) + Hash(e.Impulse) + Hash(e.AngularImpulse) +
                     Hash(new Float3(e.Loudness, e.Lost, e.Seconds));
-      output?.WriteLine($"event {(int)e.Type} piece {piece} part {(int)e.Part} chunk {(int)e.Chunk} body {(int)e.Body} " +
-                        $"flags {(int)e.BodyFlags} material {(int)e.Material} sound {(int)e.Sound} '{clip}' " +
-                        $"redraw {redraw} floats {floats}");
+      output?.WriteLine(
+          $"event {(int)e.Type} piece {piece} part {(int)e.Part} chunk {(int)e.Chunk} body {(int)e.Body} " +
+          $"flags {(int)e.BodyFlags} material {(int)e.Material} sound {(int)e.Sound} '{clip}' " +
+          $"redraw {redraw} floats {floats}");
       KindsSeen |= 1 << (int)e.Type;
       if (world == host) Follow(bodies[piece], e);
     }

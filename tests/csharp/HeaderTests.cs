@@ -140,7 +140,8 @@ static class HeaderTests {
   }
 
   static bool Passes(string cType, Type type) {
-    if (Regex.IsMatch(cType, @"^rubble_(world|instance|bundle)\*$")) return type == typeof(Handle) || type == typeof(IntPtr);
+    if (Regex.IsMatch(cType, @"^rubble_(world|instance|bundle)\*$"))
+      return type == typeof(Handle) || type == typeof(IntPtr);
     if (cType.EndsWith("**")) return type == typeof(IntPtr).MakeByRefType();
     if (cType == "void*") return type == typeof(IntPtr) || type == typeof(byte).MakeByRefType();
     return type == (cType.EndsWith("*") ? Twin(cType.Remove(cType.Length - 1)).MakeByRefType() : Twin(cType));

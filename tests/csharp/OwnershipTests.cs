@@ -29,7 +29,8 @@ static class OwnershipTests {
   }
 
   static void RequireThatGlassBreaks(Instance instance) {
-    Require(instance.Damage(12, float.PositiveInfinity) == Result.Ok && instance.World.Advance(0.01f) == Result.Ok, "refused");
+    Require(instance.Damage(12, float.PositiveInfinity) == Result.Ok && instance.World.Advance(0.01f) == Result.Ok,
+            "refused");
     bool isHeard = false;
     while (instance.World.NextEvent(out InstanceEvent e)) isHeard |= instance.Bundle.Clip(e) == "glass/break";
     Require(isHeard && instance.GetChunk(12, out ChunkState state) == Result.Ok && state.Broken, "it did not break");
@@ -141,7 +142,8 @@ static class OwnershipTests {
     Settings settings = Settings.Default;
     settings.Id = 5;
     var instance = new Instance(world, bundle, settings);
-    Require(Thrown<RubbleException>(() => new Instance(world, bundle, settings)).Result == Result.IdTaken, "one id twice");
+    Require(Thrown<RubbleException>(() => new Instance(world, bundle, settings)).Result == Result.IdTaken,
+            "one id twice");
     Require(world.Advance(float.NaN) == Result.Argument, "NaN");
     Require(instance.GetChunk(16, out ChunkState _) == Result.OutOfRange, "a chunk too many");
     Require(instance.WritePoses(new PoseMatrix[18]) == Result.TooSmall, "a pose too few");
@@ -149,7 +151,8 @@ static class OwnershipTests {
     Require(world.Collide(new Contact[0]) == Result.Ok, "no contacts");
     Require(world.Collide(new Contact[2], new Outcome[1]) == Result.TooSmall, "an outcome too few");
     var elsewhere = new Instance(new World(WorldSettings.Default), bundle, settings);
-    Require(world.Collide(new[] { new Contact { Instance = elsewhere } }) == Result.Argument, "another world's instance");
+    Require(world.Collide(new[] { new Contact { Instance = elsewhere } }) == Result.Argument,
+            "another world's instance");
     RequireThatGlassBreaks(instance);
   }
 

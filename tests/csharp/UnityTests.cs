@@ -71,7 +71,8 @@ static class UnityTests {
         float sign = Math.Sign(u1 * v2 - u2 * v1);
         var tangent = new Vector3(mesh.tangents[a].x, mesh.tangents[a].y, mesh.tangents[a].z);
         Vector3 bitangent = Vector3.Cross(mesh.normals[a], tangent) * mesh.tangents[a].w;
-        if (Vector3.Dot(tangent, (ab * v2 - ac * v1) * sign) > 0 && Vector3.Dot(bitangent, (ac * u1 - ab * u2) * sign) > 0)
+        if (Vector3.Dot(tangent, (ab * v2 - ac * v1) * sign) > 0 &&
+            Vector3.Dot(bitangent, (ac * u1 - ab * u2) * sign) > 0)
           ++agree;
       }
     }
@@ -88,7 +89,8 @@ static class UnityTests {
     Require(Object.All<MeshRenderer>().All(shown => shown.sharedMaterials.All(placed.materials.Contains)), "materials");
     Color[] shownColours = Object.All<Mesh>().SelectMany(mesh => mesh.colors ?? new Color[0]).ToArray();
     Float4[] baked = bundle.Colours(0).ToArray();
-    Require(shownColours.Length > 0 && shownColours.All(c => baked.Contains(new Float4(c.r, c.g, c.b, c.a))), "colours");
+    Require(shownColours.Length > 0 && shownColours.All(c => baked.Contains(new Float4(c.r, c.g, c.b, c.a))),
+            "colours");
   }
 
   public static void UnityChunksLeaveTheirHoleAndLandOnTheFloor(string wall) {
@@ -105,7 +107,8 @@ static class UnityTests {
                              .OrderBy(shape => (shape.bounds.center - body.position).magnitude).First();
     Require(!Physics.Offer(chunk, neighbour, out ModifiableContactPair _), "its hole holds it");
     Run(2);
-    Require(body.isKinematic && Math.Abs(chunk.bounds.min.y) < 0.02f, $"it is at {body.position}, and not frozen on the floor");
+    Require(body.isKinematic && Math.Abs(chunk.bounds.min.y) < 0.02f,
+            $"it is at {body.position}, and not frozen on the floor");
     Require(clips.Contains("concrete_break") && clips.Contains("concrete_impact"), string.Join(" ", clips));
     DestructibleWorld.Current.Wake(floor);
     Object.Destroy(floor.gameObject);
@@ -121,7 +124,9 @@ static class UnityTests {
     placed.Instance.Damage(0, 1e9f);
     Run(0);
     RequireNear(BoundsOf(placed).size, new Vector3(0.3f, 4.5f, 8), 0.05f, "its size");
-    Vector3[] before = Object.All<MeshFilter>().Select(shown => shown.transform.TransformPoint(shown.sharedMesh.vertices[0])).ToArray();
+    Vector3[] before = Object.All<MeshFilter>()
+                           .Select(shown => shown.transform.TransformPoint(shown.sharedMesh.vertices[0]))
+                           .ToArray();
     for (uint chunk = 1; chunk < 60; ++chunk) placed.Instance.Damage(chunk, 1e9f);
     Run(0);
     Require(BodiesOf(placed).Length == 60 && Object.All<MeshFilter>().Length == 60, "not every chunk is a body");
@@ -190,7 +195,8 @@ static class UnityTests {
       if (step == 9) placed.Shoot(placed.transform.position + Up * 2, Forward * 8, 1e6f);
       Run(0);
     }
-    Require(Math.Abs(BodiesOf(placed).Single().velocity.x - 20) < 2, $"it flies at {BodiesOf(placed).Single().velocity}");
+    Require(Math.Abs(BodiesOf(placed).Single().velocity.x - 20) < 2,
+            $"it flies at {BodiesOf(placed).Single().velocity}");
   }
 
   public static void UnityBodiesMoveAsTheOwnerSays(string wall) {
@@ -201,7 +207,8 @@ static class UnityTests {
     WorldSettings settings = WorldSettings.Default;
     settings.PeerCount = 2;
     var theirs = new Instance(new World(settings), placed.Instance.Bundle, Settings.Default);
-    uint largest = (uint)Enumerable.Range(0, 60).OrderBy(chunk => theirs.Bundle.Chunks.At((uint)chunk).Body.Volume).Last();
+    uint largest =
+        (uint)Enumerable.Range(0, 60).OrderBy(chunk => theirs.Bundle.Chunks.At((uint)chunk).Body.Volume).Last();
     theirs.Damage(largest, float.PositiveInfinity);
     var message = new byte[1 << 16];
     foreach (float x in new[] { 2f, 5f }) {  // The first makes the body, and the second moves it.

@@ -99,7 +99,8 @@ namespace Rubble {
     public RowSpan PartColliders(uint part) => Native.rubble_part_colliders(Handle, part);
 
     /// <summary>What a triangle of a part's intact mesh is made of.</summary>
-    public Result PartHit(uint part, uint triangle, out Hit hit) => Native.rubble_part_hit(Handle, part, triangle, out hit);
+    public Result PartHit(uint part, uint triangle, out Hit hit) =>
+        Native.rubble_part_hit(Handle, part, triangle, out hit);
 
     public Result ChunkHit(uint chunk, uint triangle, out Hit hit) =>
         Native.rubble_chunk_hit(Handle, chunk, triangle, out hit);

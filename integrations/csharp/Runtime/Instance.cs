@@ -3,7 +3,7 @@ using System;
 using static System.Runtime.InteropServices.MemoryMarshal;
 
 namespace Rubble {
-  /// <summary>How a struct names an instance. An Instance converts to it, and World's indexer converts it back.</summary>
+  /// <summary>How a struct names an instance. An Instance converts to it, and World's indexer back.</summary>
   public struct InstanceRef : IEquatable<InstanceRef> {
     readonly IntPtr pointer;
 
@@ -18,8 +18,8 @@ namespace Rubble {
   }
 
   /// <summary>
-  /// One copy of a bundle in a world. Each method is the C call of that name, and makes no garbage. After Dispose, of it
-  /// or of its world, each throws ObjectDisposedException.
+  /// One copy of a bundle in a world. Each method is the C call of that name, and makes no garbage. After Dispose, of
+  /// it or of its world, each throws ObjectDisposedException.
   /// </summary>
   public sealed class Instance : IDisposable {
     /// <summary>A body is a rigid set of chunks, named by the lowest. This one is all that stands in place.</summary>
@@ -56,7 +56,7 @@ namespace Rubble {
     /// <summary>Changes Toughness, Sturdiness, LifetimeScale and Joins.</summary>
     public Result SetSettings(Settings settings) => Native.rubble_set_settings(Handle, ref settings);
 
-    /// <summary>Moves the origin of model space. What breaks off from now on starts with this velocity and spin.</summary>
+    /// <summary>Moves the origin of model space. What breaks off then starts with this velocity and spin.</summary>
     public Result Place(RigidMotion motion) => Native.rubble_place(Handle, ref motion);
 
     /// <summary>Makes it whole again, for other peers too.</summary>
@@ -70,7 +70,8 @@ namespace Rubble {
     public Result Damage(uint chunk, float energy) => Native.rubble_damage(Handle, chunk, energy);
 
     /// <summary>Sets a lasting force, in newtons, on a standing chunk. Zero takes it off.</summary>
-    public Result SetLoad(uint chunk, Float3 point, Float3 force) => Native.rubble_set_load(Handle, chunk, point, force);
+    public Result SetLoad(uint chunk, Float3 point, Float3 force) =>
+        Native.rubble_set_load(Handle, chunk, point, force);
 
     /// <summary>Tells where the engine has moved a body, each step. One that has split gives OutOfRange.</summary>
     public Result Move(uint body, RigidMotion motion) => Native.rubble_move(Handle, body, ref motion);
@@ -103,7 +104,8 @@ namespace Rubble {
         Native.rubble_closest_point(Handle, chunk, point, out spot);
 
     /// <summary>What a chunk is made of at the point of its mesh nearest to `point`.</summary>
-    public Result PointHit(uint chunk, Float3 point, out Hit hit) => Native.rubble_point_hit(Handle, chunk, point, out hit);
+    public Result PointHit(uint chunk, Float3 point, out Hit hit) =>
+        Native.rubble_point_hit(Handle, chunk, point, out hit);
 
     /// <summary>Needs a row for each chunk, and then one for each part.</summary>
     public Result WritePoses(Span<PoseMatrix> poses) =>

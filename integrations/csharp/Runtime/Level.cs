@@ -6,18 +6,18 @@ using System.Runtime.InteropServices;
 namespace Rubble {
   /// <summary>The game's own static geometry, of which destructibles are no part. It must not call the world.</summary>
   public interface ILevel {
-    /// <summary>Whether anything static meets the convex hull of these points, which lie round some of `instance`.</summary>
+    /// <summary>Whether anything static meets the convex hull of these points round some of `instance`.</summary>
     bool Touches(Instance instance, ReadOnlySpan<Float3> points);
     /// <summary>Whether anything static lies on the line from a blast to a chunk.</summary>
     bool Shields(Float3 from, Float3 to);
   }
 
-  /// <summary>Unity's IL2CPP knows this by its name, and lets native code call only static methods that have it.</summary>
+  /// <summary>Unity's IL2CPP lets C call only static methods with an attribute of this name.</summary>
   sealed class MonoPInvokeCallbackAttribute : Attribute {
     public MonoPInvokeCallbackAttribute(Type signature) {}
   }
 
-  /// <summary>Passes the runtime's questions to an ILevel. No exception may unwind through C, so one waits here.</summary>
+  /// <summary>Passes the runtime's questions to an ILevel. An exception waits here, and never unwinds C.</summary>
   sealed class LevelQuestions {
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     delegate int TouchesCall(IntPtr user, IntPtr instance, IntPtr points, uint count);

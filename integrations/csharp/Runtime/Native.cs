@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
-// The C calls. Every struct that they take is blittable, so a `ref` or an `out` is pinned and passed as it is, and nothing is copied.
+// The C calls. Every struct that they take is blittable, so a `ref` or an `out` is pinned and passed as it is, and
+// nothing is copied.
 using System;
 using System.Runtime.InteropServices;
 

@@ -81,7 +81,8 @@ namespace Rubble {
         if (IsGone(GetReference(contacts.Slice(i)).Instance) || IsGone(GetReference(contacts.Slice(i)).OtherInstance))
           return Result.Argument;
       if (outcomes.IsEmpty) outcomes = default(Span<Outcome>);  // Its reference is null.
-      return Native.rubble_collide(Handle, ref GetReference(contacts), (uint)contacts.Length, ref GetReference(outcomes));
+      return Native.rubble_collide(Handle, ref GetReference(contacts), (uint)contacts.Length,
+                                   ref GetReference(outcomes));
     }
 
     /// <summary>Tells that a thing of the game's has gone or begun to move. Debris that rests on it wakes.</summary>

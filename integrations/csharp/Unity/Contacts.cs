@@ -14,7 +14,7 @@ namespace Rubble {
     public int Striker;     // the instance id of a Rigidbody that passes through it, or 0
   }
 
-  /// <summary>Sees contacts before Unity solves them, drops those that the runtime ignores, and reports the rest.</summary>
+  /// <summary>Sees contacts before Unity solves them, drops what the runtime ignores, and reports the rest.</summary>
   sealed class Contacts : IDisposable {
     struct Side {
       public int Collider, Body;  // instance ids
@@ -87,7 +87,7 @@ namespace Rubble {
              own.Owner.Instance.IgnoresContact(own.Chunk, other.Owner.Instance, other.Chunk);
     }
 
-    /// <summary>Gives the last step's contacts to the world, and undoes the bounce of whatever smashed through.</summary>
+    /// <summary>Gives the last step's contacts to the world, and undoes the bounce of what smashed through.</summary>
     public void Report(World world) {
       foreach (Destructible owner in struck) owner.Striker = 0;
       struck.Clear();
@@ -100,7 +100,8 @@ namespace Rubble {
         if (Describe(touches[i], out contacts[count])) touches[count++] = touches[i];
       Result result = world.Collide(contacts.AsSpan(0, count), outcomes);
       for (int i = 0; result == Result.Ok && i < count; ++i)
-        if (outcomes[i].PassesThrough) LetThrough(outcomes[i].IsOther ? touches[i].Other : touches[i].Own, outcomes[i], count);
+        if (outcomes[i].PassesThrough)
+          LetThrough(outcomes[i].IsOther ? touches[i].Other : touches[i].Own, outcomes[i], count);
       touches.Clear();
       result.Check("Cannot report contacts");
     }
@@ -145,10 +146,12 @@ namespace Rubble {
       foreach (Collider shape in shapes) {
         if (shape.isTrigger || !shape.enabled) continue;
         if (shape is BoxCollider cuboid) box.Add(new Bounds(cuboid.center, cuboid.size), shape.transform);
-        else if (shape is MeshCollider hull && hull.sharedMesh != null) box.Add(hull.sharedMesh.bounds, shape.transform);
+        else if (shape is MeshCollider hull && hull.sharedMesh != null)
+          box.Add(hull.sharedMesh.bounds, shape.transform);
         else box.Add(shape.bounds, null);
       }
-      return new OrientedBox { Pose = ToRubble(box.Centre, body.rotation), HalfExtents = SizeToRubble(box.HalfExtents) };
+      return new OrientedBox { Pose = ToRubble(box.Centre, body.rotation),
+                               HalfExtents = SizeToRubble(box.HalfExtents) };
     }
 
     void LetThrough(Side striker, Outcome outcome, int count) {

@@ -38,15 +38,17 @@ namespace Rubble {
     /// <summary>The one that a collider belongs to, standing or loose, or null.</summary>
     public static Destructible Of(Collider collider) => DestructibleWorld.Current.Contacts.PieceOf(collider)?.Owner;
 
-    /// <summary>Made in the first physics step or at first use, so a script can still set the fields and the scale.</summary>
+    /// <summary>Made in the first physics step or at first use, so a script can set its fields first.</summary>
     public Instance Instance => instance ?? Create();
 
-    public void Shoot(Vector3 point, Vector3 impulse, float joules) =>
-        Instance.Shoot(new Bullet { Chunk = Bundle.None, Point = ToRubble(point), Impulse = ToRubble(impulse), Energy = joules });
+    public void Shoot(Vector3 point, Vector3 impulse, float joules) => Instance.Shoot(new Bullet {
+      Chunk = Bundle.None, Point = ToRubble(point), Impulse = ToRubble(impulse), Energy = joules
+    });
 
     /// <summary>A blast that only this one feels. DestructibleWorld.Explode reaches all.</summary>
-    public void Explode(Vector3 centre, float newtons, float radius) =>
-        Instance.World.Explode(new Blast { Centre = ToRubble(centre), Force = newtons, Radius = radius, Instance = Instance });
+    public void Explode(Vector3 centre, float newtons, float radius) => Instance.World.Explode(new Blast {
+      Centre = ToRubble(centre), Force = newtons, Radius = radius, Instance = Instance
+    });
 
     void OnEnable() => (level = DestructibleWorld.Current).Unplaced.Add(this);
 
@@ -62,7 +64,8 @@ namespace Rubble {
     }
 
     internal Instance Create() {
-      if (level == null || !level.Unplaced.Remove(this)) throw new InvalidOperationException(name + " is not in the level");
+      if (level == null || !level.Unplaced.Remove(this))
+        throw new InvalidOperationException(name + " is not in the level");
       if (file == null) throw new InvalidOperationException(name + " has no File");
       model = level.Share(file);
       Settings settings = Settings.Default;
@@ -151,12 +154,15 @@ namespace Rubble {
         ChunkRow row = bundle.Chunks.At(chunk);
         PartRow part = bundle.Parts.At(row.Part);
         if (e.Type != EventKind.Spawn) {
-          GameObject node = Show(row.Mesh, body.transform, Vector3.Scale(ToUnity(row.Body.Centre) - centre, scale), scale);
+          GameObject node =
+              Show(row.Mesh, body.transform, Vector3.Scale(ToUnity(row.Body.Centre) - centre, scale), scale);
           int striker = e.Type == EventKind.Break ? Striker : 0;
           AddHulls(node, row.Colliders, new Piece { Owner = this, Chunk = chunk, Body = body, Striker = striker });
         } else if (chunk == part.Chunks.First) {
-          parts[row.Part] = Show(part.Mesh, body.transform, Vector3.Scale(ToUnity(part.Body.Centre) - centre, scale), scale);
-          AddHulls(parts[row.Part], bundle.PartColliders(row.Part), new Piece { Owner = this, Part = row.Part, Body = body });
+          parts[row.Part] =
+              Show(part.Mesh, body.transform, Vector3.Scale(ToUnity(part.Body.Centre) - centre, scale), scale);
+          AddHulls(parts[row.Part], bundle.PartColliders(row.Part),
+                   new Piece { Owner = this, Part = row.Part, Body = body });
           if ((part.Flags & Traits.Continuous) != 0) body.collisionDetectionMode = CollisionDetectionMode.Continuous;
         }
       }
@@ -205,7 +211,8 @@ namespace Rubble {
         });
 
     void AddHulls(GameObject node, RowSpan rows, Piece piece) {
-      for (uint row = rows.First; row < rows.First + rows.Count; ++row) AddCollider(node, model.HullOf(row), true, piece);
+      for (uint row = rows.First; row < rows.First + rows.Count; ++row)
+        AddCollider(node, model.HullOf(row), true, piece);
     }
 
     void AddCollider(GameObject node, Mesh mesh, bool isConvex, Piece piece) {

@@ -11,8 +11,8 @@ namespace Rubble {
   }
 
   /// <summary>
-  /// Steps the one World that all destructibles share, and answers its questions about the level. The first destructible
-  /// makes one if the scene has none, and it outlasts the scene.
+  /// Steps the one World that all destructibles share, and answers its questions about the level. The first
+  /// destructible makes one if the scene has none, and it outlasts the scene.
   /// </summary>
   [DefaultExecutionOrder(-1000)]  // So that one in the scene wakes before the destructibles look for it.
   public class DestructibleWorld : MonoBehaviour, ILevel {

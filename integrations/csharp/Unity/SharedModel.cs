@@ -5,7 +5,7 @@ using UnityEngine;
 using static Rubble.Axes;
 
 namespace Rubble {
-  /// <summary>A bundle and its meshes, each made when it is first needed, for all the destructibles that use it.</summary>
+  /// <summary>A bundle and its meshes, each made when first needed, for all the destructibles that use it.</summary>
   sealed class SharedModel : IDisposable {
     // Corner k of a box has the bits of k as its sides along X, Y and Z. Clockwise from outside, after mirroring.
     static readonly int[] BoxTriangles = {
@@ -71,7 +71,8 @@ namespace Rubble {
         var corners = new List<int>();
         foreach (HullFaceRow face in row.Faces.Of(Bundle.HullFaces).ToArray())
           corners.AddRange(new int[] { face.A, face.C, face.B });
-        return new Mesh { vertices = Convert(row.Points, Bundle.HullPoints, v => ToUnity(v)), triangles = corners.ToArray() };
+        return new Mesh { vertices = Convert(row.Points, Bundle.HullPoints, v => ToUnity(v)),
+                          triangles = corners.ToArray() };
       }
       var points = new Vector3[8];
       for (int k = 0; k < points.Length; ++k) {

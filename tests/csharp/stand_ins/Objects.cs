@@ -88,7 +88,9 @@ namespace UnityEngine {
 
     public T GetComponent<T>() => components.OfType<T>().FirstOrDefault();
     public T[] GetComponentsInChildren<T>(bool includeInactive = false) =>
-        components.OfType<T>().Concat(transform.Children.SelectMany(child => child.Host.GetComponentsInChildren<T>())).ToArray();
+        components.OfType<T>()
+            .Concat(transform.Children.SelectMany(child => child.Host.GetComponentsInChildren<T>()))
+            .ToArray();
 
     internal override void Die() {
       if (this == null) return;

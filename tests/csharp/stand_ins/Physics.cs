@@ -1,5 +1,5 @@
-// A stand-in for Unity's physics. Every collider is its bounds along the world's axes, nothing turns, and only pairs with
-// a BoxCollider, which the tests use for the game's own things, meet unasked.
+// A stand-in for Unity's physics. Every collider is its bounds along the world's axes, nothing turns, and only pairs
+// with a BoxCollider, which the tests use for the game's own things, meet unasked.
 using System;
 using System.Collections.Generic;
 using System.Linq;
@@ -98,12 +98,15 @@ namespace UnityEngine {
 
     public static Vector3 gravity = new Vector3(0, -9.81f, 0);
     public static event Action<PhysicsScene, NativeArray<ModifiableContactPair>> ContactModifyEvent;
-    public static event Action<PhysicsScene, NativeArray<ModifiableContactPair>> ContactModifyEventCCD { add {} remove {} }
+    public static event Action<PhysicsScene, NativeArray<ModifiableContactPair>> ContactModifyEventCCD {
+      add {}
+      remove {}
+    }
 
     public static void SyncTransforms() {}
 
-    static IEnumerable<Collider> On(int layers) =>
-        Object.All<Collider>().Where(shape => shape.enabled && !shape.isTrigger && (layers >> shape.gameObject.layer & 1) != 0);
+    static IEnumerable<Collider> On(int layers) => Object.All<Collider>().Where(
+        shape => shape.enabled && !shape.isTrigger && (layers >> shape.gameObject.layer & 1) != 0);
 
     static Bounds Shared(Bounds a, Bounds b) {
       Vector3 low = Vector3.Max(a.min, b.min), high = Vector3.Min(a.max, b.max);
@@ -119,24 +122,28 @@ namespace UnityEngine {
       return first.Length;
     }
 
-    public static int OverlapBoxNonAlloc(Vector3 center, Vector3 halfExtents, Collider[] results, Quaternion orientation,
-                                         int mask, QueryTriggerInteraction triggers) {
-      Bounds box = Bounds.Round(new Bounds(Vector3.zero, halfExtents * 2).Corners().Select(p => center + orientation * p));
+    public static int OverlapBoxNonAlloc(Vector3 center, Vector3 halfExtents, Collider[] results,
+                                         Quaternion orientation, int mask, QueryTriggerInteraction triggers) {
+      Bounds box =
+          Bounds.Round(new Bounds(Vector3.zero, halfExtents * 2).Corners().Select(p => center + orientation * p));
       return Fill(results, On(mask).Where(shape => Meet(shape.bounds, box)));
     }
 
-    public static int RaycastNonAlloc(Vector3 origin, Vector3 direction, RaycastHit[] results, float maxDistance, int mask,
-                                      QueryTriggerInteraction triggers) {
+    public static int RaycastNonAlloc(Vector3 origin, Vector3 direction, RaycastHit[] results, float maxDistance,
+                                      int mask, QueryTriggerInteraction triggers) {
       Func<Bounds, bool> isCrossed = box => {
         float enter = 0, leave = maxDistance;
         for (int axis = 0; axis < 3; ++axis) {
-          float a = (box.min[axis] - origin[axis]) / direction[axis], b = (box.max[axis] - origin[axis]) / direction[axis];
+          float a = (box.min[axis] - origin[axis]) / direction[axis],
+                b = (box.max[axis] - origin[axis]) / direction[axis];
           enter = Math.Max(enter, Math.Min(a, b));
           leave = Math.Min(leave, Math.Max(a, b));
         }
         return enter > 0 && enter <= leave;
       };
-      return Fill(results, On(mask).Where(shape => isCrossed(shape.bounds)).Select(shape => new RaycastHit { collider = shape }));
+      return Fill(
+          results,
+          On(mask).Where(shape => isCrossed(shape.bounds)).Select(shape => new RaycastHit { collider = shape }));
     }
 
     /// Offers a contact between two colliders to the scripts, and tells whether they let it stand.
@@ -149,7 +156,8 @@ namespace UnityEngine {
         Normal = first.bounds.center[axis] > second.bounds.center[axis] ? along : -along
       };
       if (first.hasModifiableContacts || second.hasModifiableContacts)
-        ContactModifyEvent?.Invoke(default(PhysicsScene), new NativeArray<ModifiableContactPair> { Rows = new[] { pair } });
+        ContactModifyEvent?.Invoke(default(PhysicsScene),
+                                   new NativeArray<ModifiableContactPair> { Rows = new[] { pair } });
       return pair.Ignored.Count < pair.contactCount;
     }
 
@@ -164,12 +172,14 @@ namespace UnityEngine {
       Collider[] shapes = On(-1).ToArray();
       foreach (Collider box in shapes.OfType<BoxCollider>())
         foreach (Collider mesh in shapes.OfType<MeshCollider>()) {
-          if (mesh is MeshCollider hull && IsDynamic(hull) && !hull.convex) throw new InvalidOperationException("not convex");
+          if (mesh is MeshCollider hull && IsDynamic(hull) && !hull.convex)
+            throw new InvalidOperationException("not convex");
           if ((IsDynamic(box) || IsDynamic(mesh)) && Meet(box.bounds, mesh.bounds) &&
               Offer(IsDynamic(box) ? box : mesh, IsDynamic(box) ? mesh : box, out ModifiableContactPair pair))
             kept.Add(pair);
         }
-      foreach (var pair in kept.GroupBy(each => each.bodyInstanceID).Select(all => all.OrderBy(each => -each.Depth).First())) {
+      foreach (var pair in kept.GroupBy(each => each.bodyInstanceID)
+                   .Select(all => all.OrderBy(each => -each.Depth).First())) {
         Rigidbody body = pair.First.attachedRigidbody;
         if (Vector3.Dot(body.velocity, pair.Normal) < 0) body.velocity = body.angularVelocity = Vector3.zero;
         body.position += pair.Normal * pair.Depth;

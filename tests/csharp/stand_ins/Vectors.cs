@@ -47,7 +47,8 @@ namespace UnityEngine {
     public static Vector3 Cross(Vector3 a, Vector3 b) =>
         new Vector3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
     public static Vector3 Scale(Vector3 a, Vector3 b) => new Vector3(a.x * b.x, a.y * b.y, a.z * b.z);
-    public static Vector3 Min(Vector3 a, Vector3 b) => new Vector3(Math.Min(a.x, b.x), Math.Min(a.y, b.y), Math.Min(a.z, b.z));
+    public static Vector3 Min(Vector3 a, Vector3 b) =>
+        new Vector3(Math.Min(a.x, b.x), Math.Min(a.y, b.y), Math.Min(a.z, b.z));
     public static Vector3 Max(Vector3 a, Vector3 b) => -Min(-a, -b);
   }
 
@@ -64,7 +65,8 @@ namespace UnityEngine {
       return new Quaternion(v.x, v.y, v.z, (float)Math.Cos(degrees * Math.PI / 360));
     }
 
-    public static Vector3 operator *(Quaternion q, Vector3 v) => v + Vector3.Cross(q.Axis, Vector3.Cross(q.Axis, v) + v * q.w) * 2;
+    public static Vector3 operator *(Quaternion q, Vector3 v) =>
+        v + Vector3.Cross(q.Axis, Vector3.Cross(q.Axis, v) + v * q.w) * 2;
 
     public static Quaternion operator *(Quaternion a, Quaternion b) {
       Vector3 v = b.Axis * a.w + a.Axis * b.w + Vector3.Cross(a.Axis, b.Axis);
