@@ -31,10 +31,16 @@ endfunction()
 bake(cottage cottage --preset building --bullet)
 bake(wall wall --preset wall --chunks 60 --bullet)
 bake(crate submeshes --preset prop --scale 0.3)
-add_test(NAME CSharp.HasTheLibrary
-         COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:rubble_runtime_shared>
-                 ${here}/${CMAKE_SHARED_LIBRARY_PREFIX}rubble_runtime${CMAKE_SHARED_LIBRARY_SUFFIX})
-set_tests_properties(CSharp.HasTheLibrary PROPERTIES FIXTURES_SETUP csharp)
+
+# The runtime under the name that the binding loads. It is built even where this folder is otherwise left out.
+get_target_property(runtime_sources rubble_runtime SOURCES)
+add_library(rubble_runtime_for_csharp SHARED ${runtime_sources})
+set_target_properties(rubble_runtime_for_csharp PROPERTIES OUTPUT_NAME rubble_runtime EXCLUDE_FROM_ALL OFF
+                                                           C_VISIBILITY_PRESET hidden DEFINE_SYMBOL RUBBLE_EXPORTS)
+target_compile_definitions(rubble_runtime_for_csharp PRIVATE RUBBLE_SHARED)
+target_compile_options(rubble_runtime_for_csharp PRIVATE -O0)
+target_include_directories(rubble_runtime_for_csharp PRIVATE ${include})
+target_link_libraries(rubble_runtime_for_csharp PRIVATE m)
 
 # One test of Program.cs, run by the command in `run` on the `host` that the caller has set.
 function(add_case name)
