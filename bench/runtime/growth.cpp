@@ -10,8 +10,8 @@ struct CottageSeconds {
 };
 
 /// Keeps the least time of each, since the machine only ever adds to it.
-void time_cottage(const rubble_bundle& bundle, CottageSeconds& least) {
-  const BareWorld level;
+void time_cottage(const rubble_bundle& bundle, std::span<uint8_t> memory, CottageSeconds& least) {
+  const BareWorld level(rubble_arena(memory.data(), memory.size()));
   rubble_instance* cottage = nullptr;
   least.create = std::min(least.create, seconds_of([&] {
                             cottage = level.add(bundle);
@@ -27,10 +27,12 @@ void time_cottage(const rubble_bundle& bundle, CottageSeconds& least) {
 
 void ten_times_the_chunks(benchmark::State& state) {
   const BundleFile few(BUNDLE_FOLDER "cottage_3000.rubble"), many(BUNDLE_FOLDER "cottage_30000.rubble");
+  // Already mapped. From malloc only the larger cottage would get fresh pages each time, and pay to fault them in.
+  std::vector<uint8_t> memory(size_t{512} << 20, 1);
   CottageSeconds small, large;
   while (state.KeepRunning()) {
-    time_cottage(few.bundle, small);
-    time_cottage(many.bundle, large);
+    time_cottage(few.bundle, memory, small);
+    time_cottage(many.bundle, memory, large);
   }
   const auto report = [&](const std::string& name, double at_3000, double at_30000) {
     state.counters[name + "_ms_at_3000"] = at_3000 * 1e3;
@@ -114,7 +116,7 @@ void joining_a_kit(benchmark::State& state) {
   state.counters["1000/100"] = many / few;
 }
 
-BENCHMARK(ten_times_the_chunks)->Iterations(3);
+BENCHMARK(ten_times_the_chunks)->Iterations(5);
 BENCHMARK_CAPTURE(cottage_settles, grenade, rubble_blast{{{0, 1, 2.6f}}, 30000, 2})->Iterations(1);
 BENCHMARK_CAPTURE(cottage_settles, front, rubble_blast{{{0, 1.5f, 2.6f}}, 50000, 3})->Iterations(1);
 BENCHMARK_CAPTURE(cottage_settles, front_hard, rubble_blast{{{0, 1, 2.5f}}, 90000, 3})->Iterations(1);

@@ -24,8 +24,9 @@ double seconds_of(Work work) {
 /// A world with no engine, whose level is the ground at y = 0.
 class BareWorld {
  public:
-  BareWorld() {
+  explicit BareWorld(const rubble_allocator& allocator = {}) {
     rubble_world_settings settings = rubble_default_world_settings();
+    settings.allocator = allocator;
     settings.level.touches = [](void*, const rubble_instance*, const rubble_float3* points, uint32_t count) -> int {
       return std::ranges::any_of(std::span(points, count), [](const rubble_float3& point) { return point.v[1] <= 0; });
     };

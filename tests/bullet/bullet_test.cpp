@@ -124,14 +124,14 @@ TEST(Bullet, AGrenadeAtATowersBaseBringsTheTopDown) {
 
 TEST(Bullet, ABallGoesThroughAPane) {
   const BundleFile file(BUNDLE_FOLDER "pane.rubble");
-  for (const float speed : {8, 15, 60}) {
+  for (const float speed : {5, 15, 60}) {
     SCOPED_TRACE(speed);
     Level level(weightless());
     level.add(file.bundle);
     const btRigidBody& ball = throw_ball(level, {0.1f, 1, 1}, {0, 0, -speed});
     run(level, 0.5f);
     EXPECT_LT(ball.getCenterOfMassPosition().z(), -0.5);
-    EXPECT_LT(ball.getLinearVelocity().z(), -0.3 * speed);
+    EXPECT_LT(ball.getLinearVelocity().z(), -0.7 * speed);
     EXPECT_GT(ball.getLinearVelocity().z(), -speed);
     EXPECT_NEAR(ball.getAngularVelocity().x(), 10, 0.1);
   }
@@ -142,7 +142,7 @@ TEST(Bullet, ASlowBallOnlyCracksAPane) {
   Level level(weightless());
   std::multiset<rubble_event_type> events;
   level.add(file.bundle).on_event = [&](const rubble_event& event) { events.insert(event.type); };
-  const btRigidBody& ball = throw_ball(level, {0.1f, 1, 0.5f}, {0, 0, -2.5f});
+  const btRigidBody& ball = throw_ball(level, {0.1f, 1, 0.5f}, {0, 0, -1.5f});
   run(level, 1);
   EXPECT_GT(ball.getCenterOfMassPosition().z(), 0);
   EXPECT_EQ(events, (std::multiset{RUBBLE_EVENT_CRACK, RUBBLE_EVENT_SOUND, RUBBLE_EVENT_DAMAGE}));
