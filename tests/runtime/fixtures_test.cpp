@@ -153,5 +153,50 @@ TEST_F(Version2, SnapshotInPackets) {
   expect_final_state();
 }
 
+/// The house stands on a plinth, which its writer had taken away.
+struct Version3 : testing::Test {
+  static rubble_settings on_the_plinth() {
+    rubble_settings settings = placed_at({0, 1, 0}, kUnturned, {1, 1, -2});
+    settings.id = 40;
+    return settings;
+  }
+
+  void expect_final_state() const {
+    EXPECT_EQ(house.broken(), (Chunks{4, 12, 13}));
+    EXPECT_EQ(house.bodies, (std::map<uint32_t, Chunks>{
+                                {0, {0, 1, 2, 3, 5, 6, 7, 8, 9, 10, 11}}, {4, {4}}, {12, {12}}, {14, {14, 15}}}));
+    EXPECT_NEAR(house.chunk(0).health, kBlockHealth * std::cbrt(4.0) - 250, 0.1);
+    EXPECT_THAT(house.chunk(4).pose.position, is_at(6, 0.5, 2));
+    EXPECT_TRUE(plinth.is_whole());
+  }
+
+  Model house_model{fixture("v2/house.rubble")}, plinth_model{wall_of(4, 1)};
+  World world{{kGround}, peer_settings(2).world};
+  Piece &house = world.create(house_model, on_the_plinth()), &plinth = world.place(plinth_model, {0, 0, -1});
+};
+
+TEST_F(Version3, Damage) {
+  world.receive(fixture("v3/damage.message"));
+  expect_final_state();
+  EXPECT_EQ(house.frozen, Chunks{4});
+}
+
+TEST_F(Version3, Correction) {
+  world.receive(fixture("v3/correction.message"));
+  for (int second = 0; second < 3; ++second) world.advance(1);
+  expect_final_state();
+}
+
+TEST_F(Version3, Snapshot) {
+  house.load(fixture("v3/snapshot.message"));
+  expect_final_state();
+}
+
+TEST_F(Version3, SnapshotInPackets) {
+  for (const std::string name : {"v3/packet-2.message", "v3/packet-1.message"}) world.receive(fixture(name));
+  world.advance(0);
+  expect_final_state();
+}
+
 }  // namespace
 }  // namespace rubble

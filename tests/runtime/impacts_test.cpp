@@ -107,7 +107,8 @@ TEST(Impacts, WhatPassesThroughKeepsTheEnergyThatItDidNotSpend) {
   EXPECT_TRUE(outcome.passes_through && outcome.is_other);
   const double speed = kRunner.speed - outcome.velocity_change.v[2];
   EXPECT_THAT(outcome.velocity_change, is_at(0, 0, kRunner.speed - speed));
-  EXPECT_NEAR(energy_of(kRunner) - kRunner.mass * speed * speed / 2, health + 5, 1) << "a tenth is absorbed";
+  EXPECT_NEAR(energy_of(kRunner) - kRunner.mass * speed * speed / 2, (health + 5) / 10, 0.2)
+      << "what is fragile costs a tenth";
 }
 
 TEST(Impacts, ATankDrivesThroughWhatIsBuiltOfSeveralPieces) {
