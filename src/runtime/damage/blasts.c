@@ -80,14 +80,14 @@ static int has_shield_between(const rubble_instance* in, vec3 centre, vec3 targe
 static int is_shielded(const rubble_instance* in, vec3 centre, uint32_t chunk) {
   const body_state* body = carrier(in, chunk);
   const box bounds = chunk_box(in, chunk);
-  const vec3 nearest = nearest_in_box(bounds, local_point(body, centre));
+  const vec3 closest = nearest_in_box(bounds, local_point(body, centre));
   /* Just inside the nearest point of its box, or the line would run along the seams of a flat wall. */
-  const vec3 target = world_point(body, between(nearest, bounds.centre, 0.01f));
+  const vec3 target = world_point(body, between(closest, bounds.centre, 0.01f));
   FOR_ROSTER (other, in->world, ROSTER_FOUND) {
     if (has_shield_between(other, centre, target, other == in ? chunk : RUBBLE_NONE)) return 1;
   }
   const rubble_level* level = &in->world->settings.level;
-  const vec3 inside = world_point(body, between(nearest, bounds.centre, INWARD_SHARE));
+  const vec3 inside = world_point(body, between(closest, bounds.centre, INWARD_SHARE));
   const float skin = SKIN_METRES / length(sub(inside, centre));
   return level->shields && skin < 1 && level->shields(level->user, between(centre, inside, skin), inside);
 }

@@ -25,6 +25,7 @@ void rbl_note_new_footing(rubble_instance* in) {
   in->footing.version = ++in->world->joins.version;
   rbl_leave_assembly(in);
   if (is_roused(in)) rbl_regroup(in, 0);
+  if (has_lost_chunks(in)) rbl_enlist(in, ROSTER_DOUBTED);
 }
 
 /* Where it has not moved, what the level held may have lost that hold. It is marked as joined, for the owner to search.

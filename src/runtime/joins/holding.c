@@ -43,7 +43,7 @@ static island_name next_in_queue(island_name name) {
 }
 
 /* If it is not, the queue from `start` holds all that falls with it. */
-static int is_held(island_name start, uint32_t pass) {
+static int is_held(island_name start, uint32_t earlier) {
   const uint32_t search = ++start.instance->world->joins.search;
   island* last = island_named(start);
   last->search = search;
@@ -56,7 +56,7 @@ static int is_held(island_name start, uint32_t pass) {
         const island_name name = island_at(pair->ends[!side], row->chunks[!side]);
         island* other = island_named(name);
         if (other->search == search) continue;
-        if (other->has_anchor || other->search > pass) return 1;
+        if (other->has_anchor || other->search > earlier) return 1;
         last->next_instance = name.instance;
         last->next_island = name.island;
         last = other;
@@ -70,13 +70,15 @@ static int is_held(island_name start, uint32_t pass) {
 typedef void (*fall_handler)(island_name start);
 
 static void search_doubted(rubble_world* world, fall_handler falls) {
-  const uint32_t pass = world->joins.search;
+  const uint32_t earlier = world->joins.search;
   FOR_ROSTER (in, world, ROSTER_DOUBTED) {
     for (uint32_t chunk = 0; chunk < (is_roused(in) ? chunk_count(in) : 1); ++chunk) {
       if (is_roused(in) ? !stands(in, chunk) || in->footing.island_of[chunk] != chunk : !in->footing.holds) continue;
       const island_name name = {in, chunk};
       const island* found = island_named(name);
-      if (!found->has_anchor && found->has_join && found->search <= pass && !is_held(name, pass)) falls(name);
+      /* What was baked apart from the rest, and placed on nothing, stays until the first break. */
+      const int may_fall = !found->has_anchor && (found->has_join || has_lost_chunks(in));
+      if (may_fall && found->search <= earlier && !is_held(name, earlier)) falls(name);
     }
   }
 }
@@ -91,7 +93,7 @@ static void release_islands(island_name start) {
   for (island_name at = start; at.instance; at = next_in_queue(at)) {
     RBL_ASSERT(is_roused(at.instance));
     FOR_CHAIN (chunk, at.instance->bodies.links, at.island) {
-      if (holds_of(at.instance, chunk)) rbl_release_chunk(at.instance, chunk);
+      if (holds_of(at.instance, chunk) || !island_named(at)->has_join) rbl_release_chunk(at.instance, chunk);
     }
   }
 }

@@ -32,10 +32,10 @@ void rbl_finish_hull(hull* shape, const rubble_bundle* b, const rubble_collider*
 static float separation(const hull* shape, const hull* other, float enough) {
   float best = -INFINITY;
   for (const hull_plane* face = shape->faces; face < shape->faces + shape->face_count && !(best > enough); ++face) {
-    float nearest = INFINITY;
-    for (uint32_t k = 0; k < other->corner_count && nearest > best; ++k)
-      nearest = least(dot(face->normal, other->corners[k]) - face->offset, nearest);
-    best = most(nearest, best);
+    float gap = INFINITY;
+    for (uint32_t k = 0; k < other->corner_count && gap > best; ++k)
+      gap = least(dot(face->normal, other->corners[k]) - face->offset, gap);
+    best = most(gap, best);
   }
   return best;
 }

@@ -11,8 +11,7 @@
 #define MOST_CHUNKS 6000u /* besides the seed's */
 
 static int passes_loads_on(const rubble_instance* in) {
-  return !(in->footing.is_founded || in->footing.touches_level) ||
-         in->bodies.standing_count < in->shared->standing_count;
+  return !(in->footing.is_founded || in->footing.touches_level) || has_lost_chunks(in);
 }
 
 /* Lists them on ROSTER_FOUND. */

@@ -22,8 +22,7 @@ void rbl_leave_assembly(rubble_instance* in) {
   assembly* whole = in->loads.assembly;
   if (!whole) return;
   FOR_MEMBERS (member, whole) {
-    if (member == whole->first_member || member->loads.has_applied ||
-        member->bodies.standing_count < member->shared->standing_count)
+    if (member == whole->first_member || member->loads.has_applied || has_lost_chunks(member))
       rbl_enlist(member, ROSTER_UNSETTLED);
   }
   rbl_dissolve(whole);

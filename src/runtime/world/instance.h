@@ -158,6 +158,10 @@ static inline int is_cover(const rubble_instance* in, const body_state* body) {
   return !(body->flags & BODY_PROP) && body->volume >= in->world->settings.cover_volume;
 }
 
+static inline int has_lost_chunks(const rubble_instance* in) {
+  return in->bodies.standing_count < in->shared->standing_count;
+}
+
 static inline int is_carried(const rubble_instance* in) {
   const rubble_motion* motion = &in->bodies.standing.motion;
   return dot(motion->velocity, motion->velocity) + dot(motion->spin, motion->spin) > 0;
