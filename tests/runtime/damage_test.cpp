@@ -175,6 +175,21 @@ TEST(Damage, ToughnessMultipliesWhatItTakesByEveryMeans) {
   }
 }
 
+TEST(Damage, ToughnessResistsLoadsAndLandingsToo) {
+  const Model model(wall_of(4, 13));
+  for (const float toughness : {1.0f, 100.0f}) {
+    Settings settings;
+    settings.instance.toughness = toughness;
+    Game pulled(model, settings), dropped(model, settings);
+    pulled.set_load(51, {3.5, 13, 0.5}, {0, 50000, 0});
+    pulled.settle();
+    EXPECT_EQ(pulled.is_whole(), toughness > 1);
+    for (const uint32_t chunk : {0, 1, 2, 3}) dropped.destroy(chunk);
+    for (const double rise : {-6, -6, 0, 0}) dropped.move(4, {2, 6, 0.5}, {0, rise, 0});
+    EXPECT_EQ(dropped.bodies.size() == 5, toughness > 1);
+  }
+}
+
 TEST(Damage, ToughnessKeepsTheShareOfHealthThatIsLost) {
   const Model model(wall_of(1, 1));
   Settings settings;

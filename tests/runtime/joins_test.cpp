@@ -262,6 +262,17 @@ TEST_F(Joins, APieceThatIsMovedIntoTheAirKeepsItsBakedAnchors) {
   EXPECT_THAT(middle->joins(), SizeIs(1));
 }
 
+TEST_F(Joins, WhatOnlyANeighbourHeldFallsWhenADamagedPieceIsMovedAway) {
+  Piece& cut = world.place(kit.post);
+  world.place(kit.post, {1, 0, 0});
+  cut.destroy(1);
+  world.settle();
+  ASSERT_EQ(cut.standing, (Chunks{0, 2}));
+  cut.place({50, 0, 0});
+  world.settle();
+  EXPECT_EQ(cut.standing, Chunks{0});
+}
+
 TEST_F(Joins, PlacingAPieceWhereItIsChangesNothing) {
   const auto [base, middle, top] = column();
   for (Piece* piece : {middle, base, top}) {
