@@ -389,6 +389,30 @@ TEST_F(Joins, ThatAHolderHasGoneIsSavedAndSent) {
   for (const Piece* piece : {owner.pieces[0], client.pieces[0], &loaded}) EXPECT_THAT(piece->standing, IsEmpty());
 }
 
+TEST_F(Joins, APieceThatWasResetOverARuinStandsAlikeForALateJoinerAndInASave) {
+  World owner({kGround}, peer_settings(0).world), joiner({kGround}, peer_settings(1).world);
+  for (World* level : {&owner, &joiner, &world}) {
+    level->place(kit.post);
+    level->place(kit.beam, {0, 3, 0});
+    level->settle();
+  }
+  Piece& beam = *owner.pieces[1];
+  owner.pieces[0]->destroy_all();
+  owner.settle();
+  beam.reset();
+  beam.destroy(3);
+  owner.settle();
+  ASSERT_THAT(beam.standing, SizeIs(5)) << "on its baked anchors";
+  for (const size_t piece : {1, 0}) {
+    joiner.receive(owner.pieces[piece]->snapshot());
+    world.pieces[piece]->load(owner.pieces[piece]->snapshot());
+  }
+  for (World* level : {&joiner, &world}) {
+    level->settle();
+    expect_same_state(*level, owner);
+  }
+}
+
 TEST(Ground, ADeckIsHeldAtItsEndsAndItsMiddleFallsWhenCutFree) {
   const Model deck(wall_of(10, 1));
   World world({{{-5, -5, -5}, {0.5, 0, 5}}, {{9.5, -5, -5}, {15, 0, 5}}});

@@ -12,11 +12,14 @@ static chain island_from(rubble_instance* in, uint32_t seed) {
 
 static island holds_on(rubble_instance* in, chain chunks) {
   island found = {.search = 0};
+  /* The owner's copy may stand on its baked anchors, if it was reset over a ruin that this peer placed whole. */
+  const int is_unsure = !is_owner(in->world) && in->footing.holds && !in->footing.touches_level;
   FOR_CHAIN (chunk, in->bodies.links, chunks.first) {
     in->footing.island_of[chunk] = chunks.first;
     if (in->ledger.chunks[chunk] & (CHUNK_RELEASED | CHUNK_BROKEN)) continue;
     if (was_anchor(in, chunk)) found.has_anchor = 1;
-    if (holds_of(in, chunk) & HOLD_JOIN) found.has_join = 1;
+    if (holds_of(in, chunk) & HOLD_JOIN || (is_unsure && chunk_row(in->bundle, chunk)->flags & RUBBLE_ANCHORED))
+      found.has_join = 1;
   }
   return found;
 }

@@ -28,6 +28,15 @@ void rbl_note_new_footing(rubble_instance* in) {
   if (has_lost_chunks(in)) rbl_enlist(in, ROSTER_DOUBTED);
 }
 
+void rbl_load_footing(rubble_instance* in, int was_founded) {
+  if (!in->footing.holds) return;
+  in->footing.is_loaded = 1;
+  rbl_enlist(in, ROSTER_PLACED);
+  if (!was_founded || in->footing.is_founded) return;
+  in->footing.is_founded = 1;
+  rbl_note_new_footing(in);
+}
+
 /* Where it has not moved, what the level held may have lost that hold. It is marked as joined, for the owner to search.
  */
 static void forget_holds(rubble_instance* in) {
@@ -97,14 +106,16 @@ static void found_set_of(rubble_instance* seed) {
   rbl_clear_roster(world, ROSTER_FOUND);
 }
 
-int rbl_find_footings(rubble_world* world, int carried) {
+int rbl_find_footings(rubble_world* world, int is_step) {
   FOR_ROSTER (in, world, ROSTER_PLACED) {
-    if ((in->footing.is_fresh || (carried && !in->footing.is_candidate)) && !find_holds(in)) return 0;
+    if ((in->footing.is_fresh || (is_step && !in->footing.is_candidate)) && !find_holds(in)) return 0;
   }
   for (rubble_instance* in = world->rosters[ROSTER_PLACED].first, *next; in; in = next) {
     next = in->rosters[ROSTER_PLACED].next;
-    if (in->footing.is_candidate || (in->footing.is_founded && in->footing.touches_level)) found_set_of(in);
-    if (carried || !is_carried(in)) rbl_delist(in, ROSTER_PLACED);
+    footing* base = &in->footing;
+    if (base->is_candidate || (base->is_loaded ? is_step : base->is_founded && base->touches_level)) found_set_of(in);
+    if (is_step) base->is_loaded = 0;
+    if (is_step || !(is_carried(in) || base->is_loaded)) rbl_delist(in, ROSTER_PLACED);
   }
   return 1;
 }

@@ -61,6 +61,7 @@ typedef struct footing {
   int is_fresh;        /* it has been placed at rest, and its holds are yet to be found */
   int has_moved;       /* since they were last found */
   int is_candidate;    /* for being founded, until its set has been looked at */
+  int is_loaded;       /* its set is to be looked at in the next step, once all of a saved game is in */
   uint32_t version;    /* the world's, when its holds last changed */
   uint32_t* island_of; /* by standing chunk: the lowest chunk of its island */
   island* islands;     /* by that chunk */
@@ -107,9 +108,11 @@ int rbl_prepare_holds(rubble_instance* in);
 void rbl_add_hold(rubble_instance* in, uint32_t chunk, uint32_t hold);
 /* Whatever has been worked out from the instance's holds is worked out again. */
 void rbl_note_new_footing(rubble_instance* in);
-/* Finds what holds the instances that have been placed at rest and, with `carried`, lets go what the others have left.
+/* For a saved game, in which the instance may have stood on its baked anchors. */
+void rbl_load_footing(rubble_instance* in, int was_founded);
+/* Finds what holds the instances that have been placed at rest and, with `is_step`, lets go what the others have left.
  * Returns 0 if there is no memory, and can then be called again. */
-int rbl_find_footings(rubble_world* world, int carried);
+int rbl_find_footings(rubble_world* world, int is_step);
 
 /* level.c */
 /* Asks the game which chunks the level touches. Returns 0 if there is no memory. */

@@ -124,8 +124,8 @@ rubble_result rubble_load(rubble_instance* in, const void* bytes, size_t size) {
   const int has_peers = in->world->settings.peer_count > 1;
   const int takes_back = has_peers && (is_after(in->ledger.epoch, message.epoch) || has_history(in));
   begin_epoch(in, takes_back ? epoch_after(in, &message) : message.epoch);
+  rbl_load_footing(in, message.is_founded);
   apply(in, &message, 0, 1);
-  if (message.is_founded && !in->footing.is_founded) rbl_place_afresh(in, 1);
   rbl_doubt(in);
   if (has_peers) send_state(in, RUBBLE_MESSAGE_SNAPSHOT, 0, chunk_count(in));
   rbl_commit(in->world);
