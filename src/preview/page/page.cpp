@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "export/collider_shape.h"
+#include "export/export.h"
 #include "export/images.h"
 #include "export/json_text.h"
 #include "export/material_look.h"
