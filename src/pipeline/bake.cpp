@@ -1,5 +1,6 @@
 #include "pipeline/bake.h"
 
+#include "bundle/weak_necks.h"
 #include "fracture/hollow/hollow.h"
 #include "geometry/parallel.h"
 #include "materials/vertex_colours.h"
@@ -62,6 +63,7 @@ Baked bake(Scene scene, const Settings& settings, const BakeContext& context, Di
                                      settings.embed_textures, context.image_prefix);
   plan.images.clear();
   tables.model.name = tables.add_string(context.model_name);
+  report_weak_neck(tables, diagnostics);
   Baked baked = tally_bake(plan, broken, tables);
   timer.finish("tables");
 
