@@ -8,6 +8,7 @@
 #include "batch/threads.h"
 #include "batch/version.h"
 #include "command.h"
+#include "diagnostics/invariant.h"
 #include "help.h"
 #include "import/import.h"
 #include "platform/heap.h"
@@ -27,9 +28,10 @@ constexpr const char* kOverview = R"(Examples:
 
 Exit status:
   0  Done, perhaps with warnings
-  1  An input cannot be used, a check failed, or --strict met a warning
+  1  An input cannot be used, a check failed, or a warning failed the model
   2  The command line or the configuration is wrong
-  3  An output cannot be written)";
+  3  An output cannot be written
+  4  A bug in Rubble)";
 
 /// Throws Error for the first word that `parser` did not understand.
 void refuse_leftovers(const CLI::App& parser) {
@@ -133,8 +135,11 @@ int main(int argc, char** argv) {
     return static_cast<int>(error.fault());
   } catch (const std::bad_alloc&) {
     return cli::report_lack_of_memory();
-  } catch (const std::exception& error) {
+  } catch (const std::filesystem::filesystem_error& error) {
     say(std::string("error: ") + error.what());
     return static_cast<int>(Fault::input);
+  } catch (const std::exception& error) {
+    say(std::string("error: ") + bug(error.what()).what());
+    return static_cast<int>(Fault::bug);
   }
 }

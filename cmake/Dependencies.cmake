@@ -5,6 +5,9 @@ endif()
 
 # rubble_find_library(NAME HEADER): a library that has no CMake package everywhere, as rubble_NAME.
 function(rubble_find_library name header)
+  if(TARGET rubble_${name})
+    return()
+  endif()
   string(TOUPPER ${name} variable)
   find_path(${variable}_INCLUDE_DIR ${header} PATH_SUFFIXES ${name} REQUIRED)
   find_library(${variable}_LIBRARY ${name} REQUIRED)

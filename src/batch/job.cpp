@@ -16,6 +16,7 @@
 #include "platform/paths.h"
 #include "platform/writing.h"
 #include "settings/config_writer.h"
+#include "settings/message_codes.h"
 
 namespace rubble {
 namespace {
@@ -32,7 +33,7 @@ class JobRun {
     } catch (const std::bad_alloc&) {
       fail(Fault::input, "there is not enough memory; try fewer --chunks or --threads");
     } catch (const std::exception& error) {
-      fail(Fault::input, bug(error.what()).what());
+      fail(Fault::bug, bug(error.what()).what());
     }
     outcome_.diagnostics.append(record_.diagnostics);
     outcome_.sources = sources();
@@ -80,9 +81,10 @@ class JobRun {
       require_memory(bytes, "decoding its textures", "scale them down");
       claim.raise_to(without_images + bytes);
     };
-    GuardedImport source(job_.input, {settings.scale, settings.z_up, root()}, {context_.survey.folders(), make_room});
+    GuardedImport source(job_.input, {settings.scale, settings.z_up, root(), layers_.own_z_up}, {context_.survey.folders(), make_room});
     Scene scene = source.scene(record_.sources, record_.diagnostics);
     check_outside_files(job_, record_.sources, root(), outcome_.diagnostics);
+    check_losses();
 
     const MemoryNeed need = estimate_memory(scene, settings, usable_memory());
     require_memory(need.least, "the bake", "try fewer --chunks, or a model with fewer triangles");
@@ -143,6 +145,7 @@ class JobRun {
     add(build_description());
     add(job_.input.filename().string());
     add(place.image_prefix);
+    add(!layers_.own_z_up ? "" : *layers_.own_z_up ? "z" : "y");
     for (const std::filesystem::path& image : layers_.images)
       add(std::to_string(context_.survey.hash(image).value_or(0)));
     if (const std::optional<ExportOptions>& options = context_.export_options) {
@@ -153,16 +156,29 @@ class JobRun {
     return content_hash(bytes_of(text));
   }
 
-  void check_warnings() const {
-    if (!layers_.options.strict) return;
+  /// The codes of the warnings that are not allowed, with commas between them.
+  std::string unallowed_codes(bool only_losses) const {
     std::vector<std::string> known = layers_.options.allow;
     std::string codes;
     for (const Diagnostics* diagnostics : {&outcome_.diagnostics, &record_.diagnostics}) {
       for (const Message& warning : diagnostics->warnings) {
-        if (std::ranges::count(known, warning.code) > 0) continue;
+        if (std::ranges::count(known, warning.code) > 0 || (only_losses && !is_loss(warning.code))) continue;
         codes += (codes.empty() ? "" : ",") + known.emplace_back(warning.code);
       }
     }
+    return codes;
+  }
+
+  void check_losses() const {
+    const std::string codes = unallowed_codes(true);
+    if (codes.empty()) return;
+    const auto first = std::ranges::find(record_.diagnostics.warnings, codes.substr(0, codes.find(',')), &Message::code);
+    throw Error(Fault::input, first->text + ". To bake it with that loss, pass --allow " + codes);
+  }
+
+  void check_warnings() const {
+    check_losses();
+    const std::string codes = layers_.options.strict ? unallowed_codes(false) : "";
     if (!codes.empty()) throw Error(Fault::input, "--strict met a warning. Mend its cause, or pass --allow " + codes);
   }
 

@@ -8,7 +8,7 @@
 namespace rubble {
 
 /// The values are the command's exit statuses.
-enum class Fault { input = 1, usage = 2, output = 3 };
+enum class Fault { input = 1, usage = 2, output = 3, bug = 4 };
 
 /// Ends the work on one model. The message names the part and the cause; the command adds the model's file.
 class Error : public std::runtime_error {

@@ -6,9 +6,9 @@
 
 namespace rubble {
 
-/// One of Rubble's own checks failed, whatever the model was like. Release 1 fixed the exit status.
+/// One of Rubble's own checks failed, whatever the model was like.
 inline Error bug(const std::string& what) {
-  return {Fault::input, "this is a bug in Rubble, not a fault of the model: " + what +
+  return {Fault::bug, "this is a bug in Rubble, not a fault of the model: " + what +
                             ". Please report it with the model and the options; another --seed may avoid it"};
 }
 

@@ -4,7 +4,7 @@
 
 #include "export/rows.h"
 #include "images/gpu_image.h"
-#include "images/pixels.h"
+#include "images/image_file.h"
 #include "platform/paths.h"
 #include "platform/reading.h"
 
@@ -23,7 +23,7 @@ std::vector<uint8_t> image_file(const rubble_bundle& bundle, const rubble_image&
   if (!identity_of(path)) return {};  // A pipe or a device could block for ever.
   try {
     auto file = read_whole_file<std::vector<uint8_t>>(path, INT_MAX);
-    return image_size(file) || is_whole_gpu_image(file) ? std::move(file) : std::vector<uint8_t>();
+    return is_accepted_as_it_is(file) ? std::move(file) : std::vector<uint8_t>();
   } catch (const Error&) {
     return {};
   }

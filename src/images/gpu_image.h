@@ -15,7 +15,7 @@ struct GpuFormat {
 const GpuFormat* gpu_format_of(std::span<const uint8_t> file);
 const GpuFormat* gpu_format_of(std::string_view mime_type);
 
-/// Whether it is such a file, with a sound header and at least its largest level.
+/// Whether it is such a file, with a sound header and the levels that it states.
 bool is_whole_gpu_image(std::span<const uint8_t> file);
 
 }  // namespace rubble

@@ -1,6 +1,7 @@
 #include <csetjmp>
 #include <cstdio>
 #include <new>
+#include <string_view>
 #include <vector>
 
 // Its headers need those of the standard library first, and this order.
@@ -22,7 +23,10 @@ class JpegDecoder {
     errors_.error_exit = [](j_common_ptr jpeg) {
       std::longjmp(static_cast<JpegDecoder*>(jpeg->client_data)->back_, 1);
     };
-    errors_.output_message = [](j_common_ptr) {};
+    // Where the data ends early, libjpeg would warn and go on in grey.
+    errors_.emit_message = [](j_common_ptr jpeg, int /*level*/) {
+      if (jpeg->err->msg_code == JWRN_JPEG_EOF || jpeg->err->msg_code == JWRN_HIT_MARKER) jpeg->err->error_exit(jpeg);
+    };
   }
   JpegDecoder(const JpegDecoder&) = delete;
   JpegDecoder& operator=(const JpegDecoder&) = delete;
@@ -30,6 +34,18 @@ class JpegDecoder {
 
   bool decode(const RowVisitor& visit) {
     return after_header([&] { read_rows(visit); });
+  }
+
+  /// None for arithmetic coding, which engines do not read.
+  std::optional<ImageSize> size() {
+    if (!after_header([] {}) || jpeg_.arith_code != FALSE) return std::nullopt;
+    return ImageSize{jpeg_.image_width, jpeg_.image_height};
+  }
+
+  /// Call after size(). A thumbnail in the header has such a mark too.
+  bool has_end_mark() const {
+    const std::string_view scans(reinterpret_cast<const char*>(jpeg_.src->next_input_byte), jpeg_.src->bytes_in_buffer);
+    return scans.rfind("\xff\xd9") != std::string_view::npos;
   }
 
   uint64_t buffer_bytes() {
@@ -86,6 +102,16 @@ class JpegDecoder {
 };
 
 }  // namespace
+
+bool is_jpeg(std::span<const uint8_t> file) { return file.size() > 2 && file[0] == 0xff && file[1] == 0xd8; }
+
+std::optional<ImageSize> jpeg_size(std::span<const uint8_t> file) { return JpegDecoder(file).size(); }
+
+std::optional<ImageSize> size_of_whole_jpeg(std::span<const uint8_t> file) {
+  JpegDecoder decoder(file);
+  const std::optional<ImageSize> size = decoder.size();
+  return size && decoder.has_end_mark() ? size : std::nullopt;
+}
 
 bool visit_jpeg_rows(std::span<const uint8_t> file, const RowVisitor& visit) { return JpegDecoder(file).decode(visit); }
 

@@ -8,6 +8,7 @@
 
 #include "images/pixel_rows.h"
 
+// PNG and JPEG, which accept_image() makes of every other format that can be decoded.
 // A lack of memory is always std::bad_alloc here, and never passes for a damaged file.
 namespace rubble {
 
@@ -18,17 +19,26 @@ struct Pixels {
   std::vector<uint8_t> rgba;
 };
 
-/// The width and height from the header of a PNG, JPEG, TGA, BMP, GIF or PSD file. None if it is not one.
-std::optional<std::array<uint32_t, 2>> image_size(std::span<const uint8_t> file);
+// docs/limits.md states the same numbers.
+inline constexpr uint32_t kLongestImageSide = 16'384;
+inline constexpr const char* kBeyondHeldPixels =
+    "it passes the limit of 8192 x 8192 pixels for an image that must be decoded whole and has under a byte for 64 "
+    "pixels; scale it down";
 
-/// Decodes the same formats. None if the file is damaged.
+/// Whether all the pixels of a file may be in memory at once. A few bytes of one colour can stand for gigabytes.
+bool may_hold_pixels(uint64_t count, std::span<const uint8_t> file);
+
+/// By the header. None if it has none, or a side is over the limit.
+std::optional<ImageSize> image_size(std::span<const uint8_t> file);
+
+/// None if the file is damaged, or its pixels may not be held.
 std::optional<Pixels> decode_image(std::span<const uint8_t> file);
 
 /// The same a row at a time, in rows of the size that image_size() gives. False if the file is damaged before the last
 /// row that is wanted. A row may come twice.
 bool visit_pixel_rows(std::span<const uint8_t> file, const RowVisitor& visit);
 
-/// Whether decode_image() would succeed.
+/// Whether visit_pixel_rows() would reach the end.
 bool is_decodable(std::span<const uint8_t> file);
 
 /// The least memory that visit_pixel_rows() needs beyond a few rows.

@@ -4,6 +4,7 @@
 #include <csetjmp>
 #include <cstdlib>
 #include <new>
+#include <string_view>
 #include <vector>
 
 #include "images/pixel_rows.h"
@@ -22,18 +23,28 @@ class PngDecoder {
   ~PngDecoder() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
   bool decode(const RowVisitor& visit) {
+    return after_header([&] { read_rows(visit); });
+  }
+
+  std::optional<ImageSize> size() {
+    if (!after_header([] {})) return std::nullopt;
+    return ImageSize{png_get_image_width(png_, info_), png_get_image_height(png_, info_)};
+  }
+
+ private:
+  /// libpng jumps back here, so nothing that has a destructor may live in `work`.
+  template <class Work>
+  bool after_header(const Work& work) {
     if (info_ == nullptr) throw std::bad_alloc();
-    // libpng jumps back here, so nothing that has a destructor may live in the functions below.
     if (setjmp(png_jmpbuf(png_)) != 0) {
       if (lacked_memory_) throw std::bad_alloc();
       return false;
     }
     read_header();
-    read_rows(visit);
+    work();
     return true;
   }
 
- private:
   [[noreturn]] static void give_up(png_structp png, png_const_charp /*message*/) { png_longjmp(png, 1); }
   static void ignore(png_structp /*png*/, png_const_charp /*message*/) {}
   static void release(png_structp /*png*/, png_voidp block) { std::free(block); }
@@ -88,6 +99,15 @@ class PngDecoder {
 };
 
 }  // namespace
+
+bool is_png(std::span<const uint8_t> file) { return file.size() >= 8 && png_sig_cmp(file.data(), 0, 8) == 0; }
+
+std::optional<ImageSize> png_size(std::span<const uint8_t> file) { return PngDecoder(file).size(); }
+
+std::optional<ImageSize> size_of_whole_png(std::span<const uint8_t> file) {
+  const size_t end = std::string_view(reinterpret_cast<const char*>(file.data()), file.size()).rfind("IEND");
+  return end != std::string_view::npos && end + 8 <= file.size() ? png_size(file) : std::nullopt;
+}
 
 bool visit_png_rows(std::span<const uint8_t> file, const RowVisitor& visit) { return PngDecoder(file).decode(visit); }
 

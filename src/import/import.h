@@ -19,6 +19,7 @@ struct ImportOptions {
   double scale = 1;            ///< Applied after the file's own units.
   std::optional<bool> z_up;    ///< For formats that do not say.
   std::filesystem::path root;  ///< Unless it is empty, a file outside it ends the import unread.
+  std::optional<bool> own_z_up;  ///< Said of this model alone, so it overrules what the file states.
 };
 
 /// A file that the import read, or looked for and missed.

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
+#include "images/image_file.h"
 #include "import/3mf/reader.h"
 #include "import/assimp/reader.h"
 #include "import/fbx/reader.h"
@@ -11,7 +13,6 @@
 #include "import/obj/reader.h"
 #include "import/ply/reader.h"
 #include "import/reading/finish.h"
-#include "import/reading/image_file.h"
 #include "import/reading/text.h"
 #include "import/stl/reader.h"
 #include "platform/paths.h"
@@ -74,6 +75,22 @@ void read_any_format(std::string bytes, Reading& reading) {
   }
 }
 
+/// Stands the model on the axis of the file's own coordinates that is truly up.
+void overrule_up_axis(bool z_up, Reading& reading) {
+  const Vec3 top = reading.to_y_up[z_up ? 2 : 1];
+  const double least = length(top) / 2;
+  Mat3 turn;
+  if (std::abs(top.z) > least) {
+    turn = top.z > 0 ? kFromZUp : transposed(kFromZUp);
+  } else if (std::abs(top.x) > least) {
+    const Mat3 from_x_up{{0, 1, 0}, {-1, 0, 0}, {0, 0, 1}};
+    turn = top.x > 0 ? from_x_up : transposed(from_x_up);
+  } else if (top.y < 0) {
+    turn = kFromZUp * kFromZUp;
+  }
+  for (Part& part : reading.scene.parts) part.transform = Transform{turn} * part.transform;
+}
+
 }  // namespace
 
 Scene read_model(const std::filesystem::path& model, const ImportOptions& options, ReadObserver& observer,
@@ -82,7 +99,9 @@ Scene read_model(const std::filesystem::path& model, const ImportOptions& option
   std::optional<std::string> bytes = reading.files.read(model);
   if (!bytes) refuse(path_exists(model) ? "it is not a regular file" : "there is no such file");
   read_any_format(std::move(*bytes), reading);
-  return finish_scene(reading, options);
+  if (!options.own_z_up || !reading.states_up_axis) return finish_scene(reading, options);
+  overrule_up_axis(*options.own_z_up, reading);
+  return finish_scene(reading, {.scale = options.scale});
 }
 
 }  // namespace import
@@ -96,7 +115,7 @@ bool is_model_file(const std::filesystem::path& file) {
 
 std::string import_library_versions() {
   return "assimp " + import::assimp_version() + ", " + import::gltf_library_versions() + ", " +
-         import::image_library_versions();
+         image_library_versions();
 }
 
 }  // namespace rubble

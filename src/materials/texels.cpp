@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "geometry/roots.h"
+#include "geometry/srgb.h"
 
 namespace rubble {
 namespace {
@@ -12,10 +12,7 @@ constexpr uint32_t kClampToEdge = 33071, kMirroredRepeat = 33648;
 
 std::array<float, 256> make_linear_table() {
   std::array<float, 256> table{};
-  for (size_t byte = 0; byte < table.size(); ++byte) {
-    const double encoded = static_cast<double>(byte) / 255, base = (encoded + 0.055) / 1.055;
-    table[byte] = encoded <= 0.04045 ? encoded / 12.92 : base * base * nth_root(base * base, 5);
-  }
+  for (size_t byte = 0; byte < table.size(); ++byte) table[byte] = from_srgb(static_cast<double>(byte) / 255);
   return table;
 }
 

@@ -90,7 +90,12 @@ void Configuration::resolve(const std::filesystem::path& model, const std::strin
   }
   if (has_own_file) {
     confine_layer(own_file, true, layers);
-    read_layer({read_text_file(own_file), path_text(own_file)}, model.filename().string(), layers);
+    std::optional<bool>& z_up = layers.options.settings.z_up;
+    const std::optional<bool> shared_z_up = std::exchange(z_up, std::nullopt);
+    const JsonFile own(read_text_file(own_file), path_text(own_file));
+    read_layer(own, model.filename().string(), layers);
+    layers.own_z_up = z_up;
+    if (!z_up && !own.root().contains("up")) z_up = shared_z_up;
   }
   layers.is_confined = false;
   read_flags(flags_, layers);

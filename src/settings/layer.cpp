@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "diagnostics/diagnostics.h"
+#include "geometry/srgb.h"
 #include "platform/paths.h"
 #include "platform/reading.h"
 #include "settings/glob.h"
@@ -15,21 +16,12 @@
 namespace rubble {
 namespace {
 
-/// The power of 2.4 is a square times the fifth root of a square. Newton's steps give the same bits on every machine.
-double linear_from_srgb(double encoded) {
-  if (encoded <= 0.04045) return encoded / 12.92;
-  const double base = (encoded + 0.055) / 1.055;
-  double root = 1;
-  for (int step = 0; step < 20; ++step) root = (4 * root + base * base / (root * root * root * root)) / 5;
-  return base * base * root;
-}
-
 Json linear_rgba(const Json& colour) {
   Json rgba = colour.is_array() ? colour : Json::array();
   const std::string hex = colour.is_string() ? colour.get<std::string>() : "";
   for (size_t at = 1; at < hex.size(); at += 2) {
     const double share = std::stoi(hex.substr(at, 2), nullptr, 16) / 255.0;
-    rgba.push_back(at < 7 ? linear_from_srgb(share) : share);
+    rgba.push_back(at < 7 ? from_srgb(share) : share);
   }
   if (rgba.size() == 3) rgba.push_back(1);
   return rgba;

@@ -24,6 +24,7 @@ struct Layers {
   std::vector<std::filesystem::path> files;   ///< Everything else that was read or looked for.
   std::vector<NameUse> names;
   std::set<std::string> given;  ///< The keys of the whole model that some layer set.
+  std::optional<bool> own_z_up;  ///< The `up` of the model's own file.
   /// The root comes from a source that is trusted more than the next layer, which therefore cannot change it.
   bool is_root_fixed = false;
   bool is_confined = false;  ///< The next layer came with the models, and may name no file outside the root.

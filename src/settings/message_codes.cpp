@@ -7,8 +7,10 @@ const std::vector<std::string>& warning_codes() {
   static const std::vector<std::string> codes = {
       "attribute-damaged",
       "attribute-not-finite",
+      "beam-lattice",
       "clusters-missed",
       "count-missed",
+      "cut-short",
       "guessed-thickness",
       "mass-ratio",
       "material-missing",
@@ -48,16 +50,19 @@ const std::vector<std::string>& note_codes() {
       "pattern-count",
       "pattern-replaced",
       "preset-overridden",
+      "preset-surface",
       "repaired",
       "skipped-by-rule",
       "skipped-collision",
       "skipped-empty",
+      "skipped-helper",
       "skipped-hidden",
       "skipped-lod",
       "texture-not-decoded",
       "texture-substituted",
       "unused-rule",
       "up-ignored",
+      "variant-name",
       "vertex-colours",
       "weak-neck",
       "zero-scale",
@@ -65,5 +70,9 @@ const std::vector<std::string>& note_codes() {
   return codes;
 }
 // clang-format on
+
+bool is_loss(const std::string& code) {
+  return code == "beam-lattice" || code == "cut-short" || code == "negative-volume" || code == "nurbs-skipped";
+}
 
 }  // namespace rubble

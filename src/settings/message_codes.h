@@ -9,4 +9,7 @@ namespace rubble {
 const std::vector<std::string>& warning_codes();
 const std::vector<std::string>& note_codes();
 
+/// Whether the warning tells of geometry that the file holds and the output would lack, which fails the model.
+bool is_loss(const std::string& code);
+
 }  // namespace rubble

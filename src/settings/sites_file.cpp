@@ -29,6 +29,16 @@ std::vector<Vec3> counted_sites(std::vector<Vec3> sites, const std::string& file
 
 constexpr std::string_view kFieldPadding = " \t\"'";
 
+/// The error that a spreadsheet shows in place of a value, if `text` starts with one: #DIV/0!, #NAME? and #N/A in any
+/// of Excel's languages, and LibreOffice's Err:502. Otherwise empty.
+std::string_view error_cell(std::string_view text) {
+  const std::string_view cell = trimmed(text.substr(0, text.find_first_of(",;|\t \"")), "'");
+  if (cell.starts_with("Err:")) return cell;
+  if (cell.size() < 3 || cell[0] != '#' || std::ranges::any_of(cell, [](char c) { return c >= 'a' && c <= 'z'; })) return {};
+  const bool is_not_available = cell.starts_with("#N/") || cell == "#NV" || cell == "#\u041d/\u0414";
+  return is_not_available || cell.ends_with('!') || cell.ends_with('?') ? cell : "";
+}
+
 /// A row without its comment, and with the signs of word processors and spreadsheets made plain.
 std::string plain_row(std::string row) {
   for (const auto& [fancy, plain] : {std::pair{"\xe2\x88\x92", "-"}, {"\xe2\x80\x93", "-"}, {"\xc2\xa0", " "}}) {
@@ -36,11 +46,9 @@ std::string plain_row(std::string row) {
       row.replace(at, std::string_view(fancy).size(), plain);
     }
   }
-  const size_t comment = std::min(row.find('#'), row.find("//"));
-  // A spreadsheet's #N/A or #REF! in the first column is a lost value, not a comment.
-  const bool lost_value =
-      row.starts_with("#N/A") || (row.starts_with('#') && row.find('!') == row.find_first_of(",;\t") - 1);
-  if (comment != std::string::npos && !lost_value) row.erase(comment);
+  size_t comment = row.find('#');
+  while (comment != std::string::npos && !error_cell(row.substr(comment)).empty()) comment = row.find('#', comment + 1);
+  row.erase(std::min({comment, row.find("//"), row.size()}));
   row = trimmed(row, " ");
   if (row.starts_with('(') || row.starts_with('[')) row = trimmed(row, " ()[],");
   return row;
@@ -135,6 +143,10 @@ std::vector<Vec3> sites_from_table(const std::string& text, const std::string& f
     Fields& fields = rows[i];
     if (fields.empty() || (is_obj && !is_vertex(fields))) continue;
     if (is_obj) fields = {fields[1], fields[2], fields[3]};
+    for (const std::string& field : fields) {
+      if (error_cell(field).empty()) continue;
+      throw sites_error(file, i + 1, "a cell holds the error " + field.substr(0, 40) + "; mend it in the spreadsheet");
+    }
     if (const std::optional<SiteColumns> named = columns_named(fields)) {
       columns = *named;
       continue;

@@ -89,7 +89,7 @@ TEST_F(Commands, EachSettingFlagReachesTheBundle) {
   const std::string plain = bake_with("--chunks 12");
   for (const std::string flags :
        {"--seed 18446744073709551615", "--keep-parts", "--pattern impact --impact -0.5,1,0", "--roughness 0.02",
-        "--box-below 10", "--hull-vertices 4", "--mass-mode density", "--total-mass 5", "--surface wood",
+        "--box-below 10", "--hull-vertices 4", "--mass-mode volume", "--total-mass 5", "--surface wood",
         "--anchor none", "--no-tags", "--scale 2", "--up z", "--collider box", "--chunks 13"}) {
     EXPECT_TRUE(bake_with("--chunks 12 " + flags) != plain) << flags;
   }

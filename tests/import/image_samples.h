@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -42,6 +43,29 @@ inline std::string png_as(const PngLayout& layout, const std::function<void(uint
   png_write_end(png, nullptr);
   png_destroy_write_struct(&png, &info);
   return file;
+}
+
+inline std::string little_endian(std::initializer_list<uint32_t> numbers, int bytes) {
+  std::string text;
+  for (const uint32_t number : numbers) {
+    for (int at = 0; at < bytes; ++at) text += static_cast<char>(number >> 8 * at);
+  }
+  return text;
+}
+
+/// Whole files by their names, each grey, 16 pixels a side, and with no byte after the last that a decoder needs.
+inline std::map<std::string, std::string> grey_images_to_convert() {
+  using namespace std::string_literals;
+  const std::string pixels(16 * 16 * 3, '\x80'), tga_rest = std::string(9, '\0') + little_endian({16, 16, 24}, 2);
+  std::string codes;
+  // Codes of 8 bits, which stay so while the table is cleared in time.
+  for (int row = 0; row < 16; ++row) codes += "\x11\x80" + std::string(16, '\0');
+  return {{"plain.tga", "\0\0\2"s + tga_rest + pixels},
+          {"runs.tga", "\0\0\x0a"s + tga_rest + "\xff\x80\x80\x80\xff\x80\x80\x80"},
+          {"a.bmp", "BM" + little_endian({822, 0, 54, 40, 16, 16, 0x180001, 0, 768, 0, 0, 0, 0}, 4) + pixels},
+          {"a.psd", "8BPS\0\1\0\0\0\0\0\0\0\3\0\0\0\x10\0\0\0\x10\0\x08\0\3"s + std::string(14, '\0') + pixels},
+          {"a.gif", "GIF89a" + little_endian({16, 16}, 2) + "\x80\0\0\x80\x80\x80\0\0\0,"s +
+                        little_endian({0, 0, 16, 16}, 2) + "\0\7"s + codes + "\1\x81\0"s}};
 }
 
 /// One block of BC1.

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "diagnostics/diagnostics.h"
+#include "images/image_file.h"
 #include "images/texel_reader.h"
 #include "import/image_samples.h"
 
@@ -72,6 +74,48 @@ TEST(Texels, ComeFromAJpegRowByRow) {
   EXPECT_EQ(jpeg_buffer_bytes(jpeg), 0);
   jpeg.resize(100);
   EXPECT_FALSE(visit_jpeg_rows(jpeg, [](const PixelRow&) { return true; }));
+}
+
+std::string verdict_on(const std::string& name, const std::string& file) {
+  try {
+    accept_image(name, image_of_file(file).bytes);
+    return "accepted";
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
+TEST(AcceptImage, TakesAWholeFileOfEachFormatAndNoPrefixOfIt) {
+  const Pixels grey{16, 16, std::vector<uint8_t>(1024, 128)};
+  std::map<std::string, std::string> files = samples::grey_images_to_convert();
+  const std::vector<uint8_t> png = encode_png(grey), jpeg = encode_jpeg(grey, 95);
+  files["a.png"] = {png.begin(), png.end()};
+  files["a.jpg"] = {jpeg.begin(), jpeg.end()};
+  // A thumbnail brings marks of a scan and of the end.
+  files["thumbnail.jpg"] = std::string(files["a.jpg"]).insert(2, "\xff\xe1\0\6\xff\xda\xff\xd9", 8);
+  for (const auto& [name, file] : files) {
+    const Pixels pixels = decode_image(accept_image(name, image_of_file(file).bytes).bytes).value_or(Pixels{});
+    ASSERT_EQ(pixels.rgba.size(), 1024) << name;
+    EXPECT_THAT(std::vector(pixels.rgba.end() - 4, pixels.rgba.end() - 1), testing::Each(128)) << name;
+    for (size_t size = 0; size < file.size(); ++size)
+      ASSERT_NE(verdict_on(name, file.substr(0, size)), "accepted") << name << " cut to " << size;
+  }
+}
+
+TEST(AcceptImage, CountsTheBlocksOfADdsByTheirEncoding) {
+  const std::string half_a_block = samples::dds().replace(84, 4, "DXT5");
+  EXPECT_THAT(verdict_on("a.dds", half_a_block), testing::HasSubstr("cut short"));
+  EXPECT_EQ(verdict_on("a.dds", half_a_block + std::string(8, '\0')), "accepted");
+}
+
+TEST(AcceptImage, RefusesWhatAFewBytesClaimBeforeItDecodes) {
+  const auto gif = [](uint32_t side, size_t padding) {
+    return samples::grey_images_to_convert()["a.gif"].replace(6, 4, samples::little_endian({side, side}, 2)) +
+           std::string(padding, '\0');
+  };
+  EXPECT_THAT(verdict_on("a.gif", gif(8000, 0)), testing::HasSubstr("cut short"));
+  EXPECT_THAT(verdict_on("a.gif", gif(16384, 100'000)), testing::HasSubstr("limit of 8192 x 8192"));
+  EXPECT_THAT(verdict_on("a.gif", gif(16385, 0)), testing::HasSubstr("limit of 16384 pixels a side"));
 }
 
 }  // namespace

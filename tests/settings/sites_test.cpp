@@ -23,6 +23,17 @@ TEST(SitesFile, EveryUsualFormGivesTheSamePoints) {
   }
 }
 
+TEST(SitesFile, AnErrorCellIsNeitherATitleNorAComment) {
+  for (const std::string cell : {"#DIV/0!", "#N/A", "#NAME?", "#VALUE!", "#WERT!", "#NV", "#¡REF!", "Err:502"}) {
+    for (const std::string& row : {"left," + cell + ",2,3", cell + ";" + cell + ";" + cell, "1 2 " + cell,
+                                   "\"a\",\"" + cell + "\",2,3", cell + ",1,2,3"}) {
+      EXPECT_THAT(refusal_of([&] { parse_sites("name,x,y,z\n" + row + "\nb,1,2,3\n", "f"); }),
+                  ::testing::StartsWith("f:2: a cell holds the error " + cell));
+    }
+  }
+  EXPECT_EQ(parse_sites("#Careful!\n####\n# TODO!\n1 2 3 #really?\n", "f").size(), 1);
+}
+
 TEST(SitesFile, ABadRowIsRefusedByItsLine) {
   for (const std::string row : {"1 2", "1 2 3 4", "1 2 nan", "1 2 1e999", "1,,3", "#N/A,2,3", "1 2 three"}) {
     EXPECT_THAT(refusal_of([&] { parse_sites("0 0 0\n" + row + "\n", "f"); }), ::testing::StartsWith("f:2: ")) << row;

@@ -61,8 +61,9 @@ Scene GuardedImport::scene(std::vector<FileRead>& files, Diagnostics& diagnostic
         worker_.send({});
       } else {
         diagnostics.append(receive<Diagnostics>(wire));
-        if (report != Report::scene) throw Error(Fault::input, receive<std::string>(wire));
-        return receive<Scene>(wire);
+        if (report == Report::scene) return receive<Scene>(wire);
+        const auto fault = receive<Fault>(wire);
+        throw Error(fault, receive<std::string>(wire));
       }
     }
   } catch (const import::BrokenWire&) {
@@ -76,6 +77,7 @@ std::optional<std::vector<Texel>> GuardedImport::read_texels(const Image& image,
   worker_.send(image.bytes);
   worker_.send({reinterpret_cast<const uint8_t*>(places.data()), places.size_bytes()});
   import::Wire wire(worker_.stream(), import::Wire::Direction::receive);
+  Fault fault = Fault::input;
   std::string cause;
   try {
     if (receive<import::Report>(wire) == import::Report::texels) {
@@ -83,11 +85,11 @@ std::optional<std::vector<Texel>> GuardedImport::read_texels(const Image& image,
       return texels.size() == places.size() ? std::optional(std::move(texels)) : std::nullopt;
     }
     receive<Diagnostics>(wire);
-    wire(cause);
+    wire(fault, cause);
   } catch (const import::BrokenWire&) {
     cause = import::cause_of_death(worker_.finish());
   }
-  throw Error(Fault::input, "the texture " + import::in_quotes(image.name) + ": " + cause);
+  throw Error(fault, "the texture " + import::in_quotes(image.name) + ": " + cause);
 }
 
 Scene import_model(const std::filesystem::path& model, const ImportOptions& options, std::vector<FileRead>& files,

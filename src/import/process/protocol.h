@@ -14,7 +14,7 @@ enum class Report : uint8_t {
   make_room,   ///< A number of bytes. The answer is empty, and comes once they may be used.
   scene,       ///< Diagnostics and the Scene.
   texels,      ///< A list of Texel, which is empty for a damaged image.
-  error,       ///< Diagnostics and the cause. Nothing follows.
+  error,       ///< Diagnostics, the Fault and the cause. Nothing follows.
 };
 
 }  // namespace rubble::import

@@ -15,7 +15,6 @@ namespace rubble::import {
 
 inline constexpr const char* kWorkerFlag = "--import-worker";
 
-/// Any number of `file` records, then one of the others.
 /// The stream ended or made no sense.
 struct BrokenWire {};
 

@@ -26,10 +26,11 @@ constexpr double kMebibyte = 1 << 20;
 constexpr Allowance kBaseAllowance{2, 512 * kMebibyte};
 /// Compressed formats set these: a mebibyte of Draco can hold a million triangles.
 constexpr Allowance kAllowancePerMebibyte{2, 256 * kMebibyte};
+constexpr double kSecondsPerPixel = 1e-6;
 
 std::atomic<bool> main_starts_workers;
 
-enum Argument { kProgram, kFlag, kModel, kScale, kUp, kRoot, kArgumentCount };
+enum Argument { kProgram, kFlag, kModel, kScale, kUp, kOwnUp, kRoot, kArgumentCount };
 
 /// The worker's end of the protocol.
 class Parent : public ReadObserver {
@@ -46,9 +47,9 @@ class Parent : public ReadObserver {
   /// The parent waits for the end, and freeing the scene and unloading the libraries would only delay it.
   [[noreturn]] static void leave() { std::_Exit(0); }
 
-  [[noreturn]] void fail(const std::string& cause) {
+  [[noreturn]] void fail(const std::string& cause, Fault fault = Fault::input) {
     std::string text = as_utf8(cause);
-    tell(Report::error, diagnostics, text);
+    tell(Report::error, diagnostics, fault, text);
     leave();
   }
 
@@ -73,8 +74,13 @@ class Parent : public ReadObserver {
     extend_allowance({kAllowancePerMebibyte.seconds * mebibytes, kAllowancePerMebibyte.resident_bytes * mebibytes});
   }
 
-  void make_room(uint64_t bytes) override {
-    tell(Report::make_room, bytes);
+  void expect_pixels(uint64_t count, uint64_t held_bytes) override {
+    // Images are decoded one after another, so only the largest counts. Twice its size leaves room for the result.
+    const uint64_t rise = held_bytes - std::min(held_bytes, most_held_bytes_);
+    most_held_bytes_ += rise;
+    extend_allowance({kSecondsPerPixel * static_cast<double>(count), 2 * static_cast<double>(rise)});
+    if (rise == 0) return;
+    tell(Report::make_room, held_bytes);
     listen();
   }
 
@@ -91,6 +97,7 @@ class Parent : public ReadObserver {
  private:
   Wire wire_;
   std::filesystem::path root_;
+  uint64_t most_held_bytes_ = 0;
 };
 
 void send_scene(const std::filesystem::path& model, const ImportOptions& options, Parent& parent) {
@@ -104,7 +111,10 @@ void send_texels(Parent& parent) {
   const std::vector<uint8_t> request = Parent::listen();
   std::vector<TexelPlace> places(request.size() / sizeof(TexelPlace));
   std::ranges::copy(request, reinterpret_cast<uint8_t*>(places.data()));
-  parent.expect_work(request.size() + pixel_count(image.bytes));
+  parent.expect_work(request.size());
+  // The parent has made the room.
+  extend_allowance({kSecondsPerPixel * static_cast<double>(pixel_count(image.bytes)),
+                    static_cast<double>(row_decoding_bytes(image.bytes))});
   std::vector<Texel> texels = read_texels(image, places).value_or(std::vector<Texel>());
   parent.tell(Report::texels, texels);
 }
@@ -113,7 +123,7 @@ void send_texels(Parent& parent) {
   try {
     for (send_scene(model, options, parent);; send_texels(parent)) release_free_memory();
   } catch (const Error& error) {
-    parent.fail(error.what());
+    parent.fail(error.what(), error.fault());
   } catch (const std::bad_alloc&) {
     parent.fail(kLackOfMemory);
   } catch (const std::exception& error) {
@@ -129,6 +139,7 @@ int work(char** argv) {
   ImportOptions options;
   options.scale = std::bit_cast<double>(uint64_t{std::strtoull(argv[kScale], nullptr, 10)});
   if (argv[kUp][0] != '-') options.z_up = argv[kUp][0] == 'z';
+  if (argv[kOwnUp][0] != '-') options.own_z_up = argv[kOwnUp][0] == 'z';
   options.root = argv[kRoot];
   Parent parent(stream, options.root);
   try {
@@ -143,12 +154,13 @@ int work(char** argv) {
 std::vector<std::string> worker_arguments(const std::filesystem::path& model, const ImportOptions& options) {
   // A program that ignored the flag would start copies of itself without end.
   if (!main_starts_workers) throw bug("main() must call run_import_worker() before any import");
-  const char* up = !options.z_up ? "-" : *options.z_up ? "z" : "y";
+  const auto axis = [](std::optional<bool> z_up) { return !z_up ? "-" : *z_up ? "z" : "y"; };
   return {"rubble",
           kWorkerFlag,
           path_text(model),
           std::to_string(std::bit_cast<uint64_t>(options.scale)),
-          up,
+          axis(options.z_up),
+          axis(options.own_z_up),
           path_text(options.root)};
 }
 

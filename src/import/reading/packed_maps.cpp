@@ -16,10 +16,7 @@ uint32_t image_of(const std::optional<TextureUse>& map, const Reading& reading) 
 
 std::optional<Pixels> decoded(uint32_t image, Reading& reading) {
   if (image == kNone) return std::nullopt;
-  const std::vector<uint8_t>& bytes = reading.scene.images[image].bytes;
-  const auto [width, height] = image_size(bytes).value_or(std::array<uint32_t, 2>{});
-  reading.files.expect_work(uint64_t{width} * height);
-  return decode_image(bytes);
+  return decode_image(reading.scene.images[image].bytes);
 }
 
 /// One white pixel where there is no image to decode.
@@ -32,6 +29,17 @@ bool has_clear_pixel(const Pixels& pixels) {
     if (pixels.rgba[at] < 255) return true;
   }
   return false;
+}
+
+/// Without holding its pixels.
+bool has_clear_pixel(const Image& image) {
+  bool is_clear = false;
+  visit_pixel_rows(image.bytes, [&](const PixelRow& row) {
+    for (size_t x = row.first; x < row.rgba.size() / kChannelCount; x += row.step)
+      is_clear = is_clear || row.rgba[kChannelCount * x + kAlpha] < 255;
+    return !is_clear;
+  });
+  return is_clear;
 }
 
 /// Opaque white, as large as the larger of the two.
@@ -92,7 +100,6 @@ bool is_normal_map(const TextureUse& map, Reading& reading) {
                [&]() -> std::optional<uint32_t> {
                  // Directions average to a light blue, and heights to a grey.
                  const std::vector<uint8_t>& bytes = reading.scene.images[image].bytes;
-                 reading.files.expect_work(pixel_count(bytes));
                  std::array<double, kChannelCount> sums{};
                  visit_pixel_rows(bytes, [&](const PixelRow& row) {
                    for (size_t at = 4 * row.first; at < row.rgba.size(); at += 4 * row.step)
@@ -109,8 +116,9 @@ std::optional<TextureUse> pack_opacity(const std::optional<TextureUse>& colour, 
   const uint32_t colour_image = image_of(colour, reading);
   const uint32_t mask_image = image_of(opacity, reading);
   const auto image = reading.textures.derived("opacity", colour_image, mask_image, [&]() -> std::optional<uint32_t> {
+    if (mask_image == colour_image)
+      return has_clear_pixel(reading.scene.images[mask_image]) ? std::optional(colour_image) : std::nullopt;
     const Pixels mask = pixels_of(mask_image, reading);
-    if (mask_image == colour_image) return has_clear_pixel(mask) ? std::optional(colour_image) : std::nullopt;
     const Pixels paint = pixels_of(colour_image, reading);
     Pixels packed = canvas_for(paint, mask);
     for (const Channel channel : {kRed, kGreen, kBlue}) copy_channel(paint, channel, packed, channel);

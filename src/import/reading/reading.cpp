@@ -2,12 +2,25 @@
 
 #include <algorithm>
 #include <map>
+#include <nlohmann/json.hpp>
 
 #include "import/reading/classic_material.h"
 #include "import/reading/limits.h"
 #include "import/reading/text.h"
 
 namespace rubble::import {
+namespace {
+
+/// The previews tell of them.
+void record_lost_textures(const std::set<std::string>& names, Material& material) {
+  if (names.empty()) return;
+  nlohmann::json gltf = nlohmann::json::parse(material.gltf);
+  if (!gltf["extras"].is_object()) gltf["extras"] = nlohmann::json::object();
+  gltf["extras"]["lost_textures"] = names;
+  material.gltf = gltf.dump();
+}
+
+}  // namespace
 
 void refuse_cut_short(uint64_t held, uint64_t stated, const std::string& things, const std::string& what) {
   refuse(what + " is cut short: it has " + std::to_string(held) + " of its " + std::to_string(stated) + " " + things);
@@ -63,6 +76,7 @@ void Reading::add_materials(size_t count, const std::function<ReadMaterial(uint3
   for (auto& [source, use] : used) {
     ReadMaterial made = source == kNone ? to_gltf_material(plain, *this) : make(source);
     use = {static_cast<uint32_t>(scene.materials.size()), made.uv_sets};
+    record_lost_textures(textures.take_lost(), made.material);
     add(std::move(made.material));
   }
   if (count + used.count(kNone) - used.size() <= kMostSpareMaterials) {

@@ -69,6 +69,7 @@ struct Reading {
   TextureStore textures;
   Skipped skipped;
   bool states_up_axis = false;  ///< The transforms are already Y up, so `--up` does not apply.
+  Mat3 to_y_up;  ///< How the reader turned the file's axes to make them so.
   uint64_t triangles = 0;       ///< With each instance counted.
   uint64_t nodes = 0;
 };

@@ -19,10 +19,10 @@ class ReadObserver {
   virtual void about_to_read(const std::filesystem::path& /*file*/) {}
   /// Called once for each path, before its content is used, and again if an image is then read as data.
   virtual void looked_at(FileRead file) = 0;
-  /// Work lies ahead that is as heavy as reading a file of this size.
+  /// Work lies ahead that is as heavy as reading a file of this size. Never call it for what a file only claims.
   virtual void expect_work(uint64_t bytes) = 0;
-  /// Returns once this much more memory may be used for an image.
-  virtual void make_room(uint64_t /*bytes*/) {}
+  /// Pixels that are within the limits will be decoded or encoded. Returns once the memory for that may be used.
+  virtual void expect_pixels(uint64_t /*count*/, uint64_t /*held_bytes*/) {}
   virtual std::optional<std::string> entry_like(const std::filesystem::path& folder, const std::string& name) {
     return FolderIndex().entry_like(folder, name);
   }
@@ -41,8 +41,7 @@ class SourceFiles {
   const std::filesystem::path& model() const { return model_; }
   std::filesystem::path folder() const { return model_.parent_path(); }
   void expect_work(uint64_t bytes) { observer_.expect_work(bytes); }
-  /// Call before this many pixels are held at once.
-  void make_room_for_pixels(uint64_t count) { observer_.make_room(4 * count); }
+  void expect_pixels(uint64_t count, uint64_t held_bytes) { observer_.expect_pixels(count, held_bytes); }
 
   /// None unless it is a regular file. Throws Error if it is too large or cannot be read.
   std::optional<std::string> read(const std::filesystem::path& path) { return read(path, Use::data); }

@@ -3,12 +3,18 @@
 #include <algorithm>
 
 #include "images/gpu_image.h"
-#include "import/reading/image_file.h"
+#include "images/image_file.h"
 #include "import/reading/text.h"
 #include "platform/paths.h"
+#include "platform/reading.h"
 
 namespace rubble::import {
 namespace {
+
+/// Summed over every image that a model has converted or repacked, copies included: some 250 maps of 4,096 pixels a side.
+constexpr uint64_t kMostHeldPixels = 8'000'000'000;
+
+uint64_t area_of(const ImageSize& size) { return uint64_t{size[0]} * size[1]; }
 
 std::string path_from_folder(const std::filesystem::path& file, const std::filesystem::path& folder) {
   const std::string path = path_text(way_to(full_path(file), full_path(folder)).value_or(""));
@@ -20,12 +26,12 @@ std::string path_from_folder(const std::filesystem::path& file, const std::files
 
 std::optional<uint32_t> TextureStore::image_from_file(const std::string& name, const std::filesystem::path& folder) {
   const auto [known, is_new] = by_name_.try_emplace({path_text(folder), name});
-  if (!is_new) return known->second;
   try {
-    known->second = load(name, folder);
+    if (is_new) known->second = load(name, folder);
   } catch (const Error& error) {
     diagnostics_.warn("texture-unusable", std::string("a texture was left out: ") + error.what());
   }
+  if (!known->second) lose(name);
   return known->second;
 }
 
@@ -34,7 +40,7 @@ std::optional<uint32_t> TextureStore::load(const std::string& name, const std::f
   // Artists paint in one format and ship another, and the model goes on naming the first.
   const std::string extension = extension_of(portable_path(name));
   const bool other_format = extension != ".png" && is_image_extension(extension);
-  if (other_format && (!found || is_undecodable_image(found->bytes))) {
+  if (other_format && (!found || is_undecodable_image(bytes_of(found->bytes)))) {
     const std::string png = path_text(portable_path(name).replace_extension(".png"));
     if (std::optional<FoundFile> twin = files_.find_texture(png, folder)) {
       diagnostics_.note("texture-substituted",
@@ -55,12 +61,19 @@ std::optional<uint32_t> TextureStore::load(const std::string& name, const std::f
 }
 
 std::optional<uint32_t> TextureStore::image_from_bytes(const std::string& name, std::string_view bytes) {
-  return add(name, bytes, "");
+  const std::optional<uint32_t> image = add(name, bytes, "");
+  if (!image) lose(name);
+  return image;
 }
 
 std::optional<uint32_t> TextureStore::add(const std::string& name, std::string_view bytes, const std::string& path) {
   try {
-    scene_.images.push_back(checked_image(name, bytes, path, files_));
+    bool is_converted = false;
+    scene_.images.push_back(accept_image(name, bytes_of(bytes), [&](uint64_t pixels) {
+      hold_pixels(2 * pixels);  // The encoder makes a copy.
+      is_converted = true;
+    }));
+    if (!is_converted) scene_.images.back().path = path;
     if (const GpuFormat* format = gpu_format_of(scene_.images.back().mime_type)) {
       diagnostics_.note("texture-not-decoded",
                         "the texture " + in_quotes(name) + " is kept as " + std::string(format->name) +
@@ -74,8 +87,9 @@ std::optional<uint32_t> TextureStore::add(const std::string& name, std::string_v
 }
 
 uint32_t TextureStore::image_from_pixels(const std::string& name, const Pixels& pixels) {
-  files_.expect_work(uint64_t{pixels.width} * pixels.height);
   scene_.images.push_back({as_utf8(name), "image/png", "", encode_png(pixels)});
+  // It stays in memory, and may be far larger than the files that it was made of.
+  files_.expect_work(scene_.images.back().bytes.size() / 64);
   return static_cast<uint32_t>(scene_.images.size() - 1);
 }
 
@@ -87,26 +101,51 @@ std::optional<uint32_t> TextureStore::derived(const std::string& recipe, uint32_
   const bool is_question = first == second && (recipe == "normals" || recipe == "opacity");
   if (is_question && gpu_format_of(scene_.images[first].mime_type)) return known->second = first;
 
-  const uint64_t one = pixels_of(first), other = pixels_of(second);
+  const ImageSize one = size_of(first), other = first == second ? ImageSize{} : size_of(second);
+  if (is_question) {
+    files_.expect_pixels(area_of(one), row_decoding_bytes(scene_.images[first].bytes));
+    return known->second = make();
+  }
+  if (!can_repack(first) || (first != second && !can_repack(second))) return std::nullopt;
   // A new image needs a canvas too, which the encoder copies.
-  files_.make_room_for_pixels(is_question ? one : first == second ? 2 * one : one + other + 2 * std::max(one, other));
-  if (is_question || (can_repack(first) && (first == second || can_repack(second)))) known->second = make();
-  return known->second;
+  const uint64_t canvas = area_of({std::max(one[0], other[0]), std::max(one[1], other[1])});
+  if (canvas > std::max(area_of(one), area_of(other)) && !may_hold_pixels(canvas, {})) {
+    diagnostics_.warn("texture-unusable", "a map was left out, since glTF needs it packed with " +
+                                              in_quotes(scene_.images[first].name) + ", which has another shape");
+    return std::nullopt;
+  }
+  hold_pixels(area_of(one) + area_of(other) + (first == second ? 1 : 2) * canvas);
+  return known->second = make();
 }
 
-bool TextureStore::can_repack(uint32_t image) {
-  if (image == kNone) return true;
-  files_.expect_work(pixels_of(image));
-  if (is_decodable(scene_.images[image].bytes)) return true;
-  diagnostics_.warn("texture-unusable", "a map was left out, since glTF needs the texture " +
-                                            in_quotes(scene_.images[image].name) +
-                                            " repacked, and it cannot be decoded; save it as PNG");
+bool TextureStore::can_repack(uint32_t index) {
+  if (index == kNone) return true;
+  const Image& image = scene_.images[index];
+  const uint64_t pixels = pixel_count(image.bytes);
+  const bool fits = may_hold_pixels(pixels, image.bytes);
+  if (fits) files_.expect_pixels(pixels, row_decoding_bytes(image.bytes));
+  if (fits && is_decodable(image.bytes)) return true;
+  diagnostics_.warn("texture-unusable", "a map was left out, since glTF needs the texture " + in_quotes(image.name) +
+                                            " repacked, and " +
+                                            (fits ? "it cannot be decoded; save it as PNG" : kBeyondHeldPixels));
+  lose(image.name);
   return false;
 }
 
-uint64_t TextureStore::pixels_of(uint32_t image) const {
-  return image == kNone ? 0 : pixel_count(scene_.images[image].bytes);
+ImageSize TextureStore::size_of(uint32_t image) const {
+  return image == kNone ? ImageSize{} : image_size(scene_.images[image].bytes).value_or(ImageSize{});
 }
+
+void TextureStore::hold_pixels(uint64_t count) {
+  if (held_pixels_ + count > kMostHeldPixels) {
+    throw Error(Fault::input, "the model passes the limit of " + std::to_string(kMostHeldPixels) +
+                                  " pixels to convert or repack; use PNG or JPEG textures, packed as for glTF");
+  }
+  held_pixels_ += count;
+  files_.expect_pixels(count, 4 * count);
+}
+
+void TextureStore::lose(const std::string& name) { lost_.insert(as_utf8(path_text(portable_path(name).filename()))); }
 
 uint32_t TextureStore::texture(const Texture& texture) {
   const auto [known, is_new] = textures_.try_emplace(

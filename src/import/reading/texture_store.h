@@ -5,9 +5,11 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <utility>
 
 #include "diagnostics/diagnostics.h"
 #include "geometry/scene.h"
@@ -37,13 +39,19 @@ class TextureStore {
 
   uint32_t texture(const Texture& texture);
 
+  /// The file names of the images that were asked for and left out since the last call.
+  std::set<std::string> take_lost() { return std::exchange(lost_, {}); }
+
  private:
   std::optional<uint32_t> load(const std::string& name, const std::filesystem::path& folder);
   std::optional<uint32_t> add(const std::string& name, std::string_view bytes, const std::string& path);
 
   /// Warns if not.
-  bool can_repack(uint32_t image);
-  uint64_t pixels_of(uint32_t image) const;
+  bool can_repack(uint32_t index);
+  ImageSize size_of(uint32_t image) const;
+  /// Call before this many pixels are in memory at once. Throws Error once the model has had its share.
+  void hold_pixels(uint64_t count);
+  void lose(const std::string& name);
 
   Scene& scene_;
   SourceFiles& files_;
@@ -52,6 +60,8 @@ class TextureStore {
   std::map<std::string, std::optional<uint32_t>> by_path_;
   std::map<std::tuple<std::string, uint32_t, uint32_t>, std::optional<uint32_t>> derived_;
   std::map<std::array<uint32_t, 5>, uint32_t> textures_;
+  std::set<std::string> lost_;
+  uint64_t held_pixels_ = 0;
 };
 
 }  // namespace rubble::import
