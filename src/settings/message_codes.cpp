@@ -11,6 +11,7 @@ const std::vector<std::string>& warning_codes() {
       "clusters-missed",
       "count-missed",
       "cut-short",
+      "extension-skipped",
       "guessed-thickness",
       "mass-ratio",
       "material-missing",
@@ -72,7 +73,8 @@ const std::vector<std::string>& note_codes() {
 // clang-format on
 
 bool is_loss(const std::string& code) {
-  return code == "beam-lattice" || code == "cut-short" || code == "negative-volume" || code == "nurbs-skipped";
+  return code == "beam-lattice" || code == "cut-short" || code == "extension-skipped" ||
+         code == "negative-volume" || code == "nurbs-skipped";
 }
 
 }  // namespace rubble

@@ -177,6 +177,7 @@ TEST_F(Gltf, KeepsAMaterialWhole) {
   wanted.erase("name");
   wanted.erase("normalTexture");
   wanted["extensions"]["KHR_materials_transmission"]["transmissionTexture"]["index"] = 0;
+  wanted["extras"]["lost_textures"] = {"gone.png"};
   EXPECT_EQ(material_of(scene), wanted);
   EXPECT_THAT(warnings(), ElementsAre("texture-missing"));
   EXPECT_EQ(scene.textures.at(0).mag_filter, 9728);
