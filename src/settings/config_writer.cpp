@@ -93,6 +93,8 @@ Json value_schema(const Key& key) {
       const Json value = either(number_schema("integer", type), schema_of_type("null"));
       return merged(closed_object(Json::object()), {{"patternProperties", {{"^[AC-FH-LN-Z]$", value}}}});
     }
+    case ValueKind::palette:
+      return merged(closed_object(Json::object()), {{"patternProperties", {{"^#[0-9a-fA-F]{6}$", word_schema()}}}});
     case ValueKind::group:
       return closed_object(properties_of(key.open(""), false));
     case ValueKind::rules:

@@ -40,6 +40,7 @@ enum class ValueKind {
   surface,
   sound,
   custom_tags,
+  palette,
   group,  ///< An object with keys of its own. A word in its place is the value of its first key.
   rules,  ///< A list of groups, each with a `match`.
   named,  ///< An object of groups under names that the user chooses.

@@ -131,6 +131,9 @@ class LayerReader {
       case ValueKind::sound:
         layers_.names.push_back({key.type.kind, value, place_of(value, path)});
         return key.store(value);
+      case ValueKind::palette:
+        for (const Json& name : value) layers_.names.push_back({ValueKind::surface, name, place_of(name, path)});
+        return key.store(value);
       default:
         return key.store(value);
     }

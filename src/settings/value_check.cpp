@@ -54,6 +54,13 @@ bool are_custom_tags(const Json& tags, const ValueType& type) {
   return tags.is_object();
 }
 
+bool is_palette(const Json& palette) {
+  for (const auto& [colour, surface] : palette.items()) {
+    if (colour.size() != 7 || !is_hex_colour(colour) || !is_word(surface)) return false;
+  }
+  return palette.is_object();
+}
+
 bool fits_type(const Json& value, const ValueType& type) {
   if (is_word(value) && std::ranges::count(type.choices, value.get<std::string>()) > 0) return true;
   switch (type.kind) {
@@ -89,6 +96,8 @@ bool fits_type(const Json& value, const ValueType& type) {
       return value.is_array() && std::all_of(value.begin(), value.end(), is_word);
     case ValueKind::custom_tags:
       return are_custom_tags(value, type);
+    case ValueKind::palette:
+      return is_palette(value);
     case ValueKind::rules:
       return value.is_array();
     case ValueKind::group:
@@ -145,6 +154,8 @@ std::string describe_kind(const ValueType& type) {
       return "a list of words";
     case ValueKind::custom_tags:
       return "an object such as {\"L\": 10}, with capital letters other than B, G and M, and whole numbers or null";
+    case ValueKind::palette:
+      return R"(an object of "#rrggbb" colours and their surfaces, such as {"#b5654a": "wood"})";
     case ValueKind::rules:
       return "a list of rules, such as [{\"match\": \"Door*\"}]";
     case ValueKind::group:
