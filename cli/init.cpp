@@ -17,13 +17,12 @@ int run_init(const Command& command) {
     throw Error(Fault::output, path_text(file) + " is already there; --force replaces it");
   }
 
-  Json document = Json::object();
+  std::optional<std::string> schema;
   if (command.has("--schema")) {
     write_text(file.parent_path() / kSchemaName, format_json(configuration_schema()) + "\n");
-    document["$schema"] = std::string("./") + kSchemaName;
+    schema = std::string("./") + kSchemaName;
   }
-  document.update(default_configuration(built_in_settings()));
-  write_text(file, format_json(document) + "\n");
+  write_text(file, default_configuration(built_in_settings(), schema));
   if (!command.has("--quiet") && file != "-") say("wrote " + path_text(file));
   return 0;
 }

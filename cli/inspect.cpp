@@ -15,9 +15,10 @@ int run_inspect(const Command& command) {
   if (triangle && table) throw Error(Fault::usage, "--table cannot be used with --part and --triangle");
 
   std::string json;
-  with_bundle(command.text("BUNDLE"), [&](const rubble_bundle& bundle) {
+  const std::filesystem::path file = command.text("BUNDLE");
+  with_bundle(file, [&](const rubble_bundle& bundle) {
     json = triangle ? inspect_triangle(bundle, command.text("--part"), triangle->get<uint32_t>())
-                    : inspect_tables(bundle, table);
+                    : inspect_tables(bundle, table, file.parent_path());
   });
   if (!json.ends_with('\n')) json += '\n';
   write_text("-", json);
@@ -29,9 +30,10 @@ int run_inspect(const Command& command) {
 Command inspect_command(CLI::App& app) {
   Command command(app, "inspect", "Print a bundle's tables as JSON",
                   "  rubble inspect wall.rubble --table chunks\n"
+                  "  rubble inspect castle.rubble --table colours\n"
                   "  rubble inspect house.rubble --part Window --triangle 74");
   command.add_argument("BUNDLE", "A .rubble file");
-  command.add_value("--table", "NAME", "Only this array, such as parts, chunks, materials, sounds or bonds");
+  command.add_value("--table", "NAME", "Only this array, such as parts, chunks, materials, sounds, bonds or colours");
   command.add_value("--part", "NAME", "The name, path or id of the intact part that was hit");
   command.add_value("--triangle", "N", "The triangle that was hit, from 0. Prints its submesh, material and sound");
   command.add_common_options();

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "materials/gltf_material.h"
+#include "colours/gltf_material.h"
 
 namespace rubble {
 namespace {

@@ -8,23 +8,6 @@
 namespace rubble {
 namespace {
 
-/// The material that covers most of each solid.
-std::vector<uint32_t> materials_of_solids(const Mesh& source, const FracturedNode& node) {
-  std::vector<uint32_t> materials(node.solid_volumes.size(), source.submeshes[0].material);
-  if (source.submeshes.size() == 1) return materials;
-  std::map<std::pair<uint32_t, uint32_t>, double> areas;
-  for (const Submesh& submesh : source.submeshes) {
-    for (uint32_t t = submesh.first; t < submesh.first + submesh.count; ++t)
-      areas[{node.solid_of_triangle[t], submesh.material}] += area_of(source, source.triangles[t]);
-  }
-  std::vector<double> most(materials.size());
-  for (const auto& [use, area] : areas) {
-    const auto [solid, material] = use;
-    if (solid != kNone && area > most[solid]) std::tie(materials[solid], most[solid]) = std::pair(material, area);
-  }
-  return materials;
-}
-
 void unify_lining(std::span<std::vector<InnerFace>> faces_of_node, std::span<const BaseColour> colours, bool blends) {
   std::vector<InnerFace*> lining;
   std::map<std::pair<uint32_t, uint32_t>, double> areas;
@@ -50,7 +33,10 @@ std::vector<std::vector<InnerFace>> find_owned_faces(const Plan& plan, const Fra
       return interior_look(settings, plan.nodes[index], plan.materials[use.material]).textured.value_or(false);
     });
     std::vector<uint32_t> materials;
-    if (textured) materials = materials_of_solids(plan.recipe.nodes[index].mesh, node);
+    if (textured) {
+      materials = keys_with_most_area(plan.recipe.nodes[index].mesh, node.solid_of_triangle, node.solid_volumes.size(),
+                                      [](const Submesh& submesh) { return submesh.material; });
+    }
 
     const std::span own = std::span(faces).subspan(node.first_chunk, node.chunk_count);
     for_each_index(own.size(), [&](size_t i) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "materials/gltf_material.h"
+#include "colours/gltf_material.h"
 #include "materials/inner_faces.h"
 #include "plan/plan.h"
 

@@ -2,10 +2,10 @@
 
 #include <map>
 
+#include "colours/main_colour.h"
+#include "colours/shades.h"
 #include "materials/inner_colour.h"
 #include "materials/interior_textures.h"
-#include "materials/main_colour.h"
-#include "materials/shades.h"
 #include "materials/solid_colours.h"
 
 namespace rubble {
@@ -70,7 +70,7 @@ class InteriorDesigner : InteriorContext {
     if (look.atlas) interior.atlas = region_of(*look.atlas, colours[kind.material]);
     if (look.atlas || outer.rule.is_interior.value_or(false)) {
       interior.row = materials.outer(kind.material, surface);
-      interior.has_normal_map = look.atlas && colours[kind.material].has_normal_map;
+      interior.has_normal_map = look.atlas && colours[kind.material].normal_map != kNone;
       return interior;
     }
 
@@ -78,7 +78,7 @@ class InteriorDesigner : InteriorContext {
     if (named != kNone && !node.rule.surface) surface = plan.materials[named].surface.value_or(surface);
     const CutLook cut = cut_look(kind, look, plan.catalogue.surfaces[surface].name, named == kNone);
     const uint32_t earlier = look.material ? kNone : earlier_interior(kind, look, cut);
-    interior.has_normal_map = earlier == kNone ? cut.normal_map != kNone : colours[earlier].has_normal_map;
+    interior.has_normal_map = (earlier == kNone ? cut.normal_map : colours[earlier].normal_map) != kNone;
     if (interior.has_normal_map && !look.uv_scale) {
       const double tile = std::clamp(kTileShare * diagonal, kLeastTile, kMostTile);
       interior.uv_scale = 1 / (kind.role == FaceRole::lining ? kLiningTiles * tile : tile);

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "materials/gltf_material.h"
+#include "colours/gltf_material.h"
 #include "materials/inner_faces.h"
 #include "materials/material_list.h"
 #include "materials/solid_colours.h"

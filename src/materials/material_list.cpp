@@ -1,6 +1,6 @@
 #include "materials/material_list.h"
 
-#include "materials/gltf_material.h"
+#include "colours/gltf_material.h"
 
 namespace rubble {
 

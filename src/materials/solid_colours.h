@@ -4,9 +4,9 @@
 #include <optional>
 #include <span>
 
+#include "colours/gltf_material.h"
 #include "fracture/fracture.h"
 #include "images/texel_reader.h"
-#include "materials/gltf_material.h"
 #include "plan/plan.h"
 
 namespace rubble {

@@ -3,7 +3,6 @@
 #include "bundle/weak_necks.h"
 #include "fracture/hollow/hollow.h"
 #include "geometry/parallel.h"
-#include "materials/vertex_colours.h"
 #include "pipeline/tables/tables.h"
 
 namespace rubble {
@@ -39,8 +38,7 @@ Baked tally_bake(const Plan& plan, const Fracture& broken, const BundleTables& t
 
 Baked bake(Scene scene, const Settings& settings, const BakeContext& context, Diagnostics& diagnostics,
            StageTimer& timer) {
-  Plan plan = make_plan(std::move(scene), settings, context.model_name, diagnostics);
-  settle_vertex_colours(plan, settings, diagnostics);
+  Plan plan = make_plan(std::move(scene), settings, context.model_name, diagnostics, context.read_texels);
   timer.finish("plan");
 
   // Ordering one large mesh is a single long job, which fills the gaps where the repair has work for only one thread.

@@ -1,2 +1,2 @@
-rubble_add_library(plan PUBLIC rubble_images rubble_settings rubble_fracture rubble_physics)
+rubble_add_library(plan PUBLIC rubble_colours rubble_settings rubble_fracture rubble_physics)
 set_target_properties(rubble_plan PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
+#include <vector>
 
 #include "geometry/mesh.h"
 
@@ -24,6 +26,26 @@ uint32_t key_with_most_area(const Mesh& mesh, const KeyOf& key_of) {
   }
   areas.erase(kNone);
   return std::ranges::max_element(areas, {}, [](const auto& entry) { return entry.second; })->first;
+}
+
+/// The same for each of `solids` sets of triangles. A triangle whose solid is kNone is in none.
+template <class KeyOf>
+std::vector<uint32_t> keys_with_most_area(const Mesh& mesh, std::span<const uint32_t> solid_of_triangle, size_t solids,
+                                          const KeyOf& key_of) {
+  std::vector<uint32_t> keys(solids, key_of(mesh.submeshes.front()));
+  if (mesh.submeshes.size() == 1) return keys;
+  std::map<std::pair<uint32_t, uint32_t>, double> areas;
+  for (const Submesh& submesh : mesh.submeshes) {
+    const uint32_t key = key_of(submesh);
+    for (uint32_t t = submesh.first; t < submesh.first + submesh.count; ++t)
+      areas[{solid_of_triangle[t], key}] += area_of(mesh, mesh.triangles[t]);
+  }
+  std::vector<double> most(solids);
+  for (const auto& [use, area] : areas) {
+    const auto [solid, key] = use;
+    if (solid != kNone && area > most[solid]) std::tie(keys[solid], most[solid]) = std::pair(key, area);
+  }
+  return keys;
 }
 
 }  // namespace rubble

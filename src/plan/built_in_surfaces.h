@@ -26,6 +26,7 @@ struct BuiltInSurface {
   std::string_view substances;  ///< Words that say what a thing is made of.
   std::string_view forms;       ///< Words for things that are nearly always made of it. A substance outranks them.
   std::string_view objects;     ///< Words for things that are often made of it: the last resort.
+  std::string_view casings;     ///< Objects that are a thin casing of it, though models of them are solid.
 };
 
 /// `default` comes first.

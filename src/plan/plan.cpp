@@ -3,11 +3,14 @@
 #include "geometry/parallel.h"
 #include "plan/origin.h"
 #include "plan/originals.h"
+#include "plan/palettes.h"
 #include "plan/placement.h"
 #include "plan/recipes.h"
 #include "plan/rules.h"
 #include "plan/selection.h"
+#include "plan/skipped_faces.h"
 #include "plan/surface_choice.h"
+#include "plan/vertex_colours.h"
 
 namespace rubble {
 namespace {
@@ -86,7 +89,8 @@ InteriorLook interior_look(const Settings& settings, const Node& node, const Pla
   return overlaid(overlaid(settings.interior, material.rule.interior), node.rule.interior);
 }
 
-Plan make_plan(Scene scene, const Settings& settings, const std::string& model_name, Diagnostics& diagnostics) {
+Plan make_plan(Scene scene, const Settings& settings, const std::string& model_name, Diagnostics& diagnostics,
+               const TexelReader& read_texels) {
   Plan plan;
   plan.recipe = {{}, settings.chunks, settings.seed, settings.sites};
   plan.catalogue = make_surface_catalogue(settings);
@@ -98,12 +102,15 @@ Plan make_plan(Scene scene, const Settings& settings, const std::string& model_n
     MaterialRule rule = rules.for_material(material.name);
     plan.materials.push_back({std::move(material), std::move(rule)});
   }
-  std::vector<Node> nodes = select_nodes(scene, settings, rules, diagnostics);
+  drop_skipped_faces(scene.meshes, plan.materials, diagnostics);
+  std::vector<Node> nodes = select_nodes(scene, settings, rules, diagnostics, model_name);
   rules.report_unmatched(diagnostics);
 
   const std::vector<uint32_t> original_of = join_fragments_to_originals(nodes);
   std::vector<Mesh> meshes = take_placed_meshes(scene, nodes);
-  choose_surfaces(nodes, meshes, scene, plan.materials, settings, model_name, plan.catalogue, diagnostics);
+  settle_vertex_colours(meshes, nodes, settings, diagnostics);
+  divide_by_palettes(meshes, plan, read_texels, diagnostics);
+  choose_surfaces(nodes, meshes, scene, plan, settings, model_name, diagnostics);
   plan.origin = choose_origin(meshes);
   add_parts(plan, nodes, meshes, original_of, settings);
   measure_from_origin(plan);

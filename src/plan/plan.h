@@ -7,6 +7,7 @@
 #include "diagnostics/diagnostics.h"
 #include "fracture/recipe.h"
 #include "geometry/scene.h"
+#include "images/texel_reader.h"
 #include "physics/physics.h"
 #include "plan/node.h"
 #include "plan/surfaces.h"
@@ -53,7 +54,8 @@ struct Plan {
 };
 
 /// Runs on the current task arena. `model_name` may hint at a surface. Throws Error.
-Plan make_plan(Scene scene, const Settings& settings, const std::string& model_name, Diagnostics& diagnostics);
+Plan make_plan(Scene scene, const Settings& settings, const std::string& model_name, Diagnostics& diagnostics,
+               const TexelReader& read_texels = rubble::read_texels);
 
 /// What the configuration says of the cut faces behind `material` on `node`. The part's rules win over the material's.
 InteriorLook interior_look(const Settings& settings, const Node& node, const PlannedMaterial& material);

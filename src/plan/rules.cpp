@@ -88,7 +88,9 @@ MaterialRule RuleBook::for_material(const std::string& name) {
     const MaterialRule& rule = settings_.materials[i];
     if (rule.match != name && !glob_matches(rule.match, name)) continue;
     material_rule_used_[i] = true;
-    take_given(merged, rule, &R::surface, &R::pattern, &R::is_interior, &R::cracked);
+    // One surface and a palette are two answers to one question.
+    if (rule.surface) merged.colours.reset();
+    take_given(merged, rule, &R::skip, &R::surface, &R::colours, &R::pattern, &R::is_interior, &R::cracked);
     take_given(merged.tags, rule.tags, &MaterialTags::bullet, &MaterialTags::mass, &MaterialTags::group);
     merged.interior = overlaid(merged.interior, rule.interior);
   }

@@ -7,6 +7,7 @@
 #include "plan/placement.h"
 #include "plan/stable_ids.h"
 #include "plan/stand_ins.h"
+#include "plan/variants.h"
 
 namespace rubble {
 namespace {
@@ -93,12 +94,18 @@ void drop_skipped(std::vector<Node>& nodes, const Scene& scene, const RuleBook& 
     diagnostics.note(code, "skipped " + name_list(paths) + ": " + why);
     reasons += "; " + diagnostics.notes.back().text;
   };
-  skip("skipped-by-rule", "the configuration says so",
-       [](const Node& node) { return node.action == PartAction::skip; });
+  skip("skipped-by-rule", "the configuration says so", [&](const Node& node) {
+    // Only a rule that skips materials leaves a mesh with no submesh.
+    return node.action == PartAction::skip || scene.meshes[scene.parts[node.source].mesh].submeshes.empty();
+  });
   skip("skipped-empty", "no face has an area",
        [&](const Node& node) { return !has_area(scene.meshes[scene.parts[node.source].mesh], node.transform); });
   skip("skipped-collision", "named as a collision stand-in", [&](const Node& node) {
     return stands_in_for_collision(scene, scene.parts[node.source]) && !is_asked_for_by_name(node);
+  });
+  skip("skipped-helper", "named as a helper that Godot does not draw", [&](const Node& node) {
+    const bool is_left_out = std::ranges::any_of(scene.parts[node.source].lineage, is_never_imported);
+    return (is_left_out || is_helper_mesh(node.name)) && !is_asked_for_by_name(node);
   });
   // A file that holds only lower levels of detail gives the finest of them.
   uint32_t finest = kNone;
@@ -118,11 +125,21 @@ bool decides_tag(const PartRule& rule, char letter) {
   return letter == 'G' ? rule.group.has_value() : rule.custom_tags.contains(letter);
 }
 
-void read_name_tags(std::vector<Node>& nodes, const Scene& scene, Diagnostics& diagnostics) {
+void read_name_tags(std::vector<Node>& nodes, const Scene& scene, const Variants& variants, bool is_bullet_given,
+                    Diagnostics& diagnostics) {
   constexpr size_t kMostLookalikeWarnings = 8;
-  std::set<std::string> lookalikes;
+  std::set<std::string> lookalikes, variant_names;
   for (Node& node : nodes) {
-    TagReading reading = read_inherited_tags(scene.parts[node.source].lineage);
+    // A variant's name has no other tag, so it has nothing to say.
+    std::vector<std::string> lineage;
+    for (const std::string& name : scene.parts[node.source].lineage) {
+      if (!variants.contains(name)) {
+        lineage.push_back(name);
+      } else if (!node.rule.bullet) {
+        variant_names.insert(name);
+      }
+    }
+    TagReading reading = read_inherited_tags(lineage);
     for (const TagRemark& error : reading.errors) {
       if (decides_tag(node.rule, error.letter)) continue;
       throw Error(Fault::input, "part \"" + node.path + "\": " + error.text +
@@ -138,15 +155,20 @@ void read_name_tags(std::vector<Node>& nodes, const Scene& scene, Diagnostics& d
     diagnostics.warn("tag-lookalike", std::to_string(lookalikes.size() - kMostLookalikeWarnings) +
                                           " more names hold something like a tag; --no-tags ignores them all");
   }
+  if (variant_names.empty() || is_bullet_given) return;
+  diagnostics.note("variant-name", "the _B in " + name_list({variant_names.begin(), variant_names.end()}) +
+                                       " is no tag, since there is a twin with _A; --bullet or a rule sets the tag");
 }
 
 }  // namespace
 
-std::vector<Node> select_nodes(const Scene& scene, const Settings& settings, RuleBook& rules,
-                               Diagnostics& diagnostics) {
+std::vector<Node> select_nodes(const Scene& scene, const Settings& settings, RuleBook& rules, Diagnostics& diagnostics,
+                               const std::string& model_name) {
   std::vector<Node> nodes = name_nodes(scene, settings, rules);
   drop_skipped(nodes, scene, rules, diagnostics);
-  if (settings.tags) read_name_tags(nodes, scene, diagnostics);
+  if (settings.tags)
+    read_name_tags(nodes, scene, Variants(scene, settings.has_twin_file ? model_name : ""), settings.bullet.has_value(),
+                   diagnostics);
   for (Node& node : nodes) {
     node.tags.bullet = settings.bullet.value_or(node.tags.bullet);
     apply_tag_rule(node.tags, node.rule);

@@ -33,6 +33,7 @@ void add_built_ins(SurfaceCatalogue& catalogue) {
     catalogue.vocabulary.add_words(built_in.substances, index, WordRank::substance);
     catalogue.vocabulary.add_words(built_in.forms, index, WordRank::form);
     catalogue.vocabulary.add_words(built_in.objects, index, WordRank::object);
+    catalogue.vocabulary.add_words(built_in.casings, index, WordRank::object, true);
   }
 }
 

@@ -97,6 +97,23 @@ TagReading read_tags(std::string_view name) {
   return reading;
 }
 
+std::optional<size_t> variant_letter(std::string_view name) {
+  const std::vector<Token> tokens = tokens_of(name);
+  const auto mark = std::ranges::find_if(tokens, [](const Token& t) { return t.letter == 'B' || t.letter == 'b'; });
+  if (mark == tokens.end()) return std::nullopt;
+  const TagReading reading = read_tags(name);
+  if (!reading.errors.empty() || reading.tags != Tags{reading.tags.bullet}) return std::nullopt;
+  return mark->digits.data() - name.data() - 1;
+}
+
+std::optional<std::string> variant_twin(std::string_view name) {
+  const std::optional<size_t> letter = variant_letter(name);
+  if (!letter) return std::nullopt;
+  std::string twin(name);
+  twin[*letter] = name[*letter] == 'B' ? 'A' : 'a';
+  return twin;
+}
+
 TagReading read_inherited_tags(std::span<const std::string> lineage) {
   TagReading reading;
   for (const std::string& name : lineage) read_name(name, reading);

@@ -50,8 +50,9 @@ std::vector<std::string> words_of(std::string_view name) {
 
 }  // namespace
 
-void Vocabulary::add_words(std::string_view words, uint32_t surface, WordRank rank) {
-  for (std::string& word : words_of(words)) words_.insert_or_assign(std::move(word), Meaning{surface, rank});
+void Vocabulary::add_words(std::string_view words, uint32_t surface, WordRank rank, bool are_casings) {
+  for (std::string& word : words_of(words))
+    words_.insert_or_assign(std::move(word), WordMeaning{surface, rank, are_casings});
 }
 
 void Vocabulary::add_configured(std::string_view word, uint32_t surface) {
@@ -62,18 +63,20 @@ void Vocabulary::add_configured(std::string_view word, uint32_t surface) {
   }
 }
 
-const Vocabulary::Meaning* Vocabulary::singular_or_plural(std::string_view word) const {
+const WordMeaning* Vocabulary::singular_or_plural(std::string_view word) const {
   auto found = words_.find(word);
   if (found == words_.end() && word.ends_with('s')) found = words_.find(word.substr(0, word.size() - 1));
+  if (found == words_.end() && (word.ends_with("ches") || word.ends_with("shes")))
+    found = words_.find(word.substr(0, word.size() - 2));
   return found == words_.end() ? nullptr : &found->second;
 }
 
-const Vocabulary::Meaning* Vocabulary::meaning_of(std::string_view word) const {
-  if (const Meaning* whole = singular_or_plural(word)) return whole;
+const WordMeaning* Vocabulary::meaning_of(std::string_view word) const {
+  if (const WordMeaning* whole = singular_or_plural(word)) return whole;
   if (word.size() > kLongestCompound) return nullptr;
   for (size_t split = kShortestWord; split + kShortestWord <= word.size(); ++split) {
-    const Meaning* head = singular_or_plural(word.substr(0, split));
-    const Meaning* tail = singular_or_plural(word.substr(split));
+    const WordMeaning* head = singular_or_plural(word.substr(0, split));
+    const WordMeaning* tail = singular_or_plural(word.substr(split));
     if (head && tail) return tail->rank < head->rank ? tail : head;
     if (head && is_listed(kCompanions, word.substr(split))) return head;
     if (tail && is_listed(kCompanions, word.substr(0, split))) return tail;
@@ -81,22 +84,25 @@ const Vocabulary::Meaning* Vocabulary::meaning_of(std::string_view word) const {
   return nullptr;
 }
 
-std::optional<uint32_t> Vocabulary::surface_in(std::string_view name, WordRank weakest) const {
+std::optional<WordMeaning> Vocabulary::meaning_in(std::string_view name, WordRank weakest) const {
   for (const auto& [phrase, surface] : phrases_) {
-    if (in_lower_case(name).find(phrase) != std::string::npos) return surface;
+    if (in_lower_case(name).find(phrase) != std::string::npos) return WordMeaning{surface};
   }
   const std::vector<std::string> words = words_of(name);
   const bool surrounds = std::ranges::any_of(words, [](const auto& word) { return is_listed(kSurroundings, word); });
-  const Meaning* best = nullptr;
-  for (const std::string& word : words) {
-    const Meaning* meaning = meaning_of(word);
+  const WordMeaning* best = nullptr;
+  for (size_t i = 0; i < words.size(); ++i) {
+    const std::string& word = words[i];
+    // `floor_lamp` is a lamp, and no floor.
+    const WordMeaning* pair = i + 1 < words.size() ? singular_or_plural(word + words[i + 1]) : nullptr;
+    const WordMeaning* meaning = meaning_of(word);
+    if (pair && pair->rank == WordRank::object && (!meaning || meaning->rank == WordRank::object)) meaning = pair;
     if (!meaning || meaning->rank > weakest) continue;
     const bool is_opening = meaning->rank == WordRank::form && word.find("window") != std::string::npos;
     if (is_opening && (surrounds || !singular_or_plural(word))) continue;
-    if (surrounds && meaning->rank == WordRank::object) continue;
     if (!best || meaning->rank < best->rank) best = meaning;
   }
-  return best ? std::optional(best->surface) : std::nullopt;
+  return best ? std::optional(*best) : std::nullopt;
 }
 
 }  // namespace rubble

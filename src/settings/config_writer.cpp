@@ -1,6 +1,7 @@
 #include "settings/config_writer.h"
 
 #include "settings/key.h"
+#include "settings/presets.h"
 
 namespace rubble {
 namespace {
@@ -122,9 +123,17 @@ Json properties_of(const Keys& keys, bool with_defaults) {
 
 }  // namespace
 
-Json default_configuration(const Settings& built_in) {
+std::string default_configuration(const Settings& built_in, const std::optional<std::string>& schema) {
   ModelOptions options{built_in};
-  return values_of(keys_of(options), true);
+  Json document = Json::object();
+  if (schema) document["$schema"] = *schema;
+  document.update(values_of(keys_of(options), true));
+  std::string text = format_json(document) + "\n";
+  for (const std::string key : kKeysThatPresetsDecide) {
+    const std::string indent = "\n  ";
+    text.insert(text.find(indent + '"' + key + '"') + indent.size(), "// ");
+  }
+  return "// The keys that are commented out show their defaults. Once given, they override a preset.\n" + text;
 }
 
 Json configuration_schema() {
@@ -134,7 +143,11 @@ Json configuration_schema() {
   for (const auto& property : properties.items()) rule[property.key()] = reference_to(property.key());
   properties["files"] = described("Rules for model files. Later rules win", rules_schema(rule));
   properties["$schema"] = described("Where an editor finds this schema", schema_of_type("string"));
-  return merged({{"$schema", "http://json-schema.org/draft-07/schema#"}, {"title", "Rubble configuration"}},
+  // The last two keep Visual Studio Code from marking what Rubble accepts.
+  return merged({{"$schema", "http://json-schema.org/draft-07/schema#"},
+                 {"title", "Rubble configuration"},
+                 {"allowComments", true},
+                 {"allowTrailingCommas", true}},
                 described("rubble.json, or <model file>.rubble.json", closed_object(properties)));
 }
 
@@ -142,7 +155,8 @@ std::string canonical_settings(Settings settings) {
   std::string text = format_json(values_of(keys_of(settings), false), -1);
   for (const PartRule& rule : settings.parts) text += rule.shared ? 's' : 'o';
   for (const MaterialRule& rule : settings.materials) text += rule.shared ? 's' : 'o';
-  for (const bool derived : {settings.count_suits_size, settings.clusters_suit_count, settings.split_chooses_pattern})
+  for (const bool derived : {settings.count_suits_size, settings.count_is_default, settings.clusters_suit_count,
+                             settings.split_chooses_pattern, settings.has_twin_file})
     text += derived ? 'y' : 'n';
   return text;
 }

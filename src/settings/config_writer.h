@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "settings/json.h"
@@ -8,7 +9,8 @@
 namespace rubble {
 
 /// What `rubble init` writes: every key with its default, and the surfaces and sounds of `built_in`.
-Json default_configuration(const Settings& built_in);
+/// `schema` is where an editor finds the schema.
+std::string default_configuration(const Settings& built_in, const std::optional<std::string>& schema);
 
 /// The JSON Schema of a configuration file. schemas/config.schema.json is a copy.
 Json configuration_schema();

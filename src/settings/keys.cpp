@@ -34,13 +34,16 @@ const Choices<PatternChoice> kPatternWords = {
     {"brick", Pattern::brick},     {"shards", Pattern::shards}, {"auto", std::nullopt}};
 const Choices<ColliderChoice> kColliderWords = {
     {"auto", ColliderChoice::by_volume}, {"box", ColliderChoice::box}, {"hull", ColliderChoice::hull}};
-const Choices<MassMode> kMassModeWords = {
-    {"tag", MassMode::tag}, {"volume", MassMode::volume}, {"density", MassMode::density}};
+const Choices<MassMode> kMassModeWords = {{"auto", MassMode::automatic},
+                                          {"tag", MassMode::tag},
+                                          {"volume", MassMode::volume},
+                                          {"density", MassMode::density}};
 const Choices<Anchor> kAnchorWords = {{"base", Anchor::base}, {"none", Anchor::none}, {"all", Anchor::all}};
 const Choices<PartAction> kActionWords = {{"fracture", PartAction::fracture},
                                           {"unbroken", PartAction::unbroken},
                                           {"keep", PartAction::keep},
                                           {"skip", PartAction::skip}};
+const Choices<bool> kMaterialActionWords = {{"fracture", false}, {"skip", true}};
 const Choices<Split> kSplitWords = {{"none", Split::none}, {"surfaces", Split::surfaces}, {"shells", Split::shells}};
 const Choices<Preset> kPresetWords = {
     {"building", Preset::building}, {"wall", Preset::wall}, {"prop", Preset::prop}, {"container", Preset::container}};
@@ -137,7 +140,10 @@ Keys part_keys(PartRule& rule) {
 Keys material_keys(MaterialRule& rule) {
   return {
       value_key("match", rule.match, kText, "A pattern for the material's name"),
+      choice_key("action", rule.skip, kMaterialActionWords, "Bake its faces, or leave them out"),
       value_key("surface", rule.surface, kSurfaceName, "What the material is made of"),
+      value_key("colours", rule.colours, {ValueKind::palette},
+                "For an atlas: each shell is made of the surface whose colour is nearest to its own"),
       choice_key("pattern", rule.pattern, kPatternWords, "The look of the break"),
       value_key("is_interior", rule.is_interior, kBoolean, "It covers the cut faces of a model broken by hand"),
       value_key("cracked", rule.cracked, kText, "A material of the model to show once cracked"),
@@ -194,7 +200,8 @@ Keys keys_of(Settings& settings) {
                     "What the model is made of, where its materials' names do not say", "NAME"),
           value_key("tags", settings.tags, kBoolean, "Read tags such as _B and _M050 in names", ""),
           value_key("scale", settings.scale, {ValueKind::number, 1e-9, 1e9}, "Multiplies the model's size", "F"),
-          choice_key("up", settings.z_up, kUpWords, "The up axis, for formats that do not say", "AXIS"),
+          choice_key("up", settings.z_up, kUpWords,
+                     "The up axis, for formats that do not say, or in a model's own file", "AXIS"),
           choice_key("textures", settings.embed_textures, kTextureWords, "Put images in the output, or their paths",
                      "HOW"),
           choice_key("vertex_colours", settings.keep_vertex_colours, kVertexColourWords,
@@ -212,13 +219,13 @@ Keys keys_of(Settings& settings) {
 
 Keys keys_of(ModelOptions& options) {
   Keys keys = keys_of(options.settings);
-  const auto first_group = std::ranges::find(keys, "interior", &Key::name);
-  keys.insert(first_group,
+  const auto first_without_flag = std::ranges::find(keys, "parts", &Key::name);
+  keys.insert(first_without_flag,
               {
-                  value_key("root", options.root, {ValueKind::folder}, "A model may read no file outside this folder",
-                            "FOLDER"),
+                  value_key("root", options.root, {ValueKind::folder},
+                            "A model may read any file below this folder, and no other", "FOLDER"),
                   value_key("strict", options.strict, kBoolean, "Fail on warnings, and write nothing", ""),
-                  value_key("allow", options.allow, {ValueKind::codes}, "Warnings that do not fail --strict", "CODE"),
+                  value_key("allow", options.allow, {ValueKind::codes}, "Warnings that do not fail the model", "CODE"),
                   value_key("skip", options.skip, kBoolean, "Leave the model out when a folder is baked"),
               });
   return keys;

@@ -4,6 +4,7 @@ namespace rubble {
 
 void apply_preset(Settings& settings, const std::set<std::string>& given, Diagnostics& diagnostics) {
   settings.split_chooses_pattern = !given.contains("pattern");
+  settings.count_is_default = !given.contains("chunks");
   if (!settings.preset) return;
   const Preset preset = *settings.preset;
   const bool is_prop = preset == Preset::prop || preset == Preset::container;
@@ -15,17 +16,18 @@ void apply_preset(Settings& settings, const std::set<std::string>& given, Diagno
   if (!settings.bullet && is_prop) settings.bullet = true;
   settings.clusters_suit_count = !is_prop && !settings.clusters;
   settings.count_suits_size = is_prop && !given.contains("chunks");
+  settings.preset_surface = is_prop ? "wood" : "stone";
 
-  // `rubble init` spells out these defaults, which would otherwise undo a preset without a word.
+  // A stored file may spell out every plain default, which would otherwise undo a preset without a word.
   const Settings plain;
   std::string undone;
-  const auto prefer = [&](const std::string& key, auto field, const auto& value) {
-    if (!given.contains(key)) settings.*field = value;
-    if (settings.*field != value && settings.*field == plain.*field) undone += (undone.empty() ? "" : ", ") + key;
+  const auto prefer = [&](const std::string& key, auto& field, const auto& value, bool is_plain) {
+    if (!given.contains(key)) field = value;
+    if (field != value && is_plain) undone += (undone.empty() ? "" : ", ") + key;
   };
-  prefer("pattern", &Settings::pattern, PatternChoice());
-  prefer("mass_mode", &Settings::mass_mode, MassMode::density);
-  prefer("anchor", &Settings::anchor, is_prop ? Anchor::none : Anchor::base);
+  prefer("pattern", settings.pattern, PatternChoice(), settings.pattern == plain.pattern);
+  prefer("mass_mode", settings.mass_mode, MassMode::density, settings.mass_mode == MassMode::tag);
+  prefer("anchor", settings.anchor, is_prop ? Anchor::none : Anchor::base, settings.anchor == plain.anchor);
   if (is_prop && given.contains("chunks") && settings.chunks == plain.chunks)
     undone += undone.empty() ? "chunks" : ", chunks";
   if (undone.empty()) return;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <set>
 #include <string>
 
@@ -7,6 +8,9 @@
 #include "settings/settings.h"
 
 namespace rubble {
+
+/// The keys that have a plain default and a preset's too. To give one, even as the plain default, overrides the preset.
+inline constexpr std::array kKeysThatPresetsDecide{"chunks", "pattern", "mass_mode", "anchor"};
 
 /// Fills in the defaults that depend on other settings: those of the preset, and the pattern of a split.
 /// `given` names the model's keys that a file or a flag set, which win.

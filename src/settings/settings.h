@@ -13,7 +13,12 @@
 
 namespace rubble {
 
-enum class MassMode { tag, volume, density };
+enum class MassMode {
+  automatic,  ///< `tag` for a model that has a mass from a tag or a rule, and otherwise `density`.
+  tag,
+  volume,
+  density,
+};
 enum class Anchor { base, none, all };
 enum class Preset { building, wall, prop, container };
 enum class PartAction {
@@ -80,11 +85,16 @@ struct MaterialTags {
   friend bool operator==(const MaterialTags&, const MaterialTags&) = default;
 };
 
+/// The names of surfaces, by colours as `#rrggbb` in sRGB.
+using Palette = std::map<std::string, std::string>;
+
 /// Applies to materials whose name fits `match`. Later rules win.
 struct MaterialRule {
   std::string match;
   bool shared = false;  ///< As in PartRule.
+  std::optional<bool> skip;
   std::optional<std::string> surface;
+  std::optional<Palette> colours;  ///< Wins over `surface`.
   std::optional<PatternChoice> pattern;
   std::optional<bool> is_interior;     ///< It covers the cut faces of a model broken by hand.
   std::optional<std::string> cracked;  ///< The source material to show once cracked.
@@ -128,7 +138,7 @@ struct Settings {
   ColliderChoice collider = ColliderChoice::by_volume;
   double box_below = 0.001;
   uint32_t hull_vertices = 32;
-  MassMode mass_mode = MassMode::tag;
+  MassMode mass_mode = MassMode::automatic;
   std::optional<double> total_mass;
   std::optional<std::string> surface;
   Anchor anchor = Anchor::base;
@@ -144,9 +154,13 @@ struct Settings {
   std::map<std::string, SoundSetting> sounds;
 
   // No key sets these. They follow from the preset, and from which keys were given.
-  bool count_suits_size = false;       ///< In place of `chunks`.
-  bool clusters_suit_count = false;    ///< In place of `clusters`.
-  bool split_chooses_pattern = false;  ///< A part that is split has `auto` in place of `pattern`.
+  bool count_suits_size = false;              ///< In place of `chunks`.
+  bool count_is_default = false;              ///< No key gives `chunks`, so a file of many things may get more.
+  bool clusters_suit_count = false;           ///< In place of `clusters`.
+  bool split_chooses_pattern = false;         ///< A part that is split has `auto` in place of `pattern`.
+  std::optional<std::string> preset_surface;  ///< For what no name or rule speaks of.
+
+  bool has_twin_file = false;  ///< A model named as variant_twin() says lies beside this one.
 };
 
 }  // namespace rubble

@@ -10,7 +10,8 @@ namespace rubble {
 inline constexpr double kUntaggedMass = 100;
 
 /// Takes each chunk from density 1 to the mass that its mode gives it. Warns of masses that no engine will like.
-void weigh_chunks(std::span<ChunkTraits> chunks, const Plan& plan, const Settings& settings, Diagnostics& diagnostics);
+void weigh_chunks(std::span<ChunkTraits> chunks, const Plan& plan, const Fracture& fracture, const Settings& settings,
+                  Diagnostics& diagnostics);
 
 /// Of the chunks as one rigid whole.
 MassProperties combined_mass(std::span<const ChunkTraits> chunks);

@@ -35,7 +35,7 @@ std::vector<ChunkTraits> decide_traits(const Plan& plan, const Fracture& fractur
                  physics.chunks[i].mass};
   });
   tag_chunks(traits, physics.bonds, plan);
-  weigh_chunks(traits, plan, settings, diagnostics);
+  weigh_chunks(traits, plan, fracture, settings, diagnostics);
   choose_anchors(traits, physics.bonds, settings, diagnostics);
   choose_clusters(traits, physics.bonds, settings, diagnostics);
   return traits;

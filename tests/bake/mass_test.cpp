@@ -27,7 +27,7 @@ TEST(Mass, DensityModeUsesTheSurfaceWhereThereIsNoTag) {
 
 TEST(Mass, ARuleGivesOnePartItsOwnDensity) {
   const Bake bake(row_of_cubes({"A", "B"}), {.chunks = 20, .parts = {{.match = "B", .density = 700}}});
-  EXPECT_EQ(bake.chunks_of(0)[0].body.mass, 100);
+  expect_density(bake.chunks_of(0), 1000);
   expect_density(bake.chunks_of(1), 700);
 }
 
@@ -53,8 +53,8 @@ TEST(Mass, AnIntactWallHasTheInertiaAndHullOfItsBox) {
 }
 
 TEST(Mass, AModelDenserThanAnyMetalGetsAWarning) {
-  EXPECT_THAT(Bake(row_of_cubes({"A"}), in_chunks(225)).warnings(), testing::IsEmpty());
-  const Bake bake(row_of_cubes({"A"}), in_chunks(227));
+  EXPECT_THAT(Bake(row_of_cubes({"A_M100"}), in_chunks(225)).warnings(), testing::IsEmpty());
+  const Bake bake(row_of_cubes({"A_M100"}), in_chunks(227));
   ASSERT_THAT(bake.warnings(), ElementsAre("too-dense"));
   EXPECT_THAT(bake.diagnostics.warnings[0].text, AllOf(HasSubstr("--mass-mode"), HasSubstr("--total-mass")));
 }

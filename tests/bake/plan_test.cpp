@@ -33,7 +33,7 @@ TEST(Surfaces, ComeFromWordsInAnyCaseAndSpelling) {
   const std::map<std::string, std::string> expected{
       {"GLASS", "glass"},     {"gLaSs.001", "glass"}, {"M_OakPlanks_01", "wood"},
       {"stonewall", "stone"}, {"Bricks2", "brick"},   {"MI_RustyMetal", "metal"},
-      {"WindowWood", "wood"}, {"Window", "glass"},    {"WindowFrame", "default"},
+      {"WindowWood", "wood"}, {"Window", "glass"},    {"WindowFrame", "wood"},
       {"Rocket", "default"},  {"Office", "default"},  {"Painting", "default"},
       {"texture", "default"}, {"", "default"}};
   for (const auto& [material, surface] : expected) EXPECT_EQ(surface_given(material), surface) << material;

@@ -7,6 +7,8 @@ class Configured : public Sandbox {
  protected:
   int chunks_of(const std::string& arguments) { return report_of("bake " + arguments)["models"][0]["chunks"]; }
 
+  Json with_comments(const std::string& file) const { return Json::parse(read(file), nullptr, true, true); }
+
   static Json row_named(const Json& table, const std::string& name) {
     for (const Json& row : table) {
       if (row["name"] == name) return row;
@@ -105,8 +107,8 @@ TEST_F(Configured, InitWritesDefaultsThatChangeNothing) {
   copy_asset("building.glb", "house.glb");
   ASSERT_EQ(rubble("bake house.glb -o plain.rubble").status, 0);
   ASSERT_EQ(rubble("init").status, 0);
-  const Json defaults = Json::parse(read("rubble.json"));
-  EXPECT_EQ(defaults["chunks"], 250);
+  const Json defaults = with_comments("rubble.json");
+  EXPECT_THAT(read("rubble.json"), HasSubstr("\n  // \"chunks\": 250,\n"));
   EXPECT_EQ(defaults["surfaces"]["glass"]["density"], 2500);
   EXPECT_EQ(schema_faults("config", defaults), "");
   ASSERT_EQ(rubble("bake house.glb").status, 0);
@@ -116,9 +118,20 @@ TEST_F(Configured, InitWritesDefaultsThatChangeNothing) {
   EXPECT_EQ(rubble("init").status, 3);
   EXPECT_EQ(read("rubble.json"), "{}");
   ASSERT_EQ(rubble("init --force --schema").status, 0);
-  EXPECT_EQ(schema_faults("config", Json::parse(read("rubble.json"))), "");
+  EXPECT_EQ(schema_faults("config", with_comments("rubble.json")), "");
   EXPECT_TRUE(read("rubble.schema.json") == read_file(RUBBLE_SOURCE_DIR "/schemas/config.schema.json"))
       << "Copy what `rubble init --schema` writes to schemas/config.schema.json";
+}
+
+TEST_F(Configured, InitOverridesNoPresetAndNoSplit) {
+  write_box("box.obj", 2, "Wood");
+  for (const std::string options :
+       {"--preset building", "--preset wall", "--preset prop", "--preset container", "--split shells"}) {
+    const Ended ended = shell("rm -f rubble.json && rubble bake box.obj -o plain.rubble " + options +
+                              " && rubble init && rubble bake box.obj " + options + " && cmp plain.rubble box.rubble");
+    EXPECT_EQ(ended.status, 0) << options;
+    EXPECT_THAT(ended.err, Not(HasSubstr("preset-overridden")));
+  }
 }
 
 TEST_F(Configured, TheToolAndTheSchemaRefuseTheSameFaults) {

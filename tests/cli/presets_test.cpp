@@ -26,7 +26,7 @@ TEST_F(Presets, EachIsTheOptionsThatTheManualLists) {
 }
 
 TEST_F(Presets, AnyKeyThatIsGivenWinsFromWhicheverLayer) {
-  const std::string plain = bundle_of("--chunks 9");
+  const std::string plain = bundle_of("--chunks 9 --mass-mode tag");
   write("rubble.json", R"({"chunks": 9, "hollow": 0, "split": "none", "bullet": false, "interior": "flat",
                            "pattern": "uniform", "mass_mode": "tag", "anchor": "base"})");
   EXPECT_TRUE(bundle_of("--preset container") == plain);
@@ -48,7 +48,6 @@ TEST_F(Presets, APropsCountSuitsItsSizeAndTheSummaryGivesTheSize) {
   EXPECT_LT(small, 12);
   EXPECT_GT(large, 2 * small);
   EXPECT_THAT(rubble("bake box.obj --preset prop --scale 3").err, AllOf(HasSubstr("cached"), HasSubstr("6 x 3 x 3 m")));
-  EXPECT_THAT(rubble("bake box.obj --scale 0.2").err, HasSubstr("--preset prop"));
 }
 
 TEST_F(Presets, GiveValidBundlesThatDoNotDependOnTheThreads) {

@@ -1,8 +1,10 @@
+#include <cmath>
 #include <functional>
 #include <map>
 #include <nlohmann/json.hpp>
 
 #include "export/export.h"
+#include "export/inspect/model_colours.h"
 #include "export/json_text.h"
 #include "export/rows.h"
 #include "platform/text.h"
@@ -190,13 +192,22 @@ void describe_cluster(ExportJson& json, const rubble_bundle& bundle, const std::
   json["chunks"] = chunks;
 }
 
+void describe_colour(ExportJson& json, const rubble_bundle& bundle, const ModelColour& colour) {
+  const auto& material = row<rubble_material>(bundle.materials, colour.material);
+  json["colour"] = colour.hex;
+  json["share"] = short_number(std::round(colour.share * 1e4) / 1e4);
+  json["material"] = colour.material;
+  json["material_name"] = rubble_text(&bundle, material.name);
+  json["surface_name"] = name_of<rubble_surface>(bundle, bundle.surfaces, material.surface);
+}
+
 struct InspectedTable {
   const char* name;
   size_t count;
   std::function<void(ExportJson& json, const rubble_bundle& bundle, uint32_t index)> describe;
 };
 
-std::vector<InspectedTable> inspected_tables(const rubble_bundle& bundle) {
+std::vector<InspectedTable> inspected_tables(const rubble_bundle& bundle, const std::vector<ModelColour>& colours) {
   const std::vector<std::vector<uint32_t>> clusters = chunks_by_cluster(bundle);
   return {
       {"parts", bundle.parts.count, describe_part},
@@ -211,6 +222,10 @@ std::vector<InspectedTable> inspected_tables(const rubble_bundle& bundle) {
       {"clusters", clusters.size(),
        [clusters](ExportJson& json, const rubble_bundle& whole, uint32_t index) {
          describe_cluster(json, whole, clusters[index]);
+       }},
+      {"colours", colours.size(),
+       [&colours](ExportJson& json, const rubble_bundle& whole, uint32_t index) {
+         describe_colour(json, whole, colours[index]);
        }},
   };
 }
@@ -242,10 +257,13 @@ ExportJson model_json(const rubble_bundle& bundle) {
 
 }  // namespace
 
-std::string inspect_tables(const rubble_bundle& bundle, const std::optional<std::string>& table) {
+std::string inspect_tables(const rubble_bundle& bundle, const std::optional<std::string>& table,
+                           const std::optional<std::filesystem::path>& bundle_folder) {
+  std::vector<ModelColour> colours;
+  if (bundle_folder && table.value_or("colours") == "colours") colours = find_model_colours(bundle, *bundle_folder);
   if (table) {
     std::string known;
-    for (const InspectedTable& candidate : inspected_tables(bundle)) {
+    for (const InspectedTable& candidate : inspected_tables(bundle, colours)) {
       if (*table == candidate.name) return printable_json(table_text(bundle, candidate, "") + "\n");
       known += (known.empty() ? "" : ", ") + std::string(candidate.name);
     }
@@ -253,7 +271,7 @@ std::string inspect_tables(const rubble_bundle& bundle, const std::optional<std:
   }
   std::string text = "{\n  \"format_version\": " + std::to_string(bundle.format_version);
   text += ",\n  \"model\": " + compact_text(model_json(bundle));
-  for (const InspectedTable& each : inspected_tables(bundle)) {
+  for (const InspectedTable& each : inspected_tables(bundle, colours)) {
     text += ",\n  " + in_quotes(each.name) + ": " + table_text(bundle, each, "  ");
   }
   return printable_json(text + "\n}\n");

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "materials/gltf_material.h"
+#include "colours/gltf_material.h"
 
 namespace rubble {
 namespace {

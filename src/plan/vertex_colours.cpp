@@ -1,4 +1,4 @@
-#include "materials/vertex_colours.h"
+#include "plan/vertex_colours.h"
 
 #include <algorithm>
 
@@ -13,13 +13,13 @@ constexpr float kColourStep = 1.0F / 255;
 bool is_white(const Float4& colour) { return std::ranges::min(colour) > 1 - kColourStep; }
 bool is_black(const Float4& colour) { return std::max({colour[0], colour[1], colour[2]}) < kColourStep; }
 
-void note_tinted_parts(const Plan& plan, Diagnostics& diagnostics) {
+void note_tinted_parts(std::span<const Mesh> meshes, std::span<const Node> nodes, Diagnostics& diagnostics) {
   std::vector<std::string> tinted;
   bool all_black = true;
-  for (const NodeRecipe& node : plan.recipe.nodes) {
-    if (node.mesh.colours.empty() || std::ranges::all_of(node.mesh.colours[0], is_white)) continue;
-    tinted.push_back(node.path);
-    all_black = all_black && std::ranges::all_of(node.mesh.colours[0], is_black);
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    if (meshes[i].colours.empty() || std::ranges::all_of(meshes[i].colours[0], is_white)) continue;
+    tinted.push_back(nodes[i].path);
+    all_black = all_black && std::ranges::all_of(meshes[i].colours[0], is_black);
   }
   if (tinted.empty()) return;
   const std::string effect = all_black ? "turn " + name_list(tinted) + " black" : "tint " + name_list(tinted);
@@ -29,11 +29,11 @@ void note_tinted_parts(const Plan& plan, Diagnostics& diagnostics) {
 
 }  // namespace
 
-void settle_vertex_colours(Plan& plan, const Settings& settings, Diagnostics& diagnostics) {
-  if (!settings.keep_vertex_colours) return note_tinted_parts(plan, diagnostics);
+void settle_vertex_colours(std::span<Mesh> meshes, std::span<const Node> nodes, const Settings& settings,
+                           Diagnostics& diagnostics) {
+  if (!settings.keep_vertex_colours) return note_tinted_parts(meshes, nodes, diagnostics);
   if (*settings.keep_vertex_colours) return;
-  for (NodeRecipe& node : plan.recipe.nodes) node.mesh.colours.clear();
-  for (PlannedPart& part : plan.parts) plan.intact_mesh(part).colours.clear();
+  for (Mesh& mesh : meshes) mesh.colours.clear();
 }
 
 }  // namespace rubble

@@ -1,4 +1,4 @@
-#include "materials/gltf_material.h"
+#include "colours/gltf_material.h"
 
 #include <algorithm>
 #include <cmath>
@@ -93,7 +93,7 @@ BaseColour read_base_colour(const std::string& gltf) {
   colour.uv_transform = read_uv_transform(transform);
   colour.blends = member(material, "alphaMode") == "BLEND";
   colour.opaque = !colour.blends && member(material, "alphaMode") != "MASK";
-  colour.has_normal_map = material.contains("normalTexture");
+  colour.normal_map = index_or(member(member(material, "normalTexture"), "index"), kNone);
   return colour;
 }
 

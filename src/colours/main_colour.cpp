@@ -1,4 +1,4 @@
-#include "materials/main_colour.h"
+#include "colours/main_colour.h"
 
 #include <algorithm>
 #include <vector>

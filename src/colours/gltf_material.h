@@ -19,7 +19,7 @@ struct BaseColour {
   std::array<Vec2, 3> uv_transform{{{1, 0}, {0, 1}, {0, 0}}};  ///< By columns, the offset last.
   bool opaque = true;                                          ///< Alpha means nothing.
   bool blends = false;                                         ///< Alpha is opacity, not a cut-out.
-  bool has_normal_map = false;
+  uint32_t normal_map = kNone;
 };
 
 BaseColour read_base_colour(const std::string& gltf);

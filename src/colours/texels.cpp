@@ -1,4 +1,4 @@
-#include "materials/texels.h"
+#include "colours/texels.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,10 +1,10 @@
 // Greedy k-medoids: each new shade is the colour that removes most visible error. Shades are colours that the model
 // has, never mixtures of them.
-#include "materials/shades.h"
+#include "colours/shades.h"
 
 #include <algorithm>
 
-#include "materials/main_colour.h"
+#include "colours/main_colour.h"
 
 namespace rubble {
 namespace {

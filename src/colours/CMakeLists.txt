@@ -1,0 +1,2 @@
+rubble_add_library(colours PUBLIC rubble_images PRIVATE rubble_solid nlohmann_json::nlohmann_json)
+set_target_properties(rubble_colours PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
