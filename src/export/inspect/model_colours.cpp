@@ -9,7 +9,7 @@
 #include "export/images.h"
 #include "export/material_look.h"
 #include "export/rows.h"
-#include "images/srgb.h"
+#include "geometry/srgb.h"
 
 namespace rubble {
 namespace {

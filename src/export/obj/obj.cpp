@@ -6,7 +6,7 @@
 #include "export/collider_shape.h"
 #include "export/names.h"
 #include "export/rows.h"
-#include "images/srgb.h"
+#include "geometry/srgb.h"
 
 namespace rubble {
 namespace {
