@@ -71,12 +71,24 @@ bool Triangulator::fill(std::vector<Vec3>& points, std::span<const Edge> edges, 
   const size_t start = out.size();
   bool done = traced && (loop_ends_.size() <= 1 || loops_are_apart());
   for (size_t loop = 0; done && loop < loop_ends_.size(); ++loop) {
-    done = clip_ears(loop == 0 ? 0 : loop_ends_[loop - 1], loop_ends_[loop], out);
+    done = clip_ears(loop == 0 ? 0 : loop_ends_[loop - 1], loop_ends_[loop], Tangle::give_up, out);
   }
   if (done) return loop_ends_.size() == 1;
   out.resize(start);
   fill_delaunay(points, edges, {}, normal, out);
   return false;
+}
+
+void Triangulator::fill_loop(std::span<const Vec3> points, std::span<const uint32_t> loop, const Vec3& normal,
+                             std::vector<Triangle>& out) {
+  const Projection project(normal);
+  const auto count = static_cast<uint32_t>(loop.size());
+  corners_.clear();
+  corners_.reserve(count);
+  for (uint32_t at = 0; at < count; ++at) {
+    corners_.push_back({project(points[loop[at]]), loop[at], (at + count - 1) % count, (at + 1) % count, false});
+  }
+  clip_ears(0, count, Tangle::cut_through, out);
 }
 
 /// Fails where two edges leave one point, or a loop has no inside.
@@ -119,15 +131,18 @@ bool Triangulator::loops_are_apart() const {
   return true;
 }
 
-bool Triangulator::is_ear(uint32_t corner) const {
+bool Triangulator::is_ear(uint32_t corner, Tangle tangle) const {
   const Corner& tip = corners_[corner];
-  if (!tip.convex) return false;
+  const bool may_touch = tangle == Tangle::cut_through;
+  // Cutting off a repeated point costs no area, and leaves its neighbours with true angles.
+  if (!tip.convex) return may_touch && tip.at == corners_[tip.after].at;
   const Vec2 a = corners_[tip.before].at;
   const Vec2 c = corners_[tip.after].at;
   const auto is_clear_of = [&](uint32_t other) {
     const Vec2 p = corners_[other].at;
     return cross(tip.at - a, p - a) < 0 || cross(c - tip.at, p - tip.at) < 0 || corners_[other].convex ||
-           other == tip.before || other == tip.after || turns_left(c - a, p - a);
+           other == tip.before || other == tip.after || turns_left(c - a, p - a) ||
+           (may_touch && (p == a || p == tip.at || p == c));
   };
   if (!std::all_of(reflex_.begin(), reflex_.end(), is_clear_of)) return false;
   if (indexed_reflex_.empty()) return true;
@@ -147,6 +162,19 @@ bool Triangulator::is_ear(uint32_t corner) const {
       [&](uint32_t item) { return is_clear_of(indexed_reflex_[item]); });
 }
 
+/// Where no corner is an ear, any keeps the mesh closed, and a flat one shows least.
+uint32_t Triangulator::flattest_corner(uint32_t start) const {
+  const auto area_at = [&](uint32_t corner) {
+    const Corner& tip = corners_[corner];
+    return std::abs(cross(tip.at - corners_[tip.before].at, corners_[tip.after].at - tip.at));
+  };
+  uint32_t flattest = start;
+  for (uint32_t corner = corners_[start].after; corner != start; corner = corners_[corner].after) {
+    if (area_at(corner) < area_at(flattest)) flattest = corner;
+  }
+  return flattest;
+}
+
 /// Without a tree, an outline of many straight or reflex corners takes quadratic time.
 void Triangulator::index_reflex_corners() {
   constexpr size_t kFewCorners = 48;
@@ -159,7 +187,7 @@ void Triangulator::index_reflex_corners() {
   reflex_tree_ = BoundsTree(boxes);
 }
 
-bool Triangulator::clip_ears(uint32_t first, uint32_t end, std::vector<Triangle>& out) {
+bool Triangulator::clip_ears(uint32_t first, uint32_t end, Tangle tangle, std::vector<Triangle>& out) {
   const auto classify = [&](uint32_t corner) {
     Corner& tip = corners_[corner];
     const bool was_convex = tip.convex;
@@ -174,12 +202,14 @@ bool Triangulator::clip_ears(uint32_t first, uint32_t end, std::vector<Triangle>
   index_reflex_corners();
   uint32_t corner = first;
   for (uint32_t left = end - first, misses = 0; left > 3;) {
-    const Corner& tip = corners_[corner];
-    if (!is_ear(corner)) {
-      if (++misses > left) return false;
-      corner = tip.after;
-      continue;
+    if (!is_ear(corner, tangle)) {
+      corner = corners_[corner].after;
+      if (++misses <= left) continue;
+      if (tangle == Tangle::give_up) return false;
+      corner = flattest_corner(corner);
     }
+    Corner& tip = corners_[corner];
+    tip.convex = true;  // Only corners that are left may block an ear.
     out.push_back({corners_[tip.before].point, tip.point, corners_[tip.after].point});
     corners_[tip.before].after = tip.after;
     corners_[tip.after].before = tip.before;

@@ -51,7 +51,15 @@ class Triangulator {
   /// Returns true if the triangles are known to be one connected polygon.
   bool fill(std::vector<Vec3>& points, std::span<const Edge> edges, const Vec3& normal, std::vector<Triangle>& out);
 
+  /// Appends exactly n - 2 triangles for a loop of n points, at least 3, and adds no point. The loop may touch itself.
+  /// Where it crosses itself the triangles overlap, and their outline is still the loop.
+  void fill_loop(std::span<const Vec3> points, std::span<const uint32_t> loop, const Vec3& normal,
+                 std::vector<Triangle>& out);
+
  private:
+  /// What clipping does with a loop that is not simple.
+  enum class Tangle { give_up, cut_through };
+
   struct Corner {
     Vec2 at;
     uint32_t point, before, after;
@@ -60,8 +68,9 @@ class Triangulator {
 
   bool trace_loops(const std::vector<Vec3>& points, std::span<const Edge> edges, const Projection& project);
   bool loops_are_apart() const;
-  bool clip_ears(uint32_t first, uint32_t end, std::vector<Triangle>& out);
-  bool is_ear(uint32_t corner) const;
+  bool clip_ears(uint32_t first, uint32_t end, Tangle tangle, std::vector<Triangle>& out);
+  bool is_ear(uint32_t corner, Tangle tangle) const;
+  uint32_t flattest_corner(uint32_t start) const;
   void index_reflex_corners();
 
   std::vector<uint32_t> next_;

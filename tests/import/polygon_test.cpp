@@ -8,6 +8,7 @@
 #include <random>
 
 #include "geometry/matrix.h"
+#include "geometry/triangulate.h"
 
 namespace rubble {
 namespace {
@@ -41,6 +42,29 @@ TEST(Polygon, ConcaveShapesAreCovered) {
 
 TEST(Polygon, ABridgedHoleStaysOpen) {
   expect_covered({{0, 0}, {4, 0}, {4, 4}, {0, 4}, {0, 0}, {1, 1}, {1, 3}, {3, 3}, {3, 1}, {1, 1}});
+}
+
+TEST(Polygon, RepeatedPointsCostNoArea) {
+  expect_covered({{0, 0}, {2, 0}, {2, 0}, {2, 1}, {1, 1}, {1, 1}, {1, 2}, {0, 2}, {0, 0}});
+}
+
+TEST(Polygon, AnyScribbleKeepsItsOutline) {
+  for (uint32_t seed = 0; seed < 200; ++seed) {
+    std::mt19937 random(seed);
+    const uint32_t count = 5 + seed % 70;
+    std::vector<Vec3> positions;
+    std::vector<uint32_t> corners;
+    std::vector<Edge> edges;
+    for (uint32_t at = 0; at < count; ++at) {
+      positions.push_back({1.0 * (random() % 5), 1.0 * (random() % 5), 0});
+      corners.push_back(at);
+      edges.push_back({at, (at + 1) % count});
+    }
+    std::vector<Triangle> triangles;
+    import::triangulate_polygon(positions, corners, triangles);
+    EXPECT_EQ(triangles.size(), count - 2) << "seed " << seed;
+    EXPECT_EQ(outline_of(triangles), edges) << "seed " << seed;
+  }
 }
 
 TEST(Polygon, RandomStarsAreCoveredInAnyPlane) {
