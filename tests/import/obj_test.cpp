@@ -125,16 +125,40 @@ TEST_F(Obj, ABadLineIsNamed) {
   }
 }
 
-TEST_F(Obj, SignsOfACutAreRefusedOrWarnedOf) {
+TEST_F(Obj, APlainCutIsToldFromSignsThatAWholeFileCanHave) {
   const std::string half = obj_vertices() + obj_faces(0, 0);
-  EXPECT_THAT(refusal("a.obj", half + "f 5 6"), HasSubstr("cut short"));
-  EXPECT_THAT(refusal("a.obj", half + "f 5 6 8"), HasSubstr("cut short"));
-  EXPECT_THAT(refusal("a.obj", samples::obj() + "v 1 2"), HasSubstr("cut short"));
-  EXPECT_THAT(refusal("a.obj", samples::obj() + "v 1 2 3."), HasSubstr("cut short"));
-  for (const std::string& text : {half, samples::obj() + "o Ne", samples::obj() + "o Next\nv 1 2 3\n"}) {
+  const std::string whole = samples::obj();
+  for (const std::string& text :
+       {half, half + "f 5 6", half + "f 5 6 99 /", half + "f 5 6 8", whole + "v 1 2", whole + "v 1 2 3.",
+        whole + obj_vertices(5) + "usemtl Oak\n", whole + obj_vertices(5) + "vt 0 0\n"}) {
+    EXPECT_FALSE(read("a.obj", text).parts.empty());
+    EXPECT_THAT(warnings(), testing::Contains("cut-short")) << text;
+  }
+  const std::string open_box = obj_vertices() + obj_faces(0, 4);
+  for (const std::string& text :
+       {whole + "o Ne", whole + "o Next\nv 1 2 3\n", obj_vertices(50) + open_box, obj_vertices() + open_box}) {
     read("a.obj", text);
     EXPECT_THAT(warnings(), ElementsAre("maybe-cut-short")) << text;
   }
+  for (const std::string& text : {open_box, obj_vertices(2) + obj_vertices() + obj_faces()}) {
+    read("a.obj", text);
+    EXPECT_THAT(warnings(), IsEmpty()) << text;
+  }
+  EXPECT_THAT(refusal("a.obj", "v 0 0 0\nv 1 2"), HasSubstr("cut short"));
+}
+
+TEST_F(Obj, ACutInTheLastOfManyObjectsIsPlain) {
+  std::string text;
+  for (int box = 0; box < 20; ++box) text += obj_vertices(2 * box) + obj_faces(0, box < 19 ? 5 : 0);
+  read("a.obj", text);
+  EXPECT_THAT(warnings(), ElementsAre("cut-short"));
+}
+
+TEST_F(Obj, FreeFormSurfacesAreLostGeometry) {
+  const std::string dome = "o Dome\n" + obj_vertices(5) + "cstype bezier\ndeg 1 1\nsurf 0 1 0 1 -1 -2 -3 -4\nend\n";
+  expect_box(read("a.obj", samples::obj() + dome));
+  EXPECT_THAT(warnings(), ElementsAre("nurbs-skipped"));
+  EXPECT_THAT(refusal("a.obj", dome), HasSubstr("free-form surfaces of \"Dome\""));
 }
 
 TEST_F(Obj, AMissingLibraryIsAWarningAndNamesStay) {
@@ -157,7 +181,8 @@ TEST_F(Obj, ZBrushEndsAFileWithAZero) {
   const std::string zero(1, '\0');
   for (const std::string& end : {zero, "\n" + zero + "\r\n", zero + zero})
     expect_box(read("a.obj", samples::obj() + end));
-  EXPECT_THAT(refusal("a.obj", samples::obj() + std::string(4096, '\0')), HasSubstr("damaged"));
+  read("a.obj", samples::obj() + std::string(4096, '\0'));
+  EXPECT_THAT(warnings(), ElementsAre("cut-short"));
 }
 
 TEST_F(Obj, ZBrushsPaintColoursTheVerticesBeforeIt) {

@@ -4,6 +4,8 @@
 #include <charconv>
 #include <cmath>
 #include <map>
+#include <tuple>
+#include <utility>
 
 #include "import/reading/attributes.h"
 #include "import/reading/limits.h"
@@ -36,7 +38,7 @@ class ObjParser {
     while (!text_.empty()) {
       std::string_view line = next_line();
       unfinished_ = text_.empty() && !has_last_break;
-      statement(line);
+      unfinished_ ? last_statement(line) : statement(line);
     }
     unfinished_ = false;
     check_reach(position_reach_, file_.positions.size(), "vertex");
@@ -48,8 +50,19 @@ class ObjParser {
   }
 
  private:
-  [[noreturn]] void fail(const std::string& cause) const {
-    refuse((unfinished_ ? "the file is cut short: line " : "line ") + std::to_string(line_) + " " + cause);
+  [[noreturn]] void fail(const std::string& cause) const { refuse("line " + std::to_string(line_) + " " + cause); }
+
+  /// A fault in a line that has no end is the mark of a cut, and leaves the lines before it sound.
+  void last_statement(std::string_view line) {
+    const auto before = std::tuple(file_.corners.size(), position_reach_, uv_reach_, normal_reach_);
+    try {
+      statement(line);
+    } catch (const Error& error) {
+      file_.broken_end = error.what();
+      size_t corners = 0;
+      std::tie(corners, position_reach_, uv_reach_, normal_reach_) = before;
+      file_.corners.resize(corners);
+    }
   }
 
   /// DOS ended a text file with Ctrl-Z, and ZBrush ends it with a zero. A long run of zeros is a failed copy.
@@ -100,12 +113,16 @@ class ObjParser {
     const std::string lower = lower_case(word);
     const std::string_view keyword = lower;
     file_.ends_in_mid_line = unfinished_;
+    if (keyword == "vt" || keyword == "usemtl" || keyword == "s") file_.announces_faces = true;
     if (keyword == "v" || keyword == "vt" || keyword == "vn") {
+      if (keyword == "v" && std::exchange(has_elements_, false)) {
+        file_.last_run = static_cast<uint32_t>(file_.positions.size());
+      }
       vertex(keyword, line);
       file_.ending = ObjEnding::vertex;
     } else if (keyword == "f" || keyword == "fo") {
       face(line);
-      file_.ending = ObjEnding::element;
+      note_element();
     } else if (keyword == "p" || keyword == "l" || keyword == "curv" || keyword == "surf") {
       loose_element(keyword, line);
     } else if (keyword == "o" || keyword == "g") {
@@ -124,6 +141,12 @@ class ObjParser {
     } else if (unfinished_ && std::string_view("usemtl").starts_with(keyword)) {
       fail("ends inside a word");
     }
+  }
+
+  void note_element() {
+    file_.ending = ObjEnding::element;
+    file_.announces_faces = false;
+    has_elements_ = true;
   }
 
   void note_name() {
@@ -210,8 +233,8 @@ class ObjParser {
       if (is_new) file_.groups.push_back(current_);
       group_ = known->second;
     }
+    check_limit(corners.size() - 2 * (file_.faces.size() + 1), kMostTriangles, "triangles");
     file_.faces.push_back({first, count, group_, material_, smoothing_});
-    check_limit(corners.size() - 2 * file_.faces.size(), kMostTriangles, "triangles");
   }
 
   void loose_element(std::string_view keyword, std::string_view line) {
@@ -220,8 +243,13 @@ class ObjParser {
     for (std::string_view word; !(word = take_value(line)).empty();) {
       file_.loose_positions.push_back(corner(word).position);
     }
-    ++(keyword == "p" ? skipped_.points : keyword == "l" ? skipped_.lines : skipped_.curves);
-    file_.ending = ObjEnding::element;
+    note_element();
+    if (keyword != "surf") {
+      ++(keyword == "p" ? skipped_.points : keyword == "l" ? skipped_.lines : skipped_.curves);
+    } else if (const std::string& name = current_.name.empty() ? current_.object : current_.name;
+               file_.free_forms.empty() || file_.free_forms.back() != name) {
+      file_.free_forms.push_back(name);
+    }
   }
 
   void use_material(const std::string& name) {
@@ -265,7 +293,8 @@ class ObjParser {
   std::string joined_;
   std::vector<Float4> paint_;
   uint64_t line_ = 0;
-  bool unfinished_ = false;  ///< This is the last line, and it has no line break.
+  bool unfinished_ = false;    ///< This is the last line, and it has no line break.
+  bool has_elements_ = false;  ///< Since the last position.
   ObjGroup current_;
   uint32_t group_ = kNone;
   uint32_t material_ = kNone;

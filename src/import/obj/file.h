@@ -47,8 +47,14 @@ struct ObjFile {
   std::vector<std::string> libraries;
 
   std::vector<uint32_t> loose_positions;  ///< Those that points, lines and curves use.
-  bool ends_in_mid_line = false;          ///< Its last line is a statement, and has no line break.
+  std::vector<std::string> free_forms;    ///< The name of each object or group that has free-form surfaces.
+
+  // How the file ends, which is all that tells whether it is whole.
+  bool ends_in_mid_line = false;  ///< Its last line is a statement, and has no line break.
+  std::string broken_end;         ///< What is wrong with that line, if it had to be left out.
   ObjEnding ending = ObjEnding::element;
+  bool announces_faces = false;  ///< UVs, a material or a smoothing group follow the last element.
+  uint32_t last_run = 0;         ///< The first position of the last run of them, with no element between.
 
   std::span<const ObjCorner> corners_of(const ObjFace& face) const { return {corners.data() + face.first, face.count}; }
 };

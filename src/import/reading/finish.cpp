@@ -103,10 +103,18 @@ void mend_meshes(Scene& scene, Diagnostics& diagnostics) {
 Scene finish_scene(Reading& reading, const ImportOptions& options) {
   Scene& scene = reading.scene;
   const std::string skipped = list_skipped(reading.skipped);
-  if (scene.parts.empty()) refuse("it has no faces to fracture" + (skipped.empty() ? "" : ", only " + skipped));
+  if (scene.parts.empty()) {
+    // With no faces, the only warnings are of geometry that was lost.
+    const std::vector<Message>& losses = reading.diagnostics.warnings;
+    refuse("it has no faces to fracture" + (!losses.empty()   ? ": " + losses.front().text
+                                            : skipped.empty() ? ""
+                                                              : ", only " + skipped));
+  }
   if (!skipped.empty()) reading.diagnostics.note("not-fractured", "skipped " + skipped);
   if (options.z_up && reading.states_up_axis) {
-    reading.diagnostics.note("up-ignored", "the file says which way is up, so --up does not apply to it");
+    reading.diagnostics.note("up-ignored",
+                             "the file says which way is up, so --up does not apply to it; \"up\" in the model's own "
+                             ".rubble.json overrules the file");
   }
 
   const bool turn = options.z_up.value_or(false) && !reading.states_up_axis;
