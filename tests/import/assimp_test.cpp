@@ -34,7 +34,8 @@ TEST_F(Stl, AFacetsColourIsReadInBothConventions) {
   };
   const auto red = ::testing::Pointwise(::testing::FloatNear(1e-6F), Float4{1, 0, 0, 1});
   EXPECT_THAT(first_colour("", 0xfc00, 0), red);
-  EXPECT_THAT(first_colour("COLOR=abcd", 0x801f, 0), red);
+  EXPECT_THAT(first_colour("COLOR=abcd", 0x001f, 0x8000), red);
+  EXPECT_THAT(first_colour(std::string("COLOR=\xff\0\0\x80", 10), 0x83e0, 0), red);
 }
 
 TEST_F(Stl, DamageIsRefused) {

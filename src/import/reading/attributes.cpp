@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "geometry/srgb.h"
 #include "import/reading/vertices.h"
 
 namespace rubble::import {
@@ -53,14 +54,6 @@ std::vector<std::array<Vec3, 2>> uv_directions(const Mesh& mesh) {
     }
   }
   return directions;
-}
-
-/// By Newton's method, because pow() rounds differently from one C library to the next. For 0.008 to 1.
-double fifth_root(double value) {
-  constexpr int kSteps = 9;
-  double root = 1;
-  for (int step = 0; step < kSteps; ++step) root = (4 * root + value / (root * root * root * root)) / 5;
-  return root;
 }
 
 }  // namespace
@@ -117,9 +110,7 @@ bool mend_uvs_and_colours(Mesh& mesh) {
 Float4 linear_from_srgb(const Float4& colour) {
   Float4 linear = colour;
   for (int channel = 0; channel < 3; ++channel) {
-    const double shown = std::min(colour[channel], 1.0F);
-    const double base = (shown + 0.055) / 1.055;
-    linear[channel] = static_cast<float>(shown <= 0.04045 ? shown / 12.92 : base * base * fifth_root(base * base));
+    linear[channel] = static_cast<float>(from_srgb(std::min(colour[channel], 1.0F)));
   }
   return linear;
 }

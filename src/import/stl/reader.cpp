@@ -1,7 +1,5 @@
 #include "import/stl/reader.h"
 
-#include <assimp/fast_atof.h>
-
 #include <cmath>
 #include <utility>
 
@@ -41,44 +39,52 @@ uint64_t count_facets(std::string_view bytes) {
   return facets;
 }
 
-/// For Assimp's inline code to throw, since the library does not export its own exception.
-struct UnreadableNumber : Error {
-  template <class... Words>
-  explicit UnreadableNumber(const Words&...) : Error(Fault::input, "it has a number that cannot be read") {}
-};
-
 struct StlSolid {
   std::string name;
   Mesh mesh;  ///< Three positions for each facet, and no triangles yet.
 };
 
 /// A facet ends in five bits each of blue, green and red, which count if the top bit is set. Materialise's programs
-/// reverse the order, and put the other facets' colour in the header.
-Float4 facet_colour(uint16_t bits, std::string_view bytes) {
-  const size_t key = bytes.substr(0, 80).find("COLOR=");
+/// reverse both the order and that bit, and put the other facets' colour in the header. Empty if no facet has one.
+std::vector<Float4> corner_colours(std::string_view bytes, uint64_t facets) {
+  constexpr std::string_view kKey = "COLOR=";
+  constexpr uint16_t kTopBit = 0x8000;
+  const size_t key = bytes.substr(0, 80).find(kKey);
   const bool materialise = key != std::string_view::npos;
-  Float4 colour{0.6F, 0.6F, 0.6F, 0.6F};
-  for (size_t channel = 0; channel < 4; ++channel) {
-    if (materialise) colour[channel] = static_cast<uint8_t>(bytes[key + 6 + channel]) * (1 / 255.0F);
-    if (bits < 0x8000) continue;
-    colour[channel] = channel == 3 ? 1 : (bits >> 5 * (materialise ? channel : 2 - channel) & 31) * (1 / 31.0F);
+  const auto bits_of = [&](uint64_t facet) { return load<uint16_t>(bytes.data() + stl_bytes(facet + 1) - 2); };
+  // Programs that know nothing of colours leave every facet at 0, whatever header they pass on.
+  const auto says_something = [&](uint64_t facet) { return bits_of(facet) >= (materialise ? 1 : kTopBit); };
+  uint64_t first = 0;
+  while (first < facets && !says_something(first)) ++first;
+  if (first == facets) return {};
+
+  std::vector<Float4> colours;
+  for (uint64_t facet = 0; facet < facets; ++facet) {
+    const uint16_t bits = bits_of(facet);
+    Float4 colour = kWhite;
+    for (size_t channel = 0; channel < 3; ++channel) {
+      if ((bits >= kTopBit) != materialise) {
+        colour[channel] = static_cast<float>(bits >> 5 * (materialise ? channel : 2 - channel) & 31) / 31;
+      } else if (materialise) {
+        colour[channel] = static_cast<float>(load<uint8_t>(&bytes[key + kKey.size() + channel])) / 255;
+      }
+    }
+    colours.insert(colours.end(), 3, linear_from_srgb(colour));
   }
-  return linear_from_srgb(colour);
+  return colours;
 }
 
 StlSolid binary_solid(std::string_view bytes) {
   const uint64_t facets = count_facets(bytes);
-  const auto colour_bits = [&](uint64_t facet) { return load<uint16_t>(bytes.data() + stl_bytes(facet + 1) - 2); };
   Mesh mesh;
   mesh.positions.reserve(3 * facets);
   for (uint64_t facet = 0; facet < facets; ++facet) {
     for (size_t corner = 1; corner <= 3; ++corner) {
       mesh.positions.push_back(widened(load<Float3>(bytes.data() + stl_bytes(facet) + corner * sizeof(Float3))));
     }
-    if (colour_bits(facet) >= 0x8000) mesh.colours.resize(1);
   }
-  for (uint64_t facet = 0; facet < facets && !mesh.colours.empty(); ++facet) {
-    mesh.colours[0].insert(mesh.colours[0].end(), 3, facet_colour(colour_bits(facet), bytes));
+  if (std::vector<Float4> colours = corner_colours(bytes, facets); !colours.empty()) {
+    mesh.colours.push_back(std::move(colours));
   }
   return {"", std::move(mesh)};
 }
@@ -104,12 +110,11 @@ std::vector<StlSolid> text_solids(std::string_view text) {
         ++corners;
         Vec3& position = solids.back().mesh.positions.emplace_back();
         for (int axis = 0; axis < 3; ++axis) {
-          const std::string value(take_word(line));
+          const std::string_view value = take_word(line);
           const std::optional<double> parsed = parse_number(value);
           if (!parsed) fail("has " + (value.empty() ? "nothing" : in_quotes(value)) + " where a number should be");
           if (!std::isfinite(*parsed)) fail("has a vertex that is not finite: " + in_quotes(value));
-          // Assimp's rounding is not the nearest, and a model keeps the chunks that release 1 gave it only with that.
-          position[axis] = Assimp::fast_atof<UnreadableNumber>(value.c_str());
+          position[axis] = *parsed;
         }
       } else if (word == "endloop" || word == "endfacet" || word == "facet") {
         if (corners % 3 != 0) fail("ends a facet that is not a triangle");
@@ -138,8 +143,8 @@ void read_stl(std::string bytes, Reading& reading) {
     check_limit(mesh.positions.size() / 3, kMostTriangles, "triangles");
     for (uint32_t first = 0; first < mesh.positions.size(); first += 3)
       mesh.triangles.push_back({first, first + 1, first + 2});
+    for (Vec3& position : mesh.positions) position += Vec3{};  // Makes -0 the same as 0.
     share_identical_vertices(mesh);
-    for (Vec3& position : mesh.positions) position += Vec3{};  // Makes -0 into 0.
     mesh.submeshes = {{0, static_cast<uint32_t>(mesh.triangles.size()), kNone}};
 
     // The file's name is the only one that a binary file has, so it gives tags to a text file too.
