@@ -84,6 +84,8 @@ TEST_F(Gltf, DecodesMeshoptCompression) {
 
   file.json["bufferViews"][0]["extensions"]["EXT_meshopt_compression"]["byteStride"] = 7;
   EXPECT_THAT(glb_refusal(), HasSubstr("meshopt"));
+  file.json["bufferViews"][0]["extensions"]["EXT_meshopt_compression"]["count"] = 10'000'000;
+  EXPECT_THAT(glb_refusal(), HasSubstr("limit of 100 times its size"));
 }
 
 TEST_F(Gltf, DecodesDracoCompression) {
@@ -97,7 +99,8 @@ TEST_F(Gltf, DecodesDracoCompression) {
                                       at(3 * face + 2));
   }
   draco::EncoderBuffer packed;
-  ASSERT_TRUE(draco::Encoder().EncodeMeshToBuffer(*builder.Finalize(), &packed).ok());
+  const std::unique_ptr<draco::Mesh> mesh = builder.Finalize();
+  ASSERT_TRUE(draco::Encoder().EncodeMeshToBuffer(*mesh, &packed).ok());
   const size_t view = file.add_view({packed.data(), packed.size()});
   file.primitive()["extensions"]["KHR_draco_mesh_compression"] = {{"bufferView", view},
                                                                   {"attributes", {{"POSITION", 0}}}};
@@ -106,6 +109,26 @@ TEST_F(Gltf, DecodesDracoCompression) {
 
   file.json["bufferViews"][view]["byteLength"] = packed.size() / 2;
   EXPECT_THAT(glb_refusal(), HasSubstr("Draco"));
+
+  for (const auto& [method, face_count_at] :
+       {std::pair{draco::MESH_SEQUENTIAL_ENCODING, 11}, {draco::MESH_EDGEBREAKER_ENCODING, 13}}) {
+    draco::Encoder encoder;
+    encoder.SetEncodingMethod(method);
+    packed.Clear();
+    ASSERT_TRUE(encoder.EncodeMeshToBuffer(*mesh, &packed).ok());
+    std::string bytes(packed.data(), packed.size());
+    ASSERT_EQ(bytes[face_count_at], 12);
+    const std::string eight_million = "\x80\x80\x80\x04";
+    const size_t claim = file.add_view(bytes.replace(face_count_at, 1, eight_million));
+    file.primitive()["extensions"]["KHR_draco_mesh_compression"]["bufferView"] = claim;
+    EXPECT_THAT(glb_refusal(), HasSubstr("limit of 100 times its size"));
+  }
+}
+
+TEST_F(Gltf, AnAccessorWithNoDataCannotClaimGigabytes) {
+  file.json["accessors"][0].erase("bufferView");
+  file.json["accessors"][0]["count"] = 50'000'000;
+  EXPECT_THAT(glb_refusal(), HasSubstr("limit of 100 times its size"));
 }
 
 TEST_F(Gltf, AppliesSparseMorphTargetsAtTheirDefaultWeight) {

@@ -27,14 +27,14 @@ struct PrefixRemover : pugi::xml_tree_walker {
   }
 };
 
-void check_package_extensions(const pugi::xml_node& model) {
+void list_unread_extensions(const pugi::xml_node& model, std::set<std::string>& unread) {
+  // Slices and lattices are judged at the objects that have them.
   constexpr std::array kHarmless{"/production/", "/material/", "/slice/", "/beamlattice/", "/trianglesets/"};
   std::string_view prefixes = model.attribute("requiredextensions").value();
   for (std::string_view prefix; !(prefix = take_word(prefixes)).empty();) {
     const std::string_view name = model.attribute(("xmlns:" + std::string(prefix)).c_str()).value();
     if (std::ranges::none_of(kHarmless, [&](const char* part) { return name.find(part) != std::string_view::npos; })) {
-      refuse("it needs the 3MF extension " + in_quotes(name.empty() ? prefix : name) +
-             ", which cannot be read; export it as a plain mesh");
+      unread.emplace(name.empty() ? prefix : name);
     }
   }
 }
@@ -71,7 +71,7 @@ const PackageModel& Package::model(const std::string& path) {
   if (std::string_view(model.root.name()) != "model") {
     refuse("the file is damaged, or is not 3MF: its model " + in_quotes(path) + " is missing or is not XML");
   }
-  check_package_extensions(model.root);
+  list_unread_extensions(model.root, unread_extensions_);
   for (const pugi::xml_node& resource : model.root.child("resources").children()) {
     model.resources.try_emplace(trimmed(resource.attribute("id").value()), resource);
   }
@@ -86,10 +86,10 @@ uint32_t package_index(const pugi::xml_attribute& attribute) {
   return static_cast<uint32_t>(index);
 }
 
-float package_number(std::string_view word) {
+double package_number(std::string_view word) {
   const std::optional<double> number = parse_number(trimmed(word));
   if (!number) refuse("the file is damaged: " + in_quotes(word) + " stands where a number should be");
-  return static_cast<float>(*number);
+  return *number;
 }
 
 double metres_in(std::string_view unit) {

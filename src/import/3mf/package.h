@@ -2,6 +2,7 @@
 
 #include <map>
 #include <pugixml.hpp>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -25,9 +26,12 @@ class Package {
   /// The file's top element, which is empty if there is no such file or it is not XML.
   pugi::xml_node xml(const std::string& path);
 
-  /// Both refuse a model that is missing, or needs an extension that changes its shape.
+  /// Both refuse a model that is missing.
   const PackageModel& main_model();
   const PackageModel& model(const std::string& path);
+
+  /// The extensions that the models so far require, and that may shape them in ways that Rubble does not read.
+  const std::set<std::string>& unread_extensions() const { return unread_extensions_; }
 
  private:
   struct File {
@@ -38,13 +42,14 @@ class Package {
   Archive archive_;
   std::map<std::string, File> files_;
   std::map<std::string, PackageModel> models_;
+  std::set<std::string> unread_extensions_;
 };
 
 /// The whole attribute as a count or index. Refuses anything else.
 uint32_t package_index(const pugi::xml_attribute& attribute);
 
 /// Refuses what is no number.
-float package_number(std::string_view word);
+double package_number(std::string_view word);
 
 /// In the unit that a 3MF or AMF file names. Millimetres where it names none.
 double metres_in(std::string_view unit);

@@ -13,6 +13,7 @@
 #include "import/assimp/mesh.h"
 #include "import/assimp/prepare.h"
 #include "import/assimp/space.h"
+#include "import/reading/archive.h"
 #include "import/reading/text.h"
 #include "import/reading/vertices.h"
 
@@ -64,8 +65,6 @@ class SceneWalk {
                          is_invented(*source_.mMaterials[primitive.mMaterialIndex]);
       append_submesh(mesh, from_assimp(primitive, reading_.skipped), plain ? kNone : primitive.mMaterialIndex);
     }
-    // Adding 0 makes -0 the same as 0.
-    for (Vec3& position : mesh.positions) position += Vec3{};
     return mesh;
   }
 
@@ -91,6 +90,7 @@ class SceneWalk {
 
 void read_with_assimp(std::string bytes, const std::string& extension, Reading& reading) {
   bytes = prepare_for_assimp(std::move(bytes), extension);
+  if (bytes.starts_with("PK\3\4")) Archive(reading.files).check_all();
   const bool is_amf = extension == ".amf";
   const AmfFile amf = is_amf ? read_amf_file(bytes, reading.files) : AmfFile{};
   // Some formats look for files with the model's stem. A backslash would be taken for a folder.
@@ -106,6 +106,8 @@ void read_with_assimp(std::string bytes, const std::string& extension, Reading& 
   if (scene->mRootNode == nullptr) return;
 
   reading.states_up_axis = states_up_axis(extension);
+  // Assimp stands a model up by its root.
+  reading.to_y_up = is_amf ? kFromZUp : to_transform(scene->mRootNode->mTransformation).linear;
   reading.skipped.cameras = scene->mNumCameras;
   reading.skipped.lights = scene->mNumLights;
   reading.skipped.animations = scene->mNumAnimations;

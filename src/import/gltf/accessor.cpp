@@ -75,6 +75,7 @@ Accessor read_accessor(GltfDocument& document, const Json& index) {
   if (description.contains("bufferView")) {
     attach(accessor, document, description);
   } else {
+    document.unpacking().admit(&description, accessor.count * accessor.width * size_of(accessor.type));
     accessor.allocate();
   }
   if (description.contains("sparse")) apply_sparse(accessor, document, description.at("sparse"));

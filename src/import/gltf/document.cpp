@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "import/reading/bytes.h"
-#include "import/reading/limits.h"
 #include "import/reading/reading.h"
 #include "import/reading/text.h"
 
@@ -121,7 +120,7 @@ void forget_stand_ins(Json& root) {
 
 }  // namespace
 
-GltfDocument::GltfDocument(std::string_view file, SourceFiles& files) : files_(files) {
+GltfDocument::GltfDocument(std::string_view file, SourceFiles& files) : files_(files), unpacking_(files, file.size()) {
   const GlbChunks chunks = file.starts_with("glTF") ? split_glb(file) : GlbChunks{file, {}};
   root_ = parse_json(chunks.json);
   forget_stand_ins(root_);
@@ -147,6 +146,7 @@ std::string GltfDocument::load_buffer(const std::string& uri) {
   if (is_lfs_pointer(found->bytes)) {
     refuse("its buffer " + in_quotes(uri) + " is a Git LFS pointer; run `git lfs pull` to fetch it");
   }
+  unpacking_.add_packed(found->bytes.size());
   return std::move(found->bytes);
 }
 
@@ -179,10 +179,10 @@ std::string GltfDocument::decompress(const Json& compression) {
   const std::string_view source = range_of_buffer(compression);
   const uint64_t rows = whole_number(compression, "count");
   const uint64_t stride = whole_number(compression, "byteStride");
-  if (stride == 0 || stride > kWidestRow || rows * stride > kMostFileBytes) {
+  if (stride == 0 || stride > kWidestRow) {
     refuse("the file is damaged: a compressed buffer view has an impossible size");
   }
-  files_.expect_work(rows * stride / 4);
+  unpacking_.admit(nullptr, rows * stride);
   std::string bytes(rows * stride, '\0');
   if (!decode_meshopt(bytes, rows, stride, compression.value("mode", ""), source)) {
     refuse("its meshopt-compressed data is damaged, or newer than this build can decode; export it uncompressed");

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "import/reading/source_files.h"
+#include "import/reading/unpacking.h"
 
 namespace rubble::import {
 
@@ -25,6 +25,7 @@ class GltfDocument {
   size_t count(const char* array) const;
 
   std::string_view buffer_view(const Json& index);
+  Unpacking& unpacking() { return unpacking_; }
 
  private:
   std::string_view buffer(const Json& index);
@@ -33,6 +34,7 @@ class GltfDocument {
   std::string decompress(const Json& compression);
 
   SourceFiles& files_;
+  Unpacking unpacking_;
   Json root_;
   std::string_view binary_chunk_;
   std::map<uint64_t, std::string> buffers_;

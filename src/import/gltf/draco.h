@@ -15,7 +15,7 @@ struct DracoMesh {
   std::map<uint64_t, Accessor> attributes;  ///< By Draco's unique id.
 };
 
-DracoMesh decode_draco(std::string_view bytes, SourceFiles& files);
+DracoMesh decode_draco(std::string_view bytes, Unpacking& unpacking);
 
 std::string draco_version();
 

@@ -29,10 +29,10 @@ std::vector<Triangle> assemble(const std::vector<uint32_t>& corners, uint64_t mo
 
 class PrimitiveReader {
  public:
-  PrimitiveReader(GltfDocument& document, const Json& primitive, Reading& reading)
+  PrimitiveReader(GltfDocument& document, const Json& primitive)
       : document_(document), primitive_(primitive), compression_(extension(primitive, "KHR_draco_mesh_compression")) {
     if (!compression_.is_null()) {
-      draco_ = decode_draco(document.buffer_view(member(compression_, "bufferView")), reading.files);
+      draco_ = decode_draco(document.buffer_view(member(compression_, "bufferView")), document.unpacking());
     }
   }
 
@@ -176,7 +176,7 @@ Mesh read_gltf_mesh(GltfDocument& document, const Json& mesh, const Pose& pose, 
       continue;
     }
     const auto material = static_cast<uint32_t>(whole_number(primitive, "material", kNone));
-    append_submesh(whole, PrimitiveReader(document, primitive, reading).read(mode, pose), material);
+    append_submesh(whole, PrimitiveReader(document, primitive).read(mode, pose), material);
   }
   return whole;
 }

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "import/reading/source_files.h"
+#include "import/reading/unpacking.h"
 
 namespace rubble::import {
 
@@ -16,16 +16,28 @@ class Archive {
   /// Refuses a file that is no archive.
   explicit Archive(SourceFiles& files);
 
-  /// None if it has no such file. Refuses one that is damaged.
+  /// None if it has no such file. Refuses one that is damaged, or takes the model past a limit.
   std::optional<std::string> read(std::string_view name);
+
+  /// Refuses what read() would of any file. For an archive that a library will unpack.
+  void check_all();
 
   /// Empty if no name ends so.
   std::string name_ending(std::string_view ending) const;
 
  private:
-  SourceFiles& files_;
+  struct Entry {
+    uint64_t offset;
+    uint64_t size;  ///< As the archive states it. minizip unpacks no more than this.
+  };
+
+  std::string read(const std::string& name, const Entry& entry);
+
   std::unique_ptr<void, int (*)(void*)> zip_;
-  std::map<std::string, uint64_t> offsets_;
+  uint64_t packed_bytes_;
+  Unpacking unpacking_;
+  uint64_t marks_ = 0;
+  std::multimap<std::string, Entry> entries_;
 };
 
 }  // namespace rubble::import

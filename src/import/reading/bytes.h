@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -14,6 +16,14 @@ Number load(const char* bytes) {
   Number value;
   std::memcpy(&value, bytes, sizeof value);
   return value;
+}
+
+template <class Number>
+Number load_ordered(const char* bytes, bool is_big_endian) {
+  if (!is_big_endian) return load<Number>(bytes);
+  std::array<char, sizeof(Number)> reversed{};
+  std::reverse_copy(bytes, bytes + sizeof(Number), reversed.begin());
+  return load<Number>(reversed.data());
 }
 
 enum class NumberType : uint8_t { int8, uint8, int16, uint16, int32, uint32, float32, float64 };
