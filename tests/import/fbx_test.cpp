@@ -216,16 +216,77 @@ TEST_F(Fbx, CompressedArraysAreUnpacked) {
   };
   expect_box(read("a.fbx", with_array(24)));
   EXPECT_THAT(refusal("a.fbx", with_array(27)), HasSubstr("damaged"));
+  EXPECT_THAT(refusal("a.fbx", with_array(10'000'000)), HasSubstr("limit of 100 times its size"));
 }
 
-TEST_F(Fbx, OldAndBigEndianFilesAreRefusedAsThat) {
-  EXPECT_THAT(refusal("a.fbx", samples::replaced(fbx({{"Wall"}}), "7400", "6100")), HasSubstr("FBX 6 or older"));
-  EXPECT_THAT(refusal("a.fbx", "; FBX 5.0.0 project file\nModel: \"Wall\" {\n}\n"), HasSubstr("FBX 6 or older"));
-  std::string binary = samples::binary_fbx(fbx({{"Wall"}}));
-  EXPECT_THAT(refusal("a.fbx", binary.substr(0, 23) + samples::bytes_of<uint32_t>({3000, 99})),
-              HasSubstr("FBX 6 or older"));
-  binary[22] = 1;
-  EXPECT_THAT(refusal("a.fbx", binary), HasSubstr("big-endian"));
+TEST_F(Fbx, FilesOlderThanFbx6AreRefusedAsThat) {
+  EXPECT_THAT(refusal("a.fbx", "; FBX 5.0.0 project file\nModel: \"Wall\" {\n}\n"), HasSubstr("FBX 5 or older"));
+  const std::string header = samples::binary_fbx(fbx({{"Wall"}})).substr(0, 23);
+  EXPECT_THAT(refusal("a.fbx", header + samples::bytes_of<uint32_t>({3000, 99})), HasSubstr("FBX 5 or older"));
+}
+
+TEST_F(Fbx, AnArrayMayHoldComments) {
+  for (const char* comment : {"; plain", "; a: 1,2 } {", ";;}}"}) {
+    const std::string line = comment + std::string("\n");
+    const std::string text = samples::replaced(fbx({{"Wall"}}), "*24 {\na: 0,", "*24 { " + line + "a: 0" + line + ",");
+    expect_box(read("a.fbx", samples::replaced(text, "1,3,2\n", "1,3,2 " + line)));
+  }
+}
+
+TEST_F(Fbx, TheLastOfARepeatedPropertyCounts) {
+  const std::string properties = fbx_vector("Lcl Scaling", "5,5,5") + fbx_vector("Lcl Scaling", "2,1,1");
+  expect_box(read("a.fbx", fbx({{"Wall", properties}})), {}, {2, 3, 2});
+  EXPECT_THAT(hidden_in(read("a.fbx", fbx({{"Wall", fbx_setting("Show", 1) + fbx_setting("show", 0)}}))), IsEmpty());
+}
+
+TEST_F(Fbx, AQuarterTurnIsExactDespiteItsWritersRounding) {
+  const Scene scene = read("a.fbx", fbx({{"Wall", fbx_vector("Lcl Rotation", "-90.0000093,0,0")}}));
+  EXPECT_EQ(scene.parts[0].transform.linear.z, (Vec3{0, 1, 0}));
+}
+
+TEST_F(Fbx, FindsTheBitmapOfAnOslShader) {
+  write("brick.png", samples::png());
+  const std::string shaders =
+      "Texture: 8, \"Texture::Output\", \"\" {\n}\nTexture: 9, \"Texture::Bitmap\", \"\" {\nProperties70: {\n"
+      R"(P: "3dsMax|OSLBitmap2|Filename", "KString", "", "A", "D:\art\brick.png")"
+      "\n}\nFileName: \"\"\n}\n";
+  const std::string links = "C: \"OP\",8,2,\"DiffuseColor\"\nC: \"OP\",9,8,\"3dsMax|parameters|sourceMap\"\n";
+  EXPECT_EQ(read("a.fbx", fbx_with(fbx({{"Wall"}}), shaders, links)).images.at(0).path, "brick.png");
+  EXPECT_THAT(notes(), IsEmpty());
+}
+
+/// The wall was bound at the origin, to one bone there and one at its top. The weights are those of its top corners.
+std::string skinned_fbx(const std::string& wall, const std::string& top_bone, const std::string& foot_weight,
+                        const std::string& method = "Linear") {
+  const auto cluster = [](const std::string& id, const std::string& weight, const std::string& drop) {
+    return "Deformer: " + id +
+           ", \"SubDeformer::\", \"Cluster\" {\nIndexes: *4 {\na: 2,3,6,7\n}\nWeights: *4 {\na: " + weight + "," +
+           weight + "," + weight + "," + weight + "\n}\nTransform: *16 {\na: 1,0,0,0,0,1,0,0,0,0,1,0,0," + drop +
+           ",0,1\n}\n}\n";
+  };
+  return fbx_with(fbx({{"Wall", wall}, {"Foot", "", -1, false}, {"Top", top_bone, 1, false}}),
+                  "Deformer: 10, \"Deformer::\", \"Skin\" {\nSkinningType: \"" + method + "\"\n}\n" +
+                      cluster("11", foot_weight, "0") + cluster("12", "0.25", "-3"),
+                  "C: \"OO\",10,1\nC: \"OO\",11,10\nC: \"OO\",12,10\nC: \"OO\",101,11\nC: \"OO\",102,12\n");
+}
+
+TEST_F(Fbx, ASkinTakesThePoseOfItsBones) {
+  const std::string raised = fbx_vector("Lcl Translation", "0,7,0");
+  expect_box(read("a.fbx", skinned_fbx("", fbx_vector("Lcl Translation", "0,3,0"), "0.25")));
+  expect_box(read("a.fbx", skinned_fbx("", raised, "0")), {}, {1, 7, 2});
+  expect_box(read("a.fbx", samples::binary_fbx(skinned_fbx("", raised, "0.25"))), {}, {1, 5, 2});
+  // The node moves only the vertices that have no weight. Its geometric transform comes before the bones.
+  expect_box(read("a.fbx", skinned_fbx(fbx_vector("Lcl Translation", "0,1,0"), raised, "0")), {0, 1, 0}, {1, 7, 2});
+  expect_box(read("a.fbx", skinned_fbx(fbx_vector("GeometricScaling", "2,2,2"), raised, "0")), {}, {2, 10, 4});
+}
+
+TEST_F(Fbx, DualQuaternionsKeepATwistedJointsWidth) {
+  const std::string twisted = fbx_vector("Lcl Translation", "0,5,0") + fbx_vector("Lcl Rotation", "0,90,0");
+  const auto reach = [&](const std::string& method) {
+    return measure(read("a.fbx", skinned_fbx("", twisted, "0.25", method))).bounds.high;
+  };
+  expect_near(reach("Linear"), {1.5, 4, 2});
+  expect_near(reach("DualQuaternion"), {3 * std::sqrt(0.5), 4, 2});
 }
 
 }  // namespace

@@ -18,11 +18,15 @@ class EveryFormat : public ImportTest {
   EveryFormat() { write("box.bin", gltf.buffer); }
 
   const samples::Gltf gltf;
+  const std::string old_fbx = samples::fbx6(samples::fbx6_node("Wall_B_M050", "Mesh", "", samples::fbx6_mesh()), "");
   const std::vector<Sample> boxes{{"glb", gltf.glb(), false, true},
                                   {"gltf", gltf.text("box.bin"), true, true},
                                   {"obj", samples::obj(), true, true},
                                   {"fbx", samples::fbx({{"Wall_B_M050"}}), true, true},
                                   {"fbx", samples::binary_fbx(samples::fbx({{"Wall_B_M050"}})), false, true},
+                                  {"fbx", samples::binary_fbx(samples::fbx({{"Wall_B_M050"}}), true), false, true},
+                                  {"fbx", old_fbx, true, true},
+                                  {"fbx", samples::binary_fbx(old_fbx), false, true},
                                   {"dae", samples::collada(), true, true},
                                   {"stl", samples::text_stl(""), true, false},
                                   {"stl", samples::binary_stl(), false, false},
@@ -57,6 +61,43 @@ TEST_F(EveryFormat, TextIsReadHoweverItWasSaved) {
       expect_box(scene);
       EXPECT_THAT(paths_of(scene), ElementsAre(box.has_names ? "Wall_B_M050" : "a"));
     }
+  }
+}
+
+TEST_F(EveryFormat, KeepsDoublePrecisionFarFromTheOrigin) {
+  const auto moved = [](const std::string& text, const std::string& before, const std::string& zero,
+                        const std::string& one) {
+    return samples::replaced(samples::replaced(text, before + zero, before + "5000000.1 "), before + one,
+                             before + "5000000.4 ");
+  };
+  const std::string far =
+      "5000000.1,0,0,5000000.4,0,0,5000000.1,3,0,5000000.4,3,0,5000000.1,0,2,5000000.4,0,2,5000000.1,3,2,5000000.4,3,2";
+  const std::string fbx =
+      samples::replaced(samples::fbx({{"Wall"}}), "0,0,0,1,0,0,0,3,0,1,3,0,0,0,2,1,0,2,0,3,2,1,3,2", far);
+  const std::string placed = samples::fbx({{"Wall", samples::fbx_vector("Lcl Translation", "5000000.1,0,0") +
+                                                        samples::fbx_vector("Lcl Scaling", "0.3,1,1")}});
+  for (const auto& [name, bytes] : {std::pair{"a.stl", moved(samples::text_stl("a"), "vertex ", "0.0 ", "1.0 ")},
+                                    {"a.obj", moved(samples::obj(), "v ", "0.0 ", "1.0 ")},
+                                    {"a.ply", moved(samples::text_ply(), "\n", "0.0 ", "1.0 ")},
+                                    {"a.fbx", fbx},
+                                    {"b.fbx", samples::binary_fbx(fbx)},
+                                    {"c.fbx", placed}}) {
+    const Bounds bounds = measure(read(name, bytes)).bounds;
+    EXPECT_NEAR(bounds.low.x, 5000000.1, 1e-8) << name;
+    EXPECT_NEAR(bounds.size().x, 0.3, 1e-8) << name;
+  }
+}
+
+TEST_F(EveryFormat, AModelsOwnUpAxisOverrulesItsFile) {
+  const std::string z_up = samples::fbx_setting("UnitScaleFactor", 100) + samples::fbx_setting("UpAxis", 2) +
+                           samples::fbx_setting("FrontAxis", 1) + samples::fbx_setting("FrontAxisSign", -1);
+  for (const auto& [name, bytes] : {std::pair{"a.fbx", samples::fbx({{"Wall"}}, z_up)},
+                                    {"b.fbx", samples::fbx({{"Wall"}})},
+                                    {"a.dae", samples::collada("<up_axis>Z_UP</up_axis>")},
+                                    {"b.dae", samples::collada()}}) {
+    SCOPED_TRACE(name);
+    expect_box(read(name, bytes, {.own_z_up = false}));
+    expect_box(read(name, bytes, {.own_z_up = true}), {0, 0, -3}, {1, 2, 0});
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 #include <sstream>
 
 namespace rubble::samples {
@@ -33,22 +34,46 @@ std::string ply_header(const std::string& format) {
 
 std::string word(size_t value) { return bytes_of<uint32_t>({static_cast<uint32_t>(value)}); }
 
-std::string fbx_value(const std::string& field, char number_type) {
-  if (field.starts_with('"')) {
-    std::string text = field.substr(1, field.rfind('"') - 1);
-    const size_t colons = text.find("::");
-    if (colons != std::string::npos) text = text.substr(colons + 2) + std::string("\0\1", 2) + text.substr(0, colons);
-    return 'S' + word(text.size()) + text;
+struct FbxEncoder {
+  template <class Number>
+  std::string number(Number value) const {
+    std::string bytes = bytes_of<Number>({value});
+    if (big_endian) std::ranges::reverse(bytes);
+    return bytes;
   }
-  if (number_type == 'D') return 'D' + bytes_of<double>({std::stod(field)});
-  return number_type == 'L' ? 'L' + bytes_of<int64_t>({std::stol(field)}) : 'I' + word(std::stoi(field));
+  std::string word(size_t value) const { return number(static_cast<uint32_t>(value)); }
+
+  std::string value(const std::string& field, char number_type) const {
+    if (field.starts_with('"')) {
+      std::string text = field.substr(1, field.rfind('"') - 1);
+      const size_t colons = text.find("::");
+      if (colons != std::string::npos) text = text.substr(colons + 2) + std::string("\0\1", 2) + text.substr(0, colons);
+      return 'S' + word(text.size()) + text;
+    }
+    if (number_type == 'D') return 'D' + number(std::stod(field));
+    return number_type == 'L' ? 'L' + number<int64_t>(std::stol(field)) : 'I' + word(std::stoi(field));
+  }
+
+  std::string array(const std::string& list, bool doubles) const {
+    std::istringstream fields(list);
+    std::string data;
+    for (std::string field; std::getline(fields, field, ',');) data += value(field, doubles ? 'D' : 'I').substr(1);
+    return (doubles ? 'd' : 'i') + word(data.size() / (doubles ? 8 : 4)) + word(0) + word(data.size()) + data;
+  }
+
+  bool big_endian;
+};
+
+std::string fbx_positions() {
+  std::ostringstream text;
+  for (size_t at = 0; at < kPositions.size(); ++at) text << (at > 0 ? "," : "") << kPositions[at];
+  return text.str();
 }
 
-std::string fbx_array(const std::string& list, bool doubles) {
-  std::istringstream fields(list);
-  std::string data;
-  for (std::string field; std::getline(fields, field, ',');) data += fbx_value(field, doubles ? 'D' : 'I').substr(1);
-  return (doubles ? 'd' : 'i') + word(data.size() / (doubles ? 8 : 4)) + word(0) + word(data.size()) + data;
+std::string fbx_corners() {
+  std::ostringstream text;
+  for (const auto& [a, b, c, d] : kQuads) text << (a + b == 2 ? "" : ",") << a << "," << b << "," << c << "," << ~d;
+  return text.str();
 }
 
 }  // namespace
@@ -155,10 +180,8 @@ std::string fbx(const std::vector<FbxNode>& nodes, const std::string& settings, 
   text << "; FBX 7.4.0 project file\nFBXHeaderExtension: {\nFBXHeaderVersion: 1003\nFBXVersion: 7400\n}\n"
        << "GlobalSettings: {\nVersion: 1000\nProperties70: {\n"
        << settings << "}\n}\nObjects: {\n"
-       << "Geometry: 1, \"Geometry::\", \"Mesh\" {\nVertices: *24 {\na: ";
-  for (size_t at = 0; at < kPositions.size(); ++at) text << (at > 0 ? "," : "") << kPositions[at];
-  text << "\n}\nPolygonVertexIndex: *24 {\na: ";
-  for (const auto& [a, b, c, d] : kQuads) text << (a + b == 2 ? "" : ",") << a << "," << b << "," << c << "," << ~d;
+       << "Geometry: 1, \"Geometry::\", \"Mesh\" {\nVertices: *24 {\na: " << fbx_positions()
+       << "\n}\nPolygonVertexIndex: *24 {\na: " << fbx_corners();
   text << "\n}\nLayerElementMaterial: 0 {\nMappingInformationType: \"AllSame\"\nReferenceInformationType: "
           "\"IndexToDirect\"\nMaterials: *1 {\na: 0\n}\n}\n"
           "Layer: 0 {\nLayerElement: {\nType: \"LayerElementMaterial\"\nTypedIndex: 0\n}\n}\n}\n"
@@ -180,12 +203,36 @@ std::string fbx_with(const std::string& text, const std::string& objects, const 
   return replaced(text, "}\nConnections: {\n", objects + "}\nConnections: {\n" + connections);
 }
 
-std::string binary_fbx(const std::string& text) {
+std::string fbx6(const std::string& objects, const std::string& connections) {
+  return "; FBX 6.1.0 project file\nFBXHeaderExtension: {\nFBXVersion: 6100\n}\nObjects: {\n" + objects +
+         "GlobalSettings: {\nProperties60: {\n" + fbx6_property("UnitScaleFactor", "100") +
+         "}\n}\n}\nConnections: {\n" + connections + "}\n";
+}
+
+std::string fbx6_node(const std::string& name, const std::string& type, const std::string& properties,
+                      const std::string& records) {
+  return "Model: \"Model::" + name + "\", \"" + type + "\" {\nProperties60: {\n" + properties + "}\n" + records + "}\n";
+}
+
+std::string fbx6_mesh() { return "Vertices: " + fbx_positions() + "\nPolygonVertexIndex: " + fbx_corners() + "\n"; }
+
+std::string fbx6_property(const std::string& name, const std::string& values) {
+  return "Property: \"" + name + R"(", "double", "",)" + values + "\n";
+}
+
+std::string fbx6_link(const std::string& source, const std::string& target) {
+  return R"(Connect: "OO", ")" + source + "\", \"" + target + "\"\n";
+}
+
+std::string binary_fbx(const std::string& text, bool big_endian) {
+  const FbxEncoder encode{big_endian};
+  const std::set<std::string> of_doubles{"P", "Property", "Vertices", "UV", "Weights", "Transform"};
   constexpr size_t kEndMarkBytes = 13;
-  std::string file = std::string("Kaydara FBX Binary  \0\x1a\0", 23) + word(7400);
+  std::string file = std::string("Kaydara FBX Binary  \0\x1a", 22) + static_cast<char>(big_endian) +
+                     encode.word(text.starts_with("; FBX 6") ? 6100 : 7400);
   std::vector<size_t> open;
   const auto close = [&] {
-    file.replace(open.back(), 4, word(file.size()));
+    file.replace(open.back(), 4, encode.word(file.size()));
     open.pop_back();
   };
   std::istringstream lines(text.substr(text.find('\n') + 1));
@@ -199,18 +246,18 @@ std::string binary_fbx(const std::string& text) {
     std::vector<std::string> values;
     if (line.find('*') != std::string::npos) {
       std::getline(lines, line);
-      values.push_back(fbx_array(line.substr(3), name == "Vertices"));
+      values.push_back(encode.array(line.substr(3), of_doubles.contains(name)));
       lines.ignore(2);
     } else {
       std::istringstream fields(replaced(line.substr(name.size() + 1), "{", ""));
       for (std::string field; std::getline(fields >> std::ws, field, ',');) {
         const bool is_id = name == "C" || (open.size() == 1 && line.find("::") != std::string::npos);
-        values.push_back(fbx_value(field, is_id ? 'L' : name == "P" ? 'D' : 'I'));
+        values.push_back(encode.value(field, is_id ? 'L' : of_doubles.contains(name) ? 'D' : 'I'));
       }
     }
     const std::string properties = std::accumulate(values.begin(), values.end(), std::string());
     open.push_back(file.size());
-    file.append(word(0)).append(word(values.size())).append(word(properties.size()));
+    file.append(word(0)).append(encode.word(values.size())).append(encode.word(properties.size()));
     file.append(1, static_cast<char>(name.size())).append(name).append(properties);
     if (!line.ends_with('{')) close();
   }

@@ -52,7 +52,15 @@ std::string fbx(const std::vector<FbxNode>& nodes, const std::string& settings =
 /// That text with more objects and connections. The box is object 1, its material 2, and the nodes count from 100.
 std::string fbx_with(const std::string& text, const std::string& objects, const std::string& connections);
 /// The same records as that text has, in the binary encoding.
-std::string binary_fbx(const std::string& text);
+std::string binary_fbx(const std::string& text, bool big_endian = false);
+
+/// FBX 6 in metres, and its pieces. The mesh is the box.
+std::string fbx6(const std::string& objects, const std::string& connections);
+std::string fbx6_node(const std::string& name, const std::string& type, const std::string& properties = "",
+                      const std::string& records = "");
+std::string fbx6_mesh();
+std::string fbx6_property(const std::string& name, const std::string& values);
+std::string fbx6_link(const std::string& source, const std::string& target);
 
 /// Starts as the box, in a node called Wall_B_M050.
 struct Gltf {

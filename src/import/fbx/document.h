@@ -5,9 +5,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
-#include "geometry/mesh.h"
+#include "geometry/vec.h"
 #include "import/fbx/records.h"
 
 namespace rubble::import {
@@ -18,9 +19,9 @@ class FbxProperties {
   FbxProperties() = default;
   FbxProperties(const FbxRecord& owner, const FbxProperties* defaults);
 
-  std::optional<float> number(const std::string& name) const;
+  std::optional<double> number(const std::string& name) const;
   /// A single number counts for all three.
-  std::optional<Float3> triple(const std::string& name) const;
+  std::optional<Vec3> triple(const std::string& name) const;
   std::string_view text(const std::string& name) const;
   const std::map<std::string, const FbxRecord*>& own() const { return own_; }
 
@@ -31,6 +32,9 @@ class FbxProperties {
   const FbxProperties* defaults_ = nullptr;
 };
 
+struct FbxObject;
+using FbxObjects = std::vector<const FbxObject*>;
+
 struct FbxObject {
   struct Source {
     const FbxObject* object;
@@ -38,21 +42,21 @@ struct FbxObject {
   };
 
   const FbxRecord& record;
+  std::string_view kind;  ///< "Model", "Geometry", "Material".
+  std::string_view type;  ///< "Mesh", "LodGroup", "Camera".
   std::string name;
   const FbxProperties* defaults = nullptr;
   std::vector<Source> sources;  ///< What is connected to it, in the file's order.
 
-  std::string_view kind() const { return record.name; }     ///< "Model", "Geometry", "Material".
-  std::string_view type() const { return record.text(2); }  ///< "Mesh", "LodGroup", "Camera".
   FbxProperties properties() const { return {record, defaults}; }
   /// Those that are connected to the object as a whole.
-  std::vector<const FbxObject*> sources_of(std::string_view source_kind) const;
+  FbxObjects sources_of(std::string_view source_kind) const;
 };
 
 /// The program that wrote a file. Each gives the same properties a meaning of its own.
 enum class FbxWriter { blender, max, other };
 
-/// The objects of an FBX file, and their connections. `bytes` must outlive it.
+/// The objects of an FBX file and their connections, as FBX 7 has them. `bytes` must outlive it.
 class FbxDocument {
  public:
   explicit FbxDocument(std::string_view bytes);
@@ -60,18 +64,26 @@ class FbxDocument {
 
   const std::deque<FbxObject>& objects() const { return objects_; }
   /// The nodes at the top of the scene, and then those that are connected to nothing.
-  const std::vector<const FbxObject*>& top_nodes() const { return top_nodes_; }
-  FbxProperties settings() const { return {file_.child("GlobalSettings"), nullptr}; }
+  const FbxObjects& top_nodes() const { return top_nodes_; }
+  FbxProperties settings() const { return properties_of(file_, "GlobalSettings"); }
   FbxWriter writer() const;
+  uint64_t animation_count() const;
 
  private:
+  using Id = std::variant<int64_t, std::string_view>;
+  static constexpr Id kScene{int64_t{0}};
+
+  static Id id_of(const FbxValue& value);
   const FbxProperties* template_for(const FbxRecord& object) const;
-  void connect(const std::map<int64_t, FbxObject*>& by_id);
+  void connect(const std::map<Id, FbxObject*>& by_id);
+  void split_off_held_objects();
+  /// Of a child of `holder`, which FBX 6 keeps among the objects.
+  FbxProperties properties_of(const FbxRecord& holder, std::string_view name) const;
 
   FbxRecord file_;
   std::map<std::string, FbxProperties> templates_;
   std::deque<FbxObject> objects_;
-  std::vector<const FbxObject*> top_nodes_;
+  FbxObjects top_nodes_;
 };
 
 }  // namespace rubble::import

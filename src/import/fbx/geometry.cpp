@@ -8,6 +8,7 @@
 #include "import/reading/limits.h"
 #include "import/reading/polygon.h"
 #include "import/reading/vertices.h"
+#include "platform/text.h"
 
 namespace rubble::import {
 namespace {
@@ -44,31 +45,48 @@ struct FbxLayer {
   size_t rows() const { return indices.empty() ? values.size() / width : indices.size(); }
 };
 
+/// "DiffuseColor" for `LayerElementTexture`, and "Bump" for `LayerElementBumpTextures`. Empty for any other record.
+std::string textured_property(std::string_view record) {
+  constexpr std::string_view kStart = "LayerElement", kEnd = "Textures";
+  if (record == "LayerElementTexture") return "DiffuseColor";
+  if (!record.starts_with(kStart) || !record.ends_with(kEnd)) return "";
+  const std::string name(trimmed(record.substr(kStart.size(), record.size() - kStart.size() - kEnd.size()), "_"));
+  constexpr std::array kColours{"Diffuse", "Emissive", "Ambient", "Specular", "Transparent", "Reflection"};
+  return std::ranges::find(kColours, name) == kColours.end() ? name : name + "Color";
+}
+
 class FbxGeometryReader {
  public:
-  FbxGeometryReader(const FbxObject& geometry, Reading& reading) : record_(geometry.record), reading_(reading) {
+  FbxGeometryReader(const FbxObject& geometry, const std::optional<FbxSkin>& skin, Unpacking& unpacking,
+                    Skipped& skipped)
+      : record_(geometry.record), unpacking_(unpacking), skipped_(skipped) {
     read_polygons();
     // The file's normals are those of the shape before it was blended.
-    if (!apply_blend_shapes(geometry, positions_, reading.files)) {
+    if (!apply_blend_shapes(geometry, positions_, unpacking)) {
       normals_ = layers(kFbxNormals, 1);
       tangents_ = layers(kFbxTangents, normals_.size());
       binormals_ = layers(kFbxBinormals, tangents_.size());
     }
+    if (skin) moves_ = skin->pose(positions_.size(), unpacking);
     uvs_ = layers(kFbxUvs, kMostAttributeSets);
     colours_ = layers(kFbxColours, kMostAttributeSets);
   }
 
   FbxGeometry read() {
     for (const FbxLayer& set : uvs_) made_.uv_names.emplace_back(set.name);
-    const std::vector<int32_t> slots = material_slots();
-    std::map<int32_t, size_t> primitive_of;
+    const std::vector<int32_t> slots = picks(record_.child("LayerElementMaterial"), "Materials");
+    const std::vector<std::vector<int32_t>> textures = texture_picks();
+    std::map<FbxLook, size_t> primitive_of;
+    FbxLook look{0, std::vector<int32_t>(textures.size())};
     for (uint32_t polygon = 0; polygon < polygon_count(); ++polygon) {
-      const int32_t slot = slots[std::min<size_t>(polygon, slots.size() - 1)];
-      const auto [known, is_new] = primitive_of.try_emplace(slot, made_.primitives.size());
-      if (is_new) made_.primitives.emplace_back(slot, Mesh{});
+      const auto own = [&](const std::vector<int32_t>& all) { return all[std::min<size_t>(polygon, all.size() - 1)]; };
+      look.slot = own(slots);
+      std::ranges::transform(textures, look.textures.begin(), own);
+      const auto [known, is_new] = primitive_of.try_emplace(look, made_.primitives.size());
+      if (is_new) made_.primitives.emplace_back(look, Mesh{});
       add_polygon(polygon, made_.primitives[known->second].second);
     }
-    for (auto& [slot, mesh] : made_.primitives) share_identical_vertices(mesh);
+    for (auto& primitive : made_.primitives) share_identical_vertices(primitive.second);
     return std::move(made_);
   }
 
@@ -76,11 +94,11 @@ class FbxGeometryReader {
   size_t polygon_count() const { return starts_.size() - 1; }
 
   void read_polygons() {
-    const std::vector<float> coordinates = record_.child("Vertices").reals(reading_.files);
+    const std::vector<double> coordinates = record_.child("Vertices").array<double>(unpacking_);
     for (size_t at = 2; at < coordinates.size(); at += 3) {
       positions_.push_back({coordinates[at - 2], coordinates[at - 1], coordinates[at]});
     }
-    corners_ = record_.child("PolygonVertexIndex").integers(reading_.files);
+    corners_ = record_.child("PolygonVertexIndex").array<int32_t>(unpacking_);
     check_limit(corners_.size(), kMostVertices, "vertices");
     for (uint32_t corner = 0; corner < corners_.size(); ++corner) {
       // A polygon's last corner has its bits inverted.
@@ -91,7 +109,7 @@ class FbxGeometryReader {
         refuse("the file is damaged: a face uses a vertex that it does not have");
       }
     }
-    if (corners_.empty()) reading_.skipped.points += positions_.size();
+    if (corners_.empty()) skipped_.points += positions_.size();
   }
 
   size_t rows_for(FbxMapping mapping) const {
@@ -104,7 +122,8 @@ class FbxGeometryReader {
     const std::string_view stated = layer.child("MappingInformationType").text();
     if (stated == "ByPolygonVertex") return FbxMapping::corner;
     if (stated == "ByVertex" || stated == "ByVertice" || stated == "ByControlPoint") return FbxMapping::vertex;
-    if (stated == "ByPolygon") return FbxMapping::polygon;
+    // Some old writers say this of a layer with a row for each corner.
+    if (stated == "ByPolygon") return rows == corners_.size() ? FbxMapping::corner : FbxMapping::polygon;
     if (stated == "AllSame") return FbxMapping::mesh;
     for (const FbxMapping mapping : {FbxMapping::corner, FbxMapping::vertex, FbxMapping::polygon, FbxMapping::mesh}) {
       if (rows_for(mapping) == rows) return mapping;
@@ -117,10 +136,10 @@ class FbxGeometryReader {
       return record.child(names[record.child(names[0]).name.empty() ? 1 : 0]);
     };
     FbxLayer layer{record.child("Name").text(), FbxMapping::mesh, kind.width,
-                   either(kind.values).reals(reading_.files)};
+                   either(kind.values).array<float>(unpacking_)};
     if (layer.values.size() < kind.width || corners_.empty()) return std::nullopt;
     if (record.child("ReferenceInformationType").text() != "Direct") {
-      layer.indices = either(kind.indices).integers(reading_.files);
+      layer.indices = either(kind.indices).array<int32_t>(unpacking_);
     }
     const std::optional<FbxMapping> mapping = mapping_of(record, layer.rows());
     const auto rows = static_cast<int64_t>(layer.values.size() / kind.width);
@@ -146,13 +165,25 @@ class FbxGeometryReader {
     return found;
   }
 
-  /// For each polygon. The last one counts for the rest.
-  std::vector<int32_t> material_slots() {
-    const FbxRecord& layer = record_.child("LayerElementMaterial");
-    std::vector<int32_t> slots = layer.child("Materials").integers(reading_.files);
-    if (slots.empty() || layer.child("MappingInformationType").text() == "AllSame") slots.resize(1);
-    if (slots.size() > 1 && slots.size() < polygon_count()) made_.damaged.emplace_back("materials");
-    return slots;
+  /// A material or texture for each polygon. The last one counts for the rest.
+  std::vector<int32_t> picks(const FbxRecord& layer, const char* array) {
+    std::vector<int32_t> picked = layer.child(array).array<int32_t>(unpacking_);
+    if (picked.empty() || layer.child("MappingInformationType").text() == "AllSame") picked.resize(1);
+    if (picked.size() > 1 && picked.size() < polygon_count()) made_.damaged.emplace_back("materials");
+    return picked;
+  }
+
+  std::vector<std::vector<int32_t>> texture_picks() {
+    constexpr size_t kMostLayers = 32;
+    std::vector<std::vector<int32_t>> textures;
+    for (const FbxRecord& layer : record_.children) {
+      std::string property = textured_property(layer.name);
+      if (property.empty() || layer.child("MappingInformationType").text() == "NoMappingInformation") continue;
+      check_limit(textures.size() + 1, kMostLayers, "texture layers on one mesh");
+      made_.textured_properties.push_back(std::move(property));
+      textures.push_back(picks(layer, "TextureId"));
+    }
+    return textures;
   }
 
   template <size_t Width>
@@ -183,21 +214,24 @@ class FbxGeometryReader {
     for (size_t set = 0; set < colours_.size(); ++set) {
       mesh.colours[set].push_back(linear_from_srgb(value_at(colours_[set], polygon, corner, kWhite)));
     }
+    if (!moves_.empty()) transform_vertex(mesh, mesh.positions.size() - 1, moves_[corners_[corner]]);
   }
 
   void add_polygon(uint32_t polygon, Mesh& mesh) {
     mesh.uvs.resize(uvs_.size());
     mesh.colours.resize(colours_.size());
     vertices_.resize(starts_[polygon + 1] - starts_[polygon]);
-    if (vertices_.size() < 3) ++(vertices_.size() == 2 ? reading_.skipped.lines : reading_.skipped.points);
+    if (vertices_.size() < 3) ++(vertices_.size() == 2 ? skipped_.lines : skipped_.points);
     std::iota(vertices_.begin(), vertices_.end(), static_cast<uint32_t>(mesh.positions.size()));
     for (uint32_t corner = starts_[polygon]; corner < starts_[polygon + 1]; ++corner) add_corner(polygon, corner, mesh);
     triangulate_polygon(mesh.positions, vertices_, mesh.triangles);
   }
 
   const FbxRecord& record_;
-  Reading& reading_;
+  Unpacking& unpacking_;
+  Skipped& skipped_;
   std::vector<Vec3> positions_;
+  std::vector<Transform> moves_;  ///< Of each position by the skin, or empty.
   std::vector<int32_t> corners_;
   std::vector<uint32_t> starts_{0};  ///< Each polygon's first corner, and the end of the last.
   std::vector<FbxLayer> normals_, tangents_, binormals_, uvs_, colours_;
@@ -207,8 +241,9 @@ class FbxGeometryReader {
 
 }  // namespace
 
-FbxGeometry read_fbx_geometry(const FbxObject& geometry, Reading& reading) {
-  return FbxGeometryReader(geometry, reading).read();
+FbxGeometry read_fbx_geometry(const FbxObject& geometry, const std::optional<FbxSkin>& skin, Unpacking& unpacking,
+                              Skipped& skipped) {
+  return FbxGeometryReader(geometry, skin, unpacking, skipped).read();
 }
 
 }  // namespace rubble::import

@@ -13,26 +13,31 @@ namespace {
 /// One property as each shader spells it, in lower case.
 using Spellings = std::initializer_list<const char*>;
 
-std::array<double, 3> weighted(const Float3& colour, float weight) {
+std::array<double, 3> weighted(const Vec3& colour, double weight) {
   return {colour[0] * weight, colour[1] * weight, colour[2] * weight};
 }
 
 class FbxMaterialReader {
  public:
-  FbxMaterialReader(const FbxObject& source, std::span<const std::string> uv_names, FbxWriter writer,
+  FbxMaterialReader(const FbxMaterialUse& use, std::span<const std::string> uv_names, FbxWriter writer,
                     FbxTextures& textures)
-      : properties_(source.properties()),
+      : properties_(use.material != nullptr ? use.material->properties() : FbxProperties()),
         uv_names_(uv_names),
         writer_(writer),
         textures_(textures),
-        made_{source.name} {
+        made_{(use.material != nullptr ? use.material : use.face_textures.front().second)->name} {
     for (const auto& [name, property] : properties_.own()) {
       if (prefix_.empty() && (name.ends_with("|basecolor") || name.ends_with("|base_color"))) {
         prefix_ = name.substr(0, name.rfind('|') + 1);
       }
     }
-    for (const auto& [object, property] : source.sources) {
-      if (object->kind().ends_with("Texture")) maps_.try_emplace(lower_case(property), Map{object, property});
+    for (const auto& [property, texture] : use.face_textures) {
+      const Map& first = maps_.try_emplace(lower_case(property), Map{texture, property}).first->second;
+      if (first.texture != texture) made_.left_out.insert(kFurtherLayers);
+    }
+    if (use.material == nullptr) return;
+    for (const auto& [object, property] : use.material->sources) {
+      if (object->kind.ends_with("Texture")) maps_.try_emplace(lower_case(property), Map{object, property});
     }
   }
 
@@ -55,39 +60,41 @@ class FbxMaterialReader {
   };
 
   void read_phong_values() {
-    const float diffuse = properties_.number("diffusefactor").value_or(1);
-    const float emissive = properties_.number("emissivefactor").value_or(1);
+    const double diffuse = properties_.number("diffusefactor").value_or(1);
+    const double emissive = properties_.number("emissivefactor").value_or(1);
+    // The oldest files have only the products of colour and factor.
+    if (const auto colour = properties_.triple("diffuse")) made_.colour = weighted(*colour, 1);
+    if (const auto colour = properties_.triple("emissive")) made_.emission = weighted(*colour, 1);
     if (const auto colour = properties_.triple("diffusecolor")) made_.colour = weighted(*colour, diffuse);
     if (const auto colour = properties_.triple("emissivecolor")) made_.emission = weighted(*colour, emissive);
     // Writers leave a factor at 0 when a map takes the colour's place.
     if (diffuse > 0) made_.colour_map_strength = diffuse;
     if (emissive > 0) made_.emission_map_strength = emissive;
 
-    const auto [red, green, blue] = weighted(properties_.triple("transparentcolor").value_or(Float3{}),
+    const auto [red, green, blue] = weighted(properties_.triple("transparentcolor").value_or(Vec3{}),
                                              properties_.number("transparencyfactor").value_or(1));
     made_.opacity = properties_.number("opacity").value_or(1 - (red + green + blue) / 3);
-    if (const std::optional<float> exponent = properties_.number("shininessexponent")) {
+    if (const std::optional<double> exponent = properties_.number("shininessexponent")) {
       // For a glossiness g, 3ds Max writes 2 ^ (10 g) and Blender (10 g) ^ 2. Maya's exponent has Blender's range.
-      const float tenths = writer_ == FbxWriter::max ? static_cast<float>(std::log2(std::max<double>(*exponent, 1)))
-                                                     : std::sqrt(*exponent);
-      made_.roughness = static_cast<float>(1 - tenths / 10.0);
+      const double tenths = writer_ == FbxWriter::max ? std::log2(std::max(*exponent, 1.0)) : std::sqrt(*exponent);
+      made_.roughness = 1 - tenths / 10;
     }
     if (writer_ == FbxWriter::blender) {
       made_.metallic = properties_.number("reflectionfactor").value_or(0);
-      const float bump = properties_.number("bumpfactor").value_or(0);
+      const double bump = properties_.number("bumpfactor").value_or(0);
       if (bump > 0) made_.normal_map_strength = bump;
     }
   }
 
-  std::optional<Float3> shader_colour(Spellings names) const {
+  std::optional<Vec3> shader_colour(Spellings names) const {
     for (const char* name : names) {
-      if (const std::optional<Float3> colour = properties_.triple(prefix_ + name)) return colour;
+      if (const std::optional<Vec3> colour = properties_.triple(prefix_ + name)) return colour;
     }
     return std::nullopt;
   }
 
-  std::optional<float> shader_number(Spellings names) const {
-    const std::optional<Float3> colour = shader_colour(names);
+  std::optional<double> shader_number(Spellings names) const {
+    const std::optional<Vec3> colour = shader_colour(names);
     return colour ? std::optional((*colour)[0]) : std::nullopt;
   }
 
@@ -98,17 +105,17 @@ class FbxMaterialReader {
   }
 
   void read_shader_values() {
-    constexpr float kNitsOfWhite = 1000;
-    const float base = shader_number({"base", "baseweight", "base_weight"}).value_or(1);
-    made_.colour = weighted(shader_colour({"basecolor", "base_color"}).value_or(Float3{}), base);
+    constexpr double kNitsOfWhite = 1000;
+    const double base = shader_number({"base", "baseweight", "base_weight"}).value_or(1);
+    made_.colour = weighted(shader_colour({"basecolor", "base_color"}).value_or(Vec3{}), base);
     made_.colour_map_strength = base;
     made_.metallic = shader_number({"metalness", "metallic", "basemetalness", "base_metalness"}).value_or(0);
     if (const auto value = shader_number({"specularroughness", "specular_roughness", "roughness", "glossiness"})) {
       made_.roughness = is_glossy() ? 1 - *value : *value;
     }
     if (const auto colour = shader_colour({"emissioncolor", "emission_color", "emit_color", "emissive"})) {
-      const float strength = shader_number({"emission", "emission_weight", "emissive_intensity"})
-                                 .value_or(shader_number({"emissionluminance"}).value_or(kNitsOfWhite) / kNitsOfWhite);
+      const double strength = shader_number({"emission", "emission_weight", "emissive_intensity"})
+                                  .value_or(shader_number({"emissionluminance"}).value_or(kNitsOfWhite) / kNitsOfWhite);
       made_.emission = weighted(*colour, strength);
       made_.emission_map_strength = strength;
     }
@@ -192,9 +199,9 @@ class FbxMaterialReader {
 
 }  // namespace
 
-ClassicMaterial read_fbx_material(const FbxObject& material, std::span<const std::string> uv_names, FbxWriter writer,
+ClassicMaterial read_fbx_material(const FbxMaterialUse& use, std::span<const std::string> uv_names, FbxWriter writer,
                                   FbxTextures& textures) {
-  return FbxMaterialReader(material, uv_names, writer, textures).read();
+  return FbxMaterialReader(use, uv_names, writer, textures).read();
 }
 
 }  // namespace rubble::import

@@ -1,30 +1,15 @@
 #include <zlib.h>
 
+#include <algorithm>
 #include <charconv>
-#include <cmath>
 
 #include "import/fbx/records.h"
 #include "import/reading/bytes.h"
-#include "import/reading/limits.h"
 #include "import/reading/reading.h"
 #include "import/reading/text.h"
 
 namespace rubble::import {
 namespace {
-
-/// The whole part, the fraction and the power of ten are rounded apart, as in Assimp. A bundle's bytes depend on it.
-std::optional<float> fbx_text_real(std::string_view word) {
-  constexpr double kLargestPlain = 1e18;
-  const std::optional<double> exact = parse_number(word);
-  if (!exact) return std::nullopt;
-  if (!(std::abs(*exact) < kLargestPlain) || *exact == 0) return static_cast<float>(*exact);
-  const size_t power = word.find_first_of("eE");
-  const double digits = power == std::string_view::npos ? *exact : parse_number(word.substr(0, power)).value_or(0);
-  const float value = static_cast<float>(std::trunc(digits)) + static_cast<float>(digits - std::trunc(digits));
-  if (power == std::string_view::npos) return value;
-  // Rounding to float hides the last bit, in which maths libraries differ.
-  return value * static_cast<float>(std::pow(10.0, parse_number(word.substr(power + 1)).value_or(0)));
-}
 
 [[noreturn]] void refuse_fbx_array(const FbxRecord& record) {
   refuse("the file is damaged: an array of " + in_quotes(record.name) + " cannot be read");
@@ -32,42 +17,57 @@ std::optional<float> fbx_text_real(std::string_view word) {
 
 /// A binary array is its count, whether it is compressed, its size and its data.
 template <class Stored, class Number>
-std::vector<Number> unpacked_fbx_array(const FbxRecord& record, SourceFiles& files) {
-  constexpr uint64_t kBestCompression = 1032;
-  const std::string_view bytes = record.text();
-  const uint64_t count = load<uint32_t>(bytes.data());
-  const bool compressed = load<uint32_t>(bytes.data() + 4) != 0;
-  const std::string_view data = bytes.substr(12);
+std::vector<Number> unpacked_fbx_array(const FbxRecord& record, Unpacking& unpacking) {
+  const FbxValue array = record.value();
+  const uint64_t count = load_ordered<uint32_t>(array.bytes.data(), array.is_big_endian);
+  const uint64_t size = count * sizeof(Stored);
+  std::string_view data = array.bytes.substr(12);
   if (count == 0) return {};
-  check_limit(count * sizeof(Stored), kMostFileBytes, "bytes once unpacked");
-  if (count * sizeof(Stored) > data.size() * (compressed ? kBestCompression : 1)) refuse_fbx_array(record);
-  if (compressed) files.expect_work(count * sizeof(Stored));
-  std::vector<Stored> stored(count);
-  uLongf size = count * sizeof(Stored);
-  if (!compressed) {
-    std::memcpy(stored.data(), data.data(), size);
-  } else if (uncompress(reinterpret_cast<Bytef*>(stored.data()), &size, reinterpret_cast<const Bytef*>(data.data()),
-                        data.size()) != Z_OK ||
-             size != count * sizeof(Stored)) {
-    refuse_fbx_array(record);
+  std::string inflated;
+  if (load<uint32_t>(array.bytes.data() + 4) != 0) {
+    unpacking.admit(data.data(), size);
+    inflated.resize(size);
+    uLongf written = size;
+    if (uncompress(reinterpret_cast<Bytef*>(inflated.data()), &written, reinterpret_cast<const Bytef*>(data.data()),
+                   data.size()) != Z_OK) {
+      refuse_fbx_array(record);
+    }
+    data = {inflated.data(), written};
   }
-  return {stored.begin(), stored.end()};
+  if (data.size() < size) refuse_fbx_array(record);
+  std::vector<Number> numbers(count);
+  for (size_t at = 0; at < count; ++at) {
+    numbers[at] = static_cast<Number>(load_ordered<Stored>(data.data() + at * sizeof(Stored), array.is_big_endian));
+  }
+  return numbers;
 }
 
-/// A text array, or the values one by one as older writers give them.
-template <class Number, class Parse>
-std::vector<Number> listed_fbx_numbers(const FbxRecord& record, const Parse& parse) {
+template <class Number>
+Number parsed_fbx_number(std::string_view word) {
+  if constexpr (std::is_integral_v<Number>) {
+    if (const std::optional<int64_t> number = parse_integer(word)) return static_cast<Number>(*number);
+  } else if (const std::optional<double> number = parse_number(word)) {
+    return static_cast<Number>(*number);
+  }
+  refuse("the file is damaged: " + in_quotes(word) + " stands where a number should be");
+}
+
+/// A text array, or the values one by one as FBX 6 gives them.
+template <class Number>
+std::vector<Number> listed_fbx_numbers(const FbxRecord& record) {
+  constexpr bool kWhole = std::is_integral_v<Number>;
   std::vector<Number> numbers;
   for (const FbxValue& value : record.values) {
-    if (value.type != FbxValue::kList && value.type != FbxValue::kWord) refuse_fbx_array(record);
-    for (std::string_view rest = value.bytes; !rest.empty();) {
-      const size_t comma = std::min(rest.find(','), rest.size() - 1);
-      const std::string_view word = trimmed(rest.substr(0, comma + 1), " \t\r\n,");
-      rest.remove_prefix(comma + 1);
-      if (word.empty()) continue;
-      const auto number = parse(word);
-      if (!number) refuse("the file is damaged: " + in_quotes(word) + " stands where a number should be");
-      numbers.push_back(static_cast<Number>(*number));
+    if (value.type == FbxValue::kList || value.type == FbxValue::kWord) {
+      for (std::string_view rest = value.bytes; !skip_fbx_space(rest).empty();) {
+        const auto size = std::ranges::find_if(rest, [](char c) { return is_fbx_space(c) || c == ';'; }) - rest.begin();
+        numbers.push_back(parsed_fbx_number<Number>(rest.substr(0, size)));
+        rest.remove_prefix(size);
+      }
+    } else if (std::string_view(kWhole ? "LIYCBZ" : "DFLIYCBZ").find(value.type) == std::string_view::npos) {
+      refuse_fbx_array(record);
+    } else {
+      numbers.push_back(kWhole ? static_cast<Number>(value.integer()) : static_cast<Number>(value.real()));
     }
   }
   return numbers;
@@ -76,9 +76,9 @@ std::vector<Number> listed_fbx_numbers(const FbxRecord& record, const Parse& par
 }  // namespace
 
 int64_t FbxValue::integer() const {
-  if (type == 'L') return load<int64_t>(bytes.data());
-  if (type == 'I') return load<int32_t>(bytes.data());
-  if (type == 'Y') return load<int16_t>(bytes.data());
+  if (type == 'L') return load_ordered<int64_t>(bytes.data(), is_big_endian);
+  if (type == 'I') return load_ordered<int32_t>(bytes.data(), is_big_endian);
+  if (type == 'Y') return load_ordered<int16_t>(bytes.data(), is_big_endian);
   if (type == 'C' || type == 'B' || type == 'Z') return load<uint8_t>(bytes.data());
   if (type != kWord) return 0;
   if (const std::optional<int64_t> value = parse_integer(bytes)) return *value;
@@ -88,23 +88,25 @@ int64_t FbxValue::integer() const {
   return static_cast<int64_t>(id);
 }
 
-float FbxValue::real() const {
-  if (type == 'D') return static_cast<float>(load<double>(bytes.data()));
-  if (type == 'F') return load<float>(bytes.data());
-  return type == kWord ? fbx_text_real(bytes).value_or(0) : static_cast<float>(integer());
+double FbxValue::real() const {
+  if (type == 'D') return load_ordered<double>(bytes.data(), is_big_endian);
+  if (type == 'F') return load_ordered<float>(bytes.data(), is_big_endian);
+  return type == kWord ? parse_number(bytes).value_or(0) : static_cast<double>(integer());
 }
 
-std::vector<float> FbxRecord::reals(SourceFiles& files) const {
-  if (value().type == 'd') return unpacked_fbx_array<double, float>(*this, files);
-  if (value().type == 'f') return unpacked_fbx_array<float, float>(*this, files);
-  if (value().type == 'i') return unpacked_fbx_array<int32_t, float>(*this, files);
-  return listed_fbx_numbers<float>(*this, fbx_text_real);
+template <class Number>
+std::vector<Number> FbxRecord::array(Unpacking& unpacking) const {
+  if (value().type == 'i') return unpacked_fbx_array<int32_t, Number>(*this, unpacking);
+  if (value().type == 'l') return unpacked_fbx_array<int64_t, Number>(*this, unpacking);
+  if constexpr (std::is_floating_point_v<Number>) {
+    if (value().type == 'd') return unpacked_fbx_array<double, Number>(*this, unpacking);
+    if (value().type == 'f') return unpacked_fbx_array<float, Number>(*this, unpacking);
+  }
+  return listed_fbx_numbers<Number>(*this);
 }
 
-std::vector<int32_t> FbxRecord::integers(SourceFiles& files) const {
-  if (value().type == 'i') return unpacked_fbx_array<int32_t, int32_t>(*this, files);
-  if (value().type == 'l') return unpacked_fbx_array<int64_t, int32_t>(*this, files);
-  return listed_fbx_numbers<int32_t>(*this, parse_integer);
-}
+template std::vector<int32_t> FbxRecord::array(Unpacking&) const;
+template std::vector<float> FbxRecord::array(Unpacking&) const;
+template std::vector<double> FbxRecord::array(Unpacking&) const;
 
 }  // namespace rubble::import

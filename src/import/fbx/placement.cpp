@@ -1,52 +1,51 @@
 // A node's transform is a chain of steps:
 //   translation, rotation offset, rotation pivot, pre-rotation, rotation, post-rotation undone, rotation pivot undone,
 //   scaling offset, scaling pivot, scaling, scaling pivot undone.
-// Each step is made with Assimp's single-precision matrices, on whose rounding a bundle's bytes depend.
 #include "import/fbx/placement.h"
 
 #include <array>
-#include <cfloat>
+#include <cmath>
 
-#include "import/assimp/space.h"
+#include "geometry/turn.h"
 #include "import/reading/reading.h"
 
 namespace rubble::import {
 namespace {
 
-/// A step that is nearer than this to doing nothing, in the file's units or degrees, is its writer's rounding.
-constexpr float kStepNoise = 1e-4F;
+/// Blender writes a quarter turn as -90.0000093 degrees, and walls should stay upright.
+constexpr double kDegreesOfNoise = 1e-4;
 
 enum class ScaleInheritance { along_own_axes, whole, none };
+
+Mat3 turn_about(int axis, double degrees) {
+  Vec2 direction = direction_at(degrees / 360);
+  if (std::abs(std::remainder(degrees, 90)) <= kDegreesOfNoise) {
+    direction = {std::round(direction.x), std::round(direction.y)};
+  }
+  const int first = (axis + 1) % 3;
+  const int second = (axis + 2) % 3;
+  Mat3 turn;
+  turn[first][first] = turn[second][second] = direction.x;
+  turn[first][second] = direction.y;
+  turn[second][first] = -direction.y;
+  return turn;
+}
+
+Mat3 scaled_axes(const Mat3& axes, const Vec3& scale) { return {axes.x * scale.x, axes.y * scale.y, axes.z * scale.z}; }
 
 class FbxSteps {
  public:
   explicit FbxSteps(const FbxProperties& node) : node_(node) {}
 
-  aiVector3D vector(const char* name, float neutral = 0) const {
-    const auto [x, y, z] = node_.triple(name).value_or(Float3{neutral, neutral, neutral});
-    const aiVector3D value(x, y, z);
-    return (value - aiVector3D(neutral)).Length() <= kStepNoise ? aiVector3D(neutral) : value;
-  }
-
-  aiMatrix4x4 shift(const char* name, float sign = 1) const {
-    aiMatrix4x4 matrix;
-    return aiMatrix4x4::Translation(vector(name) * sign, matrix);
-  }
-
-  aiMatrix4x4 scaling(const char* name) const {
-    aiMatrix4x4 matrix;
-    return aiMatrix4x4::Scaling(vector(name, 1), matrix);
-  }
+  Vec3 shift(const char* name) const { return node_.triple(name).value_or(Vec3{}); }
+  Vec3 scale(const char* name) const { return node_.triple(name).value_or(Vec3{1, 1, 1}); }
 
   /// `order` has the axes as they are applied.
-  aiMatrix4x4 turn(const char* name, std::string_view order = "xyz") const {
-    const aiVector3D degrees = vector(name);
-    const auto radians = [](float angle) { return std::abs(angle) <= FLT_EPSILON ? 0 : AI_DEG_TO_RAD(angle); };
-    std::array<aiMatrix4x4, 3> about;
-    aiMatrix4x4::RotationX(radians(degrees.x), about[0]);
-    aiMatrix4x4::RotationY(radians(degrees.y), about[1]);
-    aiMatrix4x4::RotationZ(radians(degrees.z), about[2]);
-    return about[order[2] - 'x'] * about[order[1] - 'x'] * about[order[0] - 'x'];
+  Mat3 turn(const char* name, std::string_view order = "xyz") const {
+    const Vec3 degrees = node_.triple(name).value_or(Vec3{});
+    Mat3 whole;
+    for (const char axis : order) whole = turn_about(axis - 'x', degrees[axis - 'x']) * whole;
+    return whole;
   }
 
   /// The rotation order and the turns before and after it count only when they are switched on.
@@ -55,42 +54,35 @@ class FbxSteps {
            node_.number("rotationspaceforlimitonly").value_or(0) == 0;
   }
 
-  aiMatrix4x4 extra_turn(const char* name) const { return has_rotation_space() ? turn(name) : aiMatrix4x4(); }
-
-  aiMatrix4x4 rotation() const {
+  Mat3 rotation() const {
+    if (!has_rotation_space()) return turn("lcl rotation");
     constexpr std::array kOrders{"xyz", "xzy", "yzx", "yxz", "zxy", "zyx"};
-    const float order = has_rotation_space() ? node_.number("rotationorder").value_or(0) : 0;
-    return turn("lcl rotation", kOrders[order >= 0 && order < kOrders.size() ? static_cast<size_t>(order) : 0]);
+    const double number = node_.number("rotationorder").value_or(0);
+    const char* order = kOrders[number >= 0 && number < kOrders.size() ? static_cast<size_t>(number) : 0];
+    return turn("prerotation") * turn("lcl rotation", order) * transposed(turn("postrotation"));
   }
 
   ScaleInheritance inheritance() const {
-    const float type = node_.number("inherittype").value_or(1);
+    const double type = node_.number("inherittype").value_or(1);
     return type == 0 ? ScaleInheritance::along_own_axes : type == 2 ? ScaleInheritance::none : ScaleInheritance::whole;
-  }
-
-  /// Whether it has only a translation, a rotation and a scaling.
-  bool is_plain() const {
-    for (const char* name : {"rotationoffset", "rotationpivot", "prerotation", "postrotation", "scalingoffset",
-                             "scalingpivot", "geometrictranslation", "geometricrotation"}) {
-      if (vector(name) != aiVector3D()) return false;
-    }
-    return vector("geometricscaling", 1) == aiVector3D(1);
   }
 
  private:
   const FbxProperties& node_;
 };
 
-Transform followed_by(Transform transform, std::initializer_list<aiMatrix4x4> steps) {
-  for (const aiMatrix4x4& step : steps) transform = transform * to_transform(step);
-  return transform;
-}
-
 }  // namespace
 
-FbxPlacement place_fbx_scene(const FbxProperties& settings) {
+std::optional<Transform> inverse_of(const Transform& transform) {
+  const double volume = determinant(transform.linear);
+  if (volume == 0) return std::nullopt;
+  const Mat3 linear = transposed(cofactors(transform.linear)) * (1 / volume);
+  return Transform{linear, -(linear * transform.translation)};
+}
+
+Mat3 fbx_axes(const FbxProperties& settings) {
   const auto axis = [&](const std::string& name, int usual) {
-    const float index = settings.number(name + "axis").value_or(-1);
+    const double index = settings.number(name + "axis").value_or(-1);
     Vec3 direction{};
     direction[index >= 0 && index <= 2 ? static_cast<int>(index) : usual] =
         settings.number(name + "axissign").value_or(1) < 0 ? -1 : 1;
@@ -98,44 +90,40 @@ FbxPlacement place_fbx_scene(const FbxProperties& settings) {
   };
   const Mat3 axes = transposed({axis("coord", 0), axis("up", 1), axis("front", 2)});
   if (determinant(axes) == 0) refuse("the file is damaged: two of its axes are the same");
+  return axes;
+}
+
+FbxPlacement place_fbx_scene(const FbxProperties& settings) {
   const double centimetres = settings.number("unitscalefactor").value_or(1);
   if (!(centimetres > 0)) refuse("the file is damaged: its unit is not a positive length");
-  const Mat3 space = axes * (centimetres / 100);
+  const Mat3 space = fbx_axes(settings) * (centimetres / 100);
   return {.node = {space}, .unscaled = space};
 }
 
 FbxPlacement place_fbx_node(const FbxProperties& node, const FbxPlacement& parent) {
   const FbxSteps steps(node);
-  const std::initializer_list<aiMatrix4x4> turns{steps.extra_turn("prerotation"), steps.rotation(),
-                                                 steps.extra_turn("postrotation").Inverse()};
+  const Mat3 rotation = steps.rotation();
+  const Vec3 own = steps.scale("lcl scaling");
+  const Vec3 rotation_pivot = steps.shift("rotationpivot");
+  const Vec3 scaling_pivot = steps.shift("scalingpivot");
+  const Transform turned = parent.node * Transform{rotation, steps.shift("lcl translation") +
+                                                                 steps.shift("rotationoffset") + rotation_pivot};
+  const Mat3 scaling = scaled_axes({}, own);
   FbxPlacement placed;
-  if (steps.is_plain()) {
-    placed.node =
-        followed_by(parent.node, {steps.shift("lcl translation") * steps.rotation() * steps.scaling("lcl scaling")});
-    placed.pivot = placed.node.translation;
-  } else {
-    const Transform at_pivot = followed_by(
-        parent.node, {steps.shift("lcl translation"), steps.shift("rotationoffset"), steps.shift("rotationpivot")});
-    placed.node =
-        followed_by(followed_by(at_pivot, turns),
-                    {steps.shift("rotationpivot", -1), steps.shift("scalingoffset"), steps.shift("scalingpivot"),
-                     steps.scaling("lcl scaling"), steps.shift("scalingpivot", -1)});
-    placed.pivot = at_pivot.translation;
-  }
+  placed.pivot = turned.translation;
+  placed.node = turned * Transform{scaling, steps.shift("scalingoffset") + (scaling_pivot - rotation_pivot) -
+                                                scaling * scaling_pivot};
 
   const ScaleInheritance inheritance = steps.inheritance();
   const bool whole = inheritance == ScaleInheritance::whole;
   if (!whole) placed.inherited_scale = inheritance == ScaleInheritance::none ? parent.inherited_scale : parent.scale;
   const Vec3 inherited = placed.inherited_scale;
-  const aiVector3D own = steps.vector("lcl scaling", 1);
   placed.scale = {inherited.x * own.x, inherited.y * own.y, inherited.z * own.z};
-  placed.unscaled = followed_by({whole ? parent.node.linear : parent.unscaled}, turns).linear;
-  // All of an even scale is the same along any axes.
-  if (!whole && (inherited != parent.scale || inherited.x != inherited.y || inherited.x != inherited.z)) {
-    for (int axis = 0; axis < 3; ++axis) placed.node.linear[axis] = placed.unscaled[axis] * placed.scale[axis];
-  }
-  placed.mesh = followed_by(placed.node, {steps.shift("geometrictranslation"), steps.turn("geometricrotation"),
-                                          steps.scaling("geometricscaling")});
+  placed.unscaled = (whole ? parent.node.linear : parent.unscaled) * rotation;
+  if (!whole) placed.node.linear = scaled_axes(placed.unscaled, placed.scale);
+  placed.geometric = {scaled_axes(steps.turn("geometricrotation"), steps.scale("geometricscaling")),
+                      steps.shift("geometrictranslation")};
+  placed.mesh = placed.node * placed.geometric;
   return placed;
 }
 

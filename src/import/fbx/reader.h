@@ -6,7 +6,7 @@
 
 namespace rubble::import {
 
-/// Reads FBX 7, as text or binary.
+/// Reads FBX 6 and 7, as text or binary.
 void read_fbx(std::string bytes, Reading& reading);
 
 }  // namespace rubble::import

@@ -13,9 +13,9 @@ namespace {
 constexpr uint64_t kMostRecordDepth = 64;
 
 void check_fbx_version(int64_t version) {
-  constexpr int64_t kFirstReadable = 7000;
+  constexpr int64_t kFirstReadable = 6000;
   if (version >= kFirstReadable) return;
-  refuse("it is FBX 6 or older (version " + std::to_string(version) +
+  refuse("it is FBX 5 or older (version " + std::to_string(version) +
          "), which cannot be read; export it as FBX 2011 or later, or as glTF");
 }
 
@@ -28,10 +28,8 @@ class BinaryFbxParser {
     constexpr size_t kFirstRecordAt = 27;
     constexpr uint32_t kFirstWideVersion = 7500;
     if (bytes_.size() < kFirstRecordAt) refuse("the file is cut short inside its header");
-    if (bytes_[kByteOrderAt] == 1) {
-      refuse("it is big-endian FBX, which cannot be read; export it again from a current tool, or as glTF");
-    }
-    const auto version = load<uint32_t>(bytes_.data() + kByteOrderAt + 1);
+    is_big_endian_ = bytes_[kByteOrderAt] != 0;
+    const uint32_t version = word_at(bytes_.data() + kByteOrderAt + 1);
     check_fbx_version(version);
     wide_ = version >= kFirstWideVersion;
     FbxRecord file;
@@ -47,8 +45,10 @@ class BinaryFbxParser {
     return taken;
   }
 
+  uint32_t word_at(const char* bytes) const { return load_ordered<uint32_t>(bytes, is_big_endian_); }
+
   uint64_t take_size(std::string_view& rest) const {
-    return wide_ ? load<uint64_t>(take(rest, 8).data()) : load<uint32_t>(take(rest, 4).data());
+    return wide_ ? load_ordered<uint64_t>(take(rest, 8).data(), is_big_endian_) : word_at(take(rest, 4).data());
   }
 
   /// A record is the offset of its end, the count and size of its values, its name, its values and its children.
@@ -67,27 +67,29 @@ class BinaryFbxParser {
     }
   }
 
-  static void read_values(FbxRecord& record, std::string_view rest, uint64_t count) {
+  void read_values(FbxRecord& record, std::string_view rest, uint64_t count) const {
+    record.values.reserve(std::min<uint64_t>(count, rest.size() / 2));
     const auto is_one_of = [](char type, std::string_view types) { return types.find(type) != std::string_view::npos; };
     for (; count > 0 && !rest.empty(); --count) {
       const char type = take(rest, 1).front();
       uint64_t size = 0;
       if (is_one_of(type, "SR")) {
-        size = load<uint32_t>(take(rest, 4).data());
+        size = word_at(take(rest, 4).data());
       } else if (is_one_of(type, "bcdfil")) {
         std::string_view header = rest;
-        size = uint64_t{12} + load<uint32_t>(take(header, 12).data() + 8);
+        size = uint64_t{12} + word_at(take(header, 12).data() + 8);
       } else {
         size = is_one_of(type, "BCZ") ? 1 : type == 'Y' ? 2 : is_one_of(type, "FI") ? 4 : is_one_of(type, "DL") ? 8 : 0;
         // The rest cannot be told apart, and the next record can still be found.
         if (size == 0) return;
       }
-      record.values.push_back({type, take(rest, size)});
+      record.values.push_back({type, is_big_endian_, take(rest, size)});
     }
   }
 
   std::string_view bytes_;
   bool wide_ = false;
+  bool is_big_endian_ = false;
 };
 
 class TextFbxParser {
@@ -116,13 +118,8 @@ class TextFbxParser {
     }
   }
 
-  /// Skips space, commas and comments. Gives 0 at the end.
-  char next() {
-    for (;; take_line(rest_)) {
-      rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r\n,"), rest_.size()));
-      if (!rest_.starts_with(';')) return rest_.empty() ? '\0' : rest_.front();
-    }
-  }
+  /// Gives 0 at the end.
+  char next() { return skip_fbx_space(rest_).empty() ? '\0' : rest_.front(); }
 
   std::string_view take_until(char end) {
     const size_t at = rest_.find(end);
@@ -132,8 +129,33 @@ class TextFbxParser {
     return taken;
   }
 
-  std::string_view word() const { return rest_.substr(0, rest_.find_first_of(" \t\r\n,;:{}\"")); }
-  bool at_name() const { return rest_.substr(word().size()).starts_with(':'); }
+  std::string_view word() const {
+    const auto ends_it = [](char c) {
+      return is_fbx_space(c) || c == ';' || c == ':' || c == '{' || c == '}' || c == '"';
+    };
+    return rest_.substr(0, std::ranges::find_if(rest_, ends_it) - rest_.begin());
+  }
+
+  bool follows_word(char mark) const {
+    const size_t at = rest_.find_first_not_of(" \t", word().size());
+    return at != std::string_view::npos && rest_[at] == mark;
+  }
+  bool at_name() const { return follows_word(':'); }
+
+  /// The numbers of `*3 { a: 1,2,3 }`, with any comments among them.
+  std::string_view take_array() {
+    take_until('{');
+    if (next() != '}' && at_name()) take_until(':');
+    const char* start = rest_.data();
+    // A brace in a comment closes nothing.
+    for (std::string_view numbers; (numbers = take_until('}')).find(';') != std::string_view::npos;) {
+      const size_t comment = numbers.rfind(';');
+      if (numbers.find_first_of("\r\n", comment) != std::string_view::npos) break;
+      rest_ = text_.substr(numbers.data() + comment - text_.data());
+      take_line(rest_);
+    }
+    return {start, rest_.data() - 1};
+  }
 
   void read_children(FbxRecord& parent, uint64_t depth) {
     check_limit(depth, kMostRecordDepth, "levels of records");
@@ -143,7 +165,7 @@ class TextFbxParser {
         refuse("the file is cut short, damaged or not FBX: line " + std::to_string(line) + " starts no record");
       }
       FbxRecord& record = parent.children.emplace_back();
-      record.name = take_until(':');
+      record.name = trimmed(take_until(':'));
       read_values(record);
       if (next() != '{') continue;
       rest_.remove_prefix(1);
@@ -156,13 +178,11 @@ class TextFbxParser {
     for (char first = next(); first != '\0' && first != '{' && first != '}' && !at_name(); first = next()) {
       if (first == '"') {
         rest_.remove_prefix(1);
-        record.values.push_back({FbxValue::kQuoted, take_until('"')});
-      } else if (first == '*') {
-        // *3 { a: 1,2,3 }
-        const std::string_view array = take_until('}');
-        record.values.push_back({FbxValue::kList, array.substr(std::min(array.find(':'), array.size() - 1) + 1)});
+        record.values.push_back({FbxValue::kQuoted, false, take_until('"')});
+      } else if (first == '*' && (word().size() > 1 || follows_word('{'))) {
+        record.values.push_back({FbxValue::kList, false, take_array()});
       } else {
-        record.values.push_back({FbxValue::kWord, word()});
+        record.values.push_back({FbxValue::kWord, false, word()});
         rest_.remove_prefix(record.values.back().bytes.size());
       }
     }
@@ -173,6 +193,17 @@ class TextFbxParser {
 };
 
 }  // namespace
+
+std::string_view skip_fbx_space(std::string_view& text) {
+  while (!text.empty() && (is_fbx_space(text.front()) || text.front() == ';')) {
+    if (text.front() == ';') {
+      take_line(text);
+    } else {
+      text.remove_prefix(1);
+    }
+  }
+  return text;
+}
 
 const FbxRecord& FbxRecord::child(std::string_view child_name) const {
   static const FbxRecord kNoRecord;

@@ -9,10 +9,24 @@ namespace rubble::import {
 namespace {
 
 std::string fbx_file_path(const FbxObject& object) {
-  for (const char* name : {"RelativeFilename", "FileName", "Filename"}) {
+  for (const char* name : {"RelativeFilename", "RelativeFileName", "FileName", "Filename"}) {
     if (const std::string_view path = object.record.child(name).text(); !path.empty()) return std::string(path);
   }
+  // The bitmaps of OSL and Arnold are shaders, with their file as a parameter.
+  const FbxProperties properties = object.properties();
+  for (const auto& [name, property] : properties.own()) {
+    if (name.ends_with("|filename") && !properties.text(name).empty()) return std::string(properties.text(name));
+  }
   return "";
+}
+
+/// Whether a bitmap shader is set to move its image, which it does by rules of its own.
+bool has_shader_placement(const FbxProperties& properties) {
+  return std::ranges::any_of(properties.own(), [&](const auto& entry) {
+    const std::string& name = entry.first;
+    if (name.ends_with("|scale") || name.ends_with("|tiling")) return properties.triple(name) != Vec3{1, 1, 1};
+    return (name.ends_with("|offset") || name.ends_with("|rotate")) && properties.triple(name) != Vec3{};
+  });
 }
 
 std::string fbx_file_name(const FbxObject& object) { return portable_path(fbx_file_path(object)).filename().string(); }
@@ -30,16 +44,16 @@ std::string fbx_content(const FbxObject& clip) {
 }
 
 /// The textures with a file at or behind `source`, nearest first.
-std::vector<const FbxObject*> fbx_file_textures(const FbxObject& source) {
-  std::vector<const FbxObject*> reached{&source};
+FbxObjects fbx_file_textures(const FbxObject& source) {
+  FbxObjects reached{&source};
   std::set<const FbxObject*> seen{&source};
   for (size_t at = 0; at < reached.size(); ++at) {
     for (const auto& [input, property] : reached[at]->sources) {
-      if (input->kind().ends_with("Texture") && seen.insert(input).second) reached.push_back(input);
+      if (input->kind.ends_with("Texture") && seen.insert(input).second) reached.push_back(input);
     }
   }
   std::erase_if(reached, [](const FbxObject* texture) {
-    const std::vector<const FbxObject*> clips = texture->sources_of("Video");
+    const FbxObjects clips = texture->sources_of("Video");
     return fbx_file_path(*texture).empty() && (clips.empty() || fbx_file_path(*clips.front()).empty());
   });
   return reached;
@@ -49,14 +63,14 @@ std::vector<const FbxObject*> fbx_file_textures(const FbxObject& source) {
 
 FbxTextures::FbxTextures(const FbxDocument& document, Reading& reading) : reading_(reading) {
   for (const FbxObject& clip : document.objects()) {
-    if (clip.kind() != "Video" || !holds_file(clip)) continue;
+    if (clip.kind != "Video" || !holds_file(clip)) continue;
     clips_by_path_.try_emplace(fbx_file_path(clip), &clip);
     clips_by_name_.try_emplace(fbx_file_name(clip), &clip);
   }
 }
 
 std::optional<uint32_t> FbxTextures::image(const FbxObject& texture) {
-  const std::vector<const FbxObject*> clips = texture.sources_of("Video");
+  const FbxObjects clips = texture.sources_of("Video");
   const FbxObject& named = fbx_file_path(texture).empty() ? *clips.front() : texture;
   const FbxObject* clip = nullptr;
   if (const auto found = clips_by_name_.find(fbx_file_name(named)); found != clips_by_name_.end()) clip = found->second;
@@ -70,12 +84,12 @@ std::optional<uint32_t> FbxTextures::image(const FbxObject& texture) {
 
 std::optional<TextureUse> FbxTextures::use(const FbxObject& source, std::span<const std::string> uv_names,
                                            ClassicMaterial& material) {
-  const std::vector<const FbxObject*> files = fbx_file_textures(source);
+  const FbxObjects files = fbx_file_textures(source);
   if (files.empty()) {
     material.left_out.insert("a texture that is no image");
     return std::nullopt;
   }
-  if (files.size() > 1) material.left_out.insert("all but the first layer of a texture");
+  if (files.size() > 1) material.left_out.insert(kFurtherLayers);
   const FbxObject& texture = *files.front();
   const std::optional<uint32_t> picture = image(texture);
   if (!picture) return std::nullopt;
@@ -83,11 +97,12 @@ std::optional<TextureUse> FbxTextures::use(const FbxObject& source, std::span<co
   const FbxProperties properties = texture.properties();
   const auto wrap = [&](const char* name) { return properties.number(name) == 1 ? kClampToEdge : Texture{}.wrap_s; };
   const auto pair = [&](const char* property, const char* older, Vec2 usual) {
-    if (const std::optional<Float3> value = properties.triple(property)) return Vec2{(*value)[0], (*value)[1]};
+    if (const std::optional<Vec3> value = properties.triple(property)) return Vec2{(*value)[0], (*value)[1]};
     const FbxRecord& record = texture.record.child(older);
     return record.values.size() < 2 ? usual : Vec2{record.value(0).real(), record.value(1).real()};
   };
-  if (properties.triple("rotation").value_or(Float3{}) != Float3{}) material.left_out.insert("a texture's rotation");
+  if (properties.triple("rotation").value_or(Vec3{}) != Vec3{}) material.left_out.insert("a texture's rotation");
+  if (has_shader_placement(properties)) material.left_out.insert("the placement of a bitmap shader");
   const auto set = std::ranges::find(uv_names, properties.text("uvset"));
   return TextureUse{reading_.textures.texture({*picture, 0, 0, wrap("wrapmodeu"), wrap("wrapmodev")}),
                     set == uv_names.end() || set->empty() ? 0 : static_cast<uint32_t>(set - uv_names.begin()),

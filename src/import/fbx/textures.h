@@ -10,6 +10,8 @@
 
 namespace rubble::import {
 
+inline constexpr const char* kFurtherLayers = "all but the first layer of a texture";
+
 /// Finds the images of a file's textures, inside it or on the disk.
 class FbxTextures {
  public:
