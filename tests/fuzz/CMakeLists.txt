@@ -1,4 +1,5 @@
-set(libraries rubble_import rubble_settings rubble_runtime ${XXHASH_LIBRARY})
+find_package(ZLIB REQUIRED)
+set(libraries rubble_import rubble_settings rubble_runtime rubble_minizip ZLIB::ZLIB ${XXHASH_LIBRARY})
 rubble_add_tests(fuzz ${libraries})
 target_include_directories(fuzz_tests SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 

@@ -1,9 +1,15 @@
 #include <unistd.h>
+#include <zlib.h>
 
 #include <fstream>
 
 #include "fuzz/targets.h"
+#include "images/gpu_image.h"
+#include "images/image_file.h"
+#include "images/pixels.h"
 #include "import/read_model.h"
+#include "import/reading/bytes.h"
+#include "import/zip_file.h"
 #include "settings/layer.h"
 #include "settings/sites_file.h"
 
@@ -54,6 +60,30 @@ bool is_accepted(const Read& read) {
   }
 }
 
+/// A chunk is its size, its name, its data, and the checksum of the last two.
+void mend_png_checksums(std::vector<uint8_t>& file) {
+  for (size_t at = 8; at + 12 <= file.size();) {
+    const size_t size = import::load_ordered<uint32_t>(reinterpret_cast<const char*>(&file[at]), true);
+    if (size > file.size() - at - 12) return;
+    const uLong sum = crc32(0, &file[at + 4], size + 4);
+    at += size + 8;
+    for (const int shift : {24, 16, 8, 0}) file[at++] = static_cast<uint8_t>(sum >> shift);
+  }
+}
+
+const ScratchFolder& scratch_folder() {
+  static const ScratchFolder folder;
+  return folder;
+}
+
+bool is_sound_model(const std::filesystem::path& model) {
+  return is_accepted([&] {
+    Unwatched observer;
+    Diagnostics diagnostics;
+    require_sound(import::read_model(model, {}, observer, diagnostics));
+  });
+}
+
 }  // namespace
 
 bool read_as_model(std::string_view bytes, const std::string& extension) {
@@ -61,14 +91,48 @@ bool read_as_model(std::string_view bytes, const std::string& extension) {
   for (const std::string_view first_version : {"glTF\1", R"("version":"1)", R"("version":1)"}) {
     if (bytes.find(first_version) != std::string_view::npos) return false;
   }
-  static const ScratchFolder folder;
+  const ScratchFolder& folder = scratch_folder();
   // One input serves as the model and as its material library.
   if (extension == "obj") folder.write("model.mtl", bytes.substr(std::min(bytes.find("newmtl"), bytes.size())));
-  const std::filesystem::path model = folder.write("model." + extension, bytes);
+  return is_sound_model(folder.write("model." + extension, bytes));
+}
+
+bool read_as_package(std::string_view bytes) {
+  if (bytes.starts_with("PK")) return read_as_model(bytes, "3mf");
+  const auto png = [](uint8_t alpha) {
+    const std::vector<uint8_t> file = encode_png({2, 1, {200, 100, 50, 255, 0, 0, 0, alpha}});
+    return std::string(file.begin(), file.end());
+  };
+  static const std::string opaque = png(255), clear = png(0);
+  // One input serves as the model and as each slicer's settings.
+  const size_t split = std::min(bytes.find("<config"), bytes.size());
+  const std::string model(bytes.substr(0, split)), settings(bytes.substr(split));
+  const std::filesystem::path package = scratch_folder().path / "model.3mf";
+  remove(package);
+  samples::write_zip(package, {{"3D/3dmodel.model", model},
+                               {"other.model", model},
+                               {"Metadata/Slic3r_PE_model.config", settings},
+                               {"Metadata/model_settings.config", settings},
+                               {"opaque.png", opaque},
+                               {"clear.png", clear}});
+  return is_sound_model(package);
+}
+
+bool read_as_image(std::string_view bytes) {
+  // Larger images are within the limits, and would only slow the search.
+  constexpr uint64_t kMostPixels = 1 << 18;
+  std::vector<uint8_t> file(bytes.begin(), bytes.end());
+  if (bytes.starts_with("\x89PNG")) mend_png_checksums(file);
   return is_accepted([&] {
-    Unwatched observer;
-    Diagnostics diagnostics;
-    require_sound(import::read_model(model, {}, observer, diagnostics));
+    const Image image = accept_image("a.tga", file, [](uint64_t pixels) {
+      if (pixels > kMostPixels) throw Error(Fault::input, "too large to fuzz");
+    });
+    if (gpu_format_of(image.bytes) != nullptr || pixel_count(image.bytes) > kMostPixels) return;
+    require(is_accepted_as_it_is(image.bytes), "what was accepted is accepted again");
+    const std::optional<Pixels> pixels = decode_image(image.bytes);
+    require(pixels || image.bytes == file, "a converted image decodes");
+    require(pixels.has_value() == is_decodable(image.bytes), "rows and the whole image agree on damage");
+    require(!pixels || pixels->rgba.size() == 4 * pixel_count(image.bytes), "an image has the size that it states");
   });
 }
 

@@ -30,7 +30,8 @@ TEST_P(Corpus, SeedsAreAcceptedAndNothingDoesHarm) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Fuzz, Corpus,
-                         testing::Values("gltf", "fbx", "obj", "ply", "stl", "settings", "loader", "messages"),
+                         testing::Values("gltf", "fbx", "obj", "ply", "stl", "3mf", "image", "settings", "loader",
+                                         "messages"),
                          [](const auto& test) { return test.param; });
 
 }  // namespace

@@ -12,6 +12,11 @@ namespace rubble::fuzz {
 using Target = bool (*)(std::string_view bytes);
 
 bool read_as_model(std::string_view bytes, const std::string& extension);
+/// Unless the bytes are an archive, they are packed into one as its XML, past checksums that a fuzzer would never
+/// guess.
+bool read_as_package(std::string_view bytes);
+/// First mends the checksums of a PNG file.
+bool read_as_image(std::string_view bytes);
 bool read_as_settings(std::string_view bytes);
 /// These two first mend the checksum, which a fuzzer would never guess.
 bool open_as_bundle(std::string_view bytes);
@@ -23,6 +28,8 @@ inline const std::map<std::string, Target> kTargets{
     {"obj", [](std::string_view bytes) { return read_as_model(bytes, "obj"); }},
     {"ply", [](std::string_view bytes) { return read_as_model(bytes, "ply"); }},
     {"stl", [](std::string_view bytes) { return read_as_model(bytes, "stl"); }},
+    {"3mf", read_as_package},
+    {"image", read_as_image},
     {"settings", read_as_settings},
     {"loader", open_as_bundle},
     {"messages", receive_as_message}};
