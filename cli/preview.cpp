@@ -2,6 +2,7 @@
 
 #include "batch/console.h"
 #include "bundle_file.h"
+#include "export/names.h"
 #include "preview/chunk_colours.h"
 #include "settings/value_check.h"
 
@@ -35,9 +36,13 @@ int run_preview(const Command& command) {
     std::vector<OutputFile> files = {make_preview(bundle, command.text("--output"), options)};
     for (const std::string& path : missing_images(bundle, options))
       diagnostics.warn("texture-missing", "the texture " + path + " cannot be read, and is left out");
-    for (const Message& warning : diagnostics.warnings) {
-      if (!command.has("--quiet")) say("warning: " + warning.text + " [" + warning.code + "]");
-    }
+    for (const std::string& name : lost_textures(bundle))
+      diagnostics.warn("texture-missing", "the texture " + name + " was missing or unusable when the model was baked");
+    if (command.has("--quiet")) return files;
+    for (const Message& warning : diagnostics.warnings) say("warning: " + warning.text + " [" + warning.code + "]");
+    // A page has its own legend.
+    if (extension_of(files[0].path) == ".png" && options.colour_by != "material")
+      say(colour_chunks(bundle, options.colour_by).caption);
     return files;
   });
   return 0;
@@ -61,7 +66,7 @@ Command preview_command(CLI::App& app) {
   add_number("--width", "PIXELS", "Of the picture", defaults.width);
   add_number("--height", "PIXELS", "Of the picture", defaults.height);
   add_number("--explode", "F", "0 is assembled; 1 doubles each chunk's distance from the middle", defaults.explode);
-  add_number("--cut-away", "F", "Leave out the chunks in this share of the depth, nearest first", defaults.cut_away);
+  add_number("--cut-away", "F", "Cut off this share of the depth, to show a section", defaults.cut_away);
   add_number("--yaw", "DEGREES", "How far the camera is turned about Y", defaults.yaw);
   add_number("--pitch", "DEGREES", "How far the camera is raised", defaults.pitch);
   command.add_value("--colour-by,--color-by", "WHAT", describe_type(colour_schemes()) + " (default: material)");

@@ -5,7 +5,7 @@ set_target_properties(rubble_preview PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH
 set(viewer ${CMAKE_CURRENT_SOURCE_DIR}/page/viewer)
 file(GLOB viewer_files ${viewer}/*)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${viewer_files})
-foreach(script vectors model textures display camera shaders layers gl_view flat_view panel main)
+foreach(script vectors model textures cut display camera shaders layers gl_view panel main)
   file(READ ${viewer}/${script}.js text)
   string(APPEND viewer_script "\n${text}")
 endforeach()

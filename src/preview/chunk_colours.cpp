@@ -1,34 +1,20 @@
 #include "preview/chunk_colours.h"
 
 #include <charconv>
-#include <map>
+#include <numeric>
 
 #include "export/json_text.h"
 #include "export/rows.h"
-#include "images/srgb.h"
+#include "geometry/disjoint_sets.h"
 #include "platform/decimal.h"
 #include "platform/text.h"
 #include "preview/loads.h"
+#include "preview/palette.h"
 
 namespace rubble {
 namespace {
 
 constexpr uint32_t kGrey = 0xb4b4b4;
-
-Vec3 linear_colour(uint32_t srgb) {
-  return {from_srgb((srgb >> 16) / 255.0), from_srgb((srgb >> 8 & 255) / 255.0), from_srgb((srgb & 255) / 255.0)};
-}
-
-/// Steps round the hues by the golden angle, so that near numbers get far colours.
-Vec3 distinct_colour(uint32_t number) {
-  const double hue = std::fmod(0.58 + number * 0.381966, 1) * 6;
-  const double value = 0.88 - 0.09 * (number % 3);
-  const auto channel = [&](double shift) {
-    const double k = std::fmod(hue + shift, 6);
-    return from_srgb(value * (1 - 0.55 * std::clamp(std::min(k, 4 - k), 0.0, 1.0)));
-  };
-  return {channel(5), channel(3), channel(1)};
-}
 
 /// From blue to yellow, rising in lightness, so that it reads without colour vision.
 Vec3 ramp_colour(double share) {
@@ -50,7 +36,7 @@ std::string kilograms(double mass) {
 }
 
 /// The legend shows the masses of real chunks: those nearest to five even steps along the ramp.
-ChunkColours colour_by_mass(const std::vector<double>& masses) {
+ChunkColours colour_on_ramp(const std::vector<double>& masses) {
   std::vector<double> logs;
   logs.reserve(masses.size());
   for (const double mass : masses) logs.push_back(std::log(std::max(mass, 1e-30)));
@@ -70,27 +56,66 @@ ChunkColours colour_by_mass(const std::vector<double>& masses) {
   return colours;
 }
 
-/// `number_of` gives a chunk's group or cluster.
-ChunkColours colour_by_number(uint32_t chunk_count, const std::string& noun, const auto& number_of) {
-  constexpr size_t kLongestLegend = 16;
+ChunkColours colour_by_mass(const rubble_bundle& bundle) {
+  std::vector<double> masses;
+  for (const rubble_chunk& chunk : Rows<rubble_chunk>(bundle.chunks)) masses.push_back(chunk.body.mass);
+  ChunkColours colours = colour_on_ramp(masses);
+  colours.caption = "Each chunk's own mass, from blue for the least to yellow for the most.";
+  return colours;
+}
+
+/// For each chunk, whether bonds lead from it to an anchor.
+std::vector<bool> held_by_anchors(const rubble_bundle& bundle) {
+  const uint32_t world = bundle.chunks.count;
+  DisjointSets islands(world + 1);
+  for (const rubble_bond& bond : Rows<rubble_bond>(bundle.bonds)) islands.join(bond.chunks[0], bond.chunks[1]);
+  for (uint32_t chunk = 0; chunk < world; ++chunk) {
+    if ((row<rubble_chunk>(bundle.chunks, chunk).flags & RUBBLE_ANCHORED) != 0) islands.join(chunk, world);
+  }
+  std::vector<bool> held(world);
+  for (uint32_t chunk = 0; chunk < world; ++chunk) held[chunk] = islands.root(chunk) == islands.root(world);
+  return held;
+}
+
+/// Weight flows to the anchors, so a chunk that none holds has no load.
+ChunkColours colour_by_load(const rubble_bundle& bundle) {
+  const std::vector<bool> held = held_by_anchors(bundle);
+  const std::vector<double> carried = carried_masses(bundle);
+  std::vector<double> loads;
+  for (size_t chunk = 0; chunk < held.size(); ++chunk) {
+    if (held[chunk]) loads.push_back(carried[chunk]);
+  }
+  const ChunkColours ramp = colour_on_ramp(loads);
+  ChunkColours colours{.legend = ramp.legend};
+  size_t next = 0;
+  for (const bool is_held : held) colours.chunks.push_back(is_held ? ramp.chunks[next++] : linear_colour(kGrey));
+  if (loads.size() < held.size()) colours.legend.push_back({"No anchor holds it", linear_colour(kGrey)});
+  colours.caption = loads.empty()
+                        ? "Nothing is anchored, so no chunk carries a load. Bake with --anchor base to see loads."
+                        : "The mass that each chunk carries to the anchors, its own included. Yellow is the most.";
+  return colours;
+}
+
+/// `numbers` has each chunk's group or cluster, and `meaning` says what one is.
+ChunkColours colour_by_number(const rubble_bundle& bundle, const std::vector<uint32_t>& numbers,
+                              const std::string& noun, const std::string& meaning) {
+  constexpr size_t kMostSpeltOut = 8;  // A longer legend has only the numbers.
+  std::map<uint32_t, Vec3> used = contrasting_colours(bundle, numbers);
   ChunkColours colours;
-  std::map<uint32_t, Vec3> used;
-  for (uint32_t chunk = 0; chunk < chunk_count; ++chunk) {
-    const uint32_t number = number_of(chunk);
-    used[number] = colours.chunks.emplace_back(number == RUBBLE_NONE ? linear_colour(kGrey) : distinct_colour(number));
+  colours.caption = used.empty() ? "This model has no " + lower_case(noun) + "s."
+                                 : std::to_string(used.size()) + " " + lower_case(noun) +
+                                       (used.size() == 1 ? ": " : "s: ") + meaning + ".";
+  const std::string prefix = used.size() <= kMostSpeltOut ? noun + " " : "";
+  for (const auto& [number, colour] : used) colours.legend.push_back({prefix + std::to_string(number), colour});
+  if (std::ranges::count(numbers, RUBBLE_NONE) > 0) {
+    colours.legend.push_back({"No " + lower_case(noun), used[RUBBLE_NONE] = linear_colour(kGrey)});
   }
-  for (const auto& [number, colour] : used) {
-    if (number == RUBBLE_NONE) {
-      colours.legend.push_back({"No " + lower_case(noun), colour});
-    } else if (used.size() <= kLongestLegend) {
-      colours.legend.push_back({noun + " " + std::to_string(number), colour});
-    }
-  }
+  for (const uint32_t number : numbers) colours.chunks.push_back(used[number]);
   return colours;
 }
 
 ChunkColours colour_by_collider(const rubble_bundle& bundle) {
-  ChunkColours colours;
+  ChunkColours colours{.caption = "The shape that each chunk collides as."};
   colours.legend = {
       {"Box", linear_colour(0xf0a23c)}, {"Hull", linear_colour(0x5aa2e8)}, {"Several hulls", linear_colour(0xd873b8)}};
   for (const rubble_chunk& chunk : Rows<rubble_chunk>(bundle.chunks)) {
@@ -113,23 +138,22 @@ void require_colour_scheme(const std::string& scheme) {
 
 ChunkColours colour_chunks(const rubble_bundle& bundle, const std::string& scheme) {
   require_colour_scheme(scheme);
-  const Rows<rubble_chunk> chunks(bundle.chunks);
   if (scheme == "material") return {};
-  if (scheme == "load") return colour_by_mass(carried_masses(bundle));
-  if (scheme == "mass") {
-    std::vector<double> masses;
-    for (const rubble_chunk& chunk : chunks) masses.push_back(chunk.body.mass);
-    return colour_by_mass(masses);
-  }
+  if (scheme == "load") return colour_by_load(bundle);
+  if (scheme == "mass") return colour_by_mass(bundle);
+  if (scheme == "collider") return colour_by_collider(bundle);
+  std::vector<uint32_t> numbers(bundle.chunks.count);
+  std::iota(numbers.begin(), numbers.end(), 0U);
   if (scheme == "group") {
-    return colour_by_number(chunks.size(), "Group", [&](uint32_t chunk) { return chunks[chunk].group; });
+    for (uint32_t& number : numbers) number = row<rubble_chunk>(bundle.chunks, number).group;
+    return colour_by_number(bundle, numbers, "Group", "chunks that break off together");
   }
   if (scheme == "cluster") {
-    return colour_by_number(chunks.size(), "Cluster", [&](uint32_t chunk) { return cluster_of(bundle, chunk); });
+    for (uint32_t& number : numbers) number = cluster_of(bundle, number);
+    return colour_by_number(bundle, numbers, "Cluster", "chunks that first come apart as one slab");
   }
-  if (scheme == "collider") return colour_by_collider(bundle);
-  ChunkColours colours;
-  for (uint32_t chunk = 0; chunk < chunks.size(); ++chunk) colours.chunks.push_back(distinct_colour(chunk));
+  ChunkColours colours{.caption = "Each patch of colour is one chunk. Its cut faces are darker."};
+  for (const auto& entry : contrasting_colours(bundle, numbers)) colours.chunks.push_back(entry.second);
   return colours;
 }
 

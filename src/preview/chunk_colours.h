@@ -9,7 +9,7 @@
 
 namespace rubble {
 
-/// A linear colour for each chunk, and a key to them. Both are empty where chunks show their own materials.
+/// A linear colour for each chunk, and a key to them. All are empty where chunks show their own materials.
 struct ChunkColours {
   struct Key {
     std::string label;
@@ -17,6 +17,7 @@ struct ChunkColours {
   };
   std::vector<Vec3> chunks;
   std::vector<Key> legend;
+  std::string caption;  ///< What the colours mean.
 };
 
 inline constexpr const char* kColourSchemes[] = {"material", "chunk", "mass", "group", "collider", "cluster", "load"};

@@ -1,7 +1,10 @@
 #include "preview/preview.h"
 
+#include <nlohmann/json.hpp>
+
 #include "bundle/view.h"
 #include "export/images.h"
+#include "export/json_text.h"
 #include "export/material_look.h"
 #include "export/names.h"
 #include "export/validate/numbers.h"
@@ -37,6 +40,18 @@ std::vector<std::string> missing_images(const rubble_bundle& bundle, const Previ
     }
   }
   return paths;
+}
+
+std::set<std::string> lost_textures(const rubble_bundle& bundle) {
+  std::set<std::string> names;
+  for (uint32_t material = 0; material < bundle.materials.count; ++material) {
+    ExportJson json = material_json(bundle, material);
+    if (!json["extras"].is_object()) continue;
+    for (const ExportJson& name : json["extras"]["lost_textures"]) {
+      if (name.is_string()) names.insert(name.get<std::string>());
+    }
+  }
+  return names;
 }
 
 }  // namespace rubble

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,7 +21,7 @@ struct PreviewOptions {
   double pitch = 25;
   std::string colour_by = "material";  ///< One of kColourSchemes.
   std::filesystem::path bundle_folder;
-  double cut_away = 0;  ///< The share of the depth, from the camera's side, whose chunks are left out.
+  double cut_away = 0;  ///< The share of the depth, from the camera's side, that is cut off.
   /// If set, a picture warns here of each image that it has but cannot decode. A page tells its reader.
   Diagnostics* diagnostics = nullptr;
 };
@@ -31,5 +32,8 @@ OutputFile make_preview(const rubble_bundle& bundle, const std::filesystem::path
 
 /// The images that a preview would show, but that are DDS or KTX2, or are not embedded and cannot be read.
 std::vector<std::string> missing_images(const rubble_bundle& bundle, const PreviewOptions& options);
+
+/// The file names of the textures that the model named and the bake had to leave out.
+std::set<std::string> lost_textures(const rubble_bundle& bundle);
 
 }  // namespace rubble

@@ -38,11 +38,11 @@
     return [Math.round(canvas.width / 2 + right * cube), Math.round(canvas.height / 2 + down * cube)];
   }
 
-  function drag(from, to) {
+  function drag(from, to, pointerType = 'mouse') {
     const send = (type, [clientX, clientY]) =>
-      canvas.dispatchEvent(new PointerEvent(type, { clientX, clientY, bubbles: true }));
+      canvas.dispatchEvent(new PointerEvent(type, { clientX, clientY, pointerType, bubbles: true }));
     send('pointerdown', from);
-    for (const type of ['pointermove', 'pointerup', 'click']) send(type, to);
+    for (const type of ['pointermove', 'pointerup']) send(type, to);
   }
 
   function clickAt(right, down) {
@@ -59,13 +59,70 @@
     return [...'rgb'].filter((_, channel) => data[4 * (y * width + x) + channel] > 150).join('');
   }
 
-  const press = (key, shiftKey) => canvas.dispatchEvent(new KeyboardEvent('keydown', { key, shiftKey }));
+  const press = (key, shiftKey) => canvas.dispatchEvent(new KeyboardEvent('keydown', { key, shiftKey, bubbles: true }));
+  const isPicked = () => find('details').querySelector('h2') !== null;
+  const channels = (css) => css.match(/[\d.]+/g).map(Number);
+
+  function driveLook() {
+    seen.text = document.body.innerText;
+    seen.caption = find('caption').innerText;
+    const keys = [...find('legend').children];
+    seen.legend = Object.fromEntries(keys.map((key) => [key.innerText, channels(key.firstChild.style.background)]));
+  }
+
+  function driveUnpick() {
+    seen.picked = {};
+    const after = (step, action) => (action(), (seen.picked[step] = isPicked()));
+    seen.pixelsLeftChanged = changedBy(() => {
+      after('at first', () => clickAt(0, 0));
+      find('explode').focus();
+      after('after Escape', () => press('Escape', false));
+      clickAt(0, 0);
+      after('half cut', () => choose('cut', 0.15));
+      after('cut away', () => choose('cut', 0.5));
+      after('back again', () => choose('cut', 0));
+    });
+  }
+
+  /** For a brown cube with a blue cavity, half cut away. */
+  function driveSection() {
+    const bands = () => {
+      const { data, width, height } = snapshot();
+      const line = Array.from({ length: width }, (_, x) => data.subarray(4 * ((height >> 1) * width + x)));
+      const names = line.map(([red, green, blue, alpha]) =>
+        alpha < 255 ? 'clear' : blue > red + 100 ? 'blue' : red > green && green > blue ? 'brown' : 'edge');
+      return names.filter((name) => name !== 'edge').filter((name, x, all) => name !== all[x - 1]);
+    };
+    seen.across = bands();
+    seen.cavity = clickAt(0, 0);
+    seen.wall = clickAt(0.6, 0);
+    press('Escape', false);
+    choose('cut', 0.85);
+    seen.acrossTheBackWall = bands();
+    drag([10, 10], [460, 10]);
+    seen.fromBehind = clickAt(0.1, 0.2);
+  }
+
+  function driveSlip() {
+    const [x, y] = place(0, 0);
+    seen.movedByASlip = changedBy(() => (drag([x, y], [x + 14, y], 'touch'), press('Escape', false)));
+    seen.picks = {};
+    for (const [pointer, pixels] of [['touch', 14], ['touch', 30], ['mouse', 3], ['mouse', 14]]) {
+      drag([x, y], [x, y + pixels], pointer);
+      seen.picks[`${pointer} ${pixels}`] = isPicked();
+      press('Escape', false);
+    }
+    const { color, backgroundColor } = getComputedStyle(find('help'));
+    const luminance = (css) => 0.05 + (channels(css)[1] / 255) ** 2.2;
+    seen.helpBacking = backgroundColor;
+    seen.helpContrast = luminance(color) / luminance(backgroundColor);
+  }
 
   /** For cubes that stand one behind the other. */
   function driveStack() {
     seen.anchors = changedBy(() => find('anchors').click());
     seen.picks = [clickAt(-0.2, -0.2).title, clickAt(0.2, 0.2).title];
-    choose('cut', 0.25);
+    choose('cut', 0.5);
     seen.picks.push(clickAt(0.2, 0.2).title);
   }
 
@@ -86,13 +143,14 @@
   }
 
   function driveTap() {
+    choose('colour', 'load'); // Its legend pushes the answer down.
     clickAt(0, 0);
     const isInView = (element) => {
       const { left, bottom } = element.getBoundingClientRect();
       return document.elementFromPoint(left + 2, bottom - 2) === element;
     };
-    const [title, , mass] = find('details').querySelectorAll('h2, dt');
-    seen.inView = [title, mass].filter(isInView).map((element) => element.textContent);
+    const firstLines = [...find('details').querySelectorAll('h2, dt')].slice(0, 4);
+    seen.inView = firstLines.filter(isInView).map((element) => element.textContent);
   }
 
   function driveKeys() {
@@ -123,8 +181,10 @@
       find(id).click();
     }
     seen.legends = {};
+    seen.captions = {};
     for (const scheme of ['chunk', 'cluster', 'mass', 'load', 'group', 'collider', 'material']) {
       seen.changed[scheme] = changedBy(() => choose('colour', scheme));
+      seen.captions[scheme] = find('caption').innerText;
       seen.legends[scheme] = [...find('legend').children].map((item) => item.textContent);
     }
     seen.changed.explode = changedBy(() => choose('explode', 1));
@@ -134,7 +194,7 @@
     find('reset').click();
     seen.changed.orbit = changedBy(() => drag([10, 10], [235, 10]));
     seen.fromTheSide = clickAt(0, 0);
-    seen.changed.cut = changedBy(() => choose('cut', 0.25));
+    seen.changed.cut = changedBy(() => choose('cut', 0.5));
     seen.cutOpen = clickAt(0, 0).title;
   }
 
@@ -143,7 +203,10 @@
       dispatchEvent(new Event('resize')); // A frame asked for before this script ran may still be waiting.
       seen.notices = find('notices').textContent;
       seen.help = find('help').innerText;
-      ({ row: driveRow, stack: driveStack, panes: drivePanes, pixels: drivePixels, tap: driveTap })[routine]();
+      ({
+        row: driveRow, stack: driveStack, panes: drivePanes, pixels: drivePixels, tap: driveTap, look: driveLook,
+        unpick: driveUnpick, section: driveSection, slip: driveSlip,
+      })[routine]();
       const glError = canvas.getContext('webgl2')?.getError();
       if (glError) seen.errors.push(`WebGL error ${glError}`);
     } catch (error) {

@@ -1,28 +1,14 @@
-#include <unistd.h>
-
-#include <cstdlib>
-#include <fstream>
-#include <sstream>
-
-#include "export/cubes.h"
 #include "generator/models.h"
 #include "pipeline/bake.h"
 #include "preview/preview.h"
+#include "preview_folder.h"
 
 namespace rubble {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr const char* kMarkupName = R"(</script><!--<img src=x onerror="throw 1"><b>&amp; '${1}`)";
 constexpr const char* kDesktop = "--window-size=900,700";
 constexpr const char* kTouchScreen = "--blink-settings=primaryPointerType=2,availablePointerTypes=2 --window-size=";
-
-std::string contents(const fs::path& path) {
-  std::ostringstream text;
-  text << std::ifstream(path).rdbuf();
-  return text.str();
-}
 
 std::string page_of(BundleTables tables, double yaw = 0) {
   const Opened opened(std::move(tables));
@@ -46,36 +32,29 @@ TEST(Page, HoldsNoMarkupFromTheModelAndNoAddress) {
   EXPECT_EQ(page.find("://"), std::string::npos);
 }
 
-/// The parameter is whether the browser has WebGL.
-class PageInChromium : public testing::TestWithParam<bool> {
+class PageInChromium : public PreviewFolder {
  protected:
   void SetUp() override {
     if (std::system("command -v \"${CHROMIUM:-chromium}\" >/dev/null") != 0) {
       GTEST_SKIP() << "install chromium, or name it in the variable CHROMIUM";
     }
-    std::string pattern = fs::temp_directory_path() / "rubble-page-XXXXXX";
-    ASSERT_NE(mkdtemp(pattern.data()), nullptr);
-    folder_ = pattern;
-  }
-
-  void TearDown() override {
-    std::error_code ignored;  // The browser's helpers may still be writing.
-    if (!folder_.empty()) fs::remove_all(folder_, ignored);
+    PreviewFolder::SetUp();
   }
 
   /// The document once it has loaded.
   std::string load(const std::string& page, const std::string& device = kDesktop) const {
-    std::ofstream(folder_ / "page.html") << page;
-    setenv("PAGE_FOLDER", folder_.c_str(), 1);
-    std::string command = R"(cd "$PAGE_FOLDER" && "${CHROMIUM:-chromium}" --headless --disable-gpu --no-first-run)"
-                          " --disable-background-networking --disable-component-update --disable-sync --disable-quic"
-                          " --user-data-dir=profile " +
-                          device;
-    command += GetParam() ? " --enable-unsafe-swiftshader" : " --disable-3d-apis";
-    if (geteuid() == 0) command += " --no-sandbox";
-    EXPECT_EQ(std::system((command + " --dump-dom page.html >dom.txt 2>log.txt").c_str()), 0)
-        << contents(folder_ / "log.txt");
-    return contents(folder_ / "dom.txt");
+    write("page.html", page);
+    shell(R"("${CHROMIUM:-chromium}" --headless --disable-gpu --enable-unsafe-swiftshader --no-first-run)"
+          " --disable-background-networking --disable-component-update --disable-sync --disable-quic"
+          " --user-data-dir=profile " +
+          device + (geteuid() == 0 ? " --no-sandbox" : "") + " --dump-dom page.html >dom.txt");
+    return read("dom.txt");
+  }
+
+  /// What the command makes of a.rubble, assembled and from the front.
+  std::string written_page(const std::string& options = "") const {
+    rubble("preview a.rubble -o a.html --explode 0 --yaw 0 --pitch 0 " + options);
+    return read("a.html");
   }
 
   /// What one of the routines of page_driver.js saw.
@@ -87,19 +66,14 @@ class PageInChromium : public testing::TestWithParam<bool> {
     EXPECT_EQ(seen["errors"], json::array());
     return seen;
   }
-
- private:
-  fs::path folder_;
 };
 
-TEST_P(PageInChromium, EveryControlWorksAndNamesStayText) {
+TEST_F(PageInChromium, EveryControlWorksAndNamesStayText) {
   json seen = drive("row", marked_up_page());
-  EXPECT_EQ(seen["notices"].get<std::string>().empty(), GetParam()) << seen["notices"];
+  EXPECT_EQ(seen["notices"], "");
   EXPECT_EQ(seen["name"], kMarkupName);
   EXPECT_EQ(seen["elements"], 0);
-  if (GetParam()) {
-    EXPECT_EQ(seen["quarters"], "r g b rgb");
-  }
+  EXPECT_EQ(seen["quarters"], "r g b rgb");
 
   json &wall = seen["clicks"][0], &pane = seen["clicks"][1];
   EXPECT_EQ(wall["title"], "Chunk 0");
@@ -120,6 +94,10 @@ TEST_P(PageInChromium, EveryControlWorksAndNamesStayText) {
   EXPECT_EQ(seen["legends"]["group"], json::array({"Group 0", "No group"}));
   EXPECT_EQ(seen["legends"]["mass"], json::array({"0.1 kg", "50 kg", "100 kg"}));
   EXPECT_EQ(seen["legends"]["load"].size(), 3);
+  EXPECT_THAT(seen["captions"]["chunk"].get<std::string>(), HasSubstr("is one chunk"));
+  EXPECT_THAT(seen["captions"]["load"].get<std::string>(), HasSubstr("carries to the anchors"));
+  EXPECT_EQ(seen["captions"]["cluster"], "This model has no clusters.");
+  EXPECT_EQ(seen["captions"]["material"], "");
   EXPECT_THAT(seen["help"].get<std::string>(), HasSubstr("Click"));
   EXPECT_THAT(seen["helpForKeys"].get<std::string>(), HasSubstr("Shift-arrows pan"));
   EXPECT_EQ(seen["underTheRing"], json::array({"Chunk 1", "Chunk 2"}));
@@ -130,9 +108,7 @@ TEST_P(PageInChromium, EveryControlWorksAndNamesStayText) {
   EXPECT_EQ(seen["fromTheSide"]["Material"], "Brick_Interior (interior)");
 }
 
-class PageWithWebGl : public PageInChromium {};
-
-TEST_P(PageWithWebGl, AClickPassesThroughACutOutAndAWallHidesAnAnchor) {
+TEST_F(PageInChromium, AClickPassesThroughACutOutAndAWallHidesAnAnchor) {
   BundleTables tables = stacked_cubes();
   json seen = drive("stack", page_of(tables));
   EXPECT_EQ(seen["anchors"], 0);
@@ -149,13 +125,13 @@ TEST_P(PageWithWebGl, AClickPassesThroughACutOutAndAWallHidesAnAnchor) {
   EXPECT_EQ(seen["picks"], json::array({"Chunk 2", "Chunk 0", "Chunk 1"}));
 }
 
-TEST_P(PageWithWebGl, TheNearPaneIsDrawnOverTheFarOne) {
+TEST_F(PageInChromium, TheNearPaneIsDrawnOverTheFarOne) {
   json seen = drive("panes", page_of(layered_panes(), 40));
   EXPECT_EQ(seen["blueFromTheFront"], 0);
   EXPECT_GT(seen["blueFromBehind"], 2000);
 }
 
-TEST_P(PageWithWebGl, AssembledGlassLooksLikeTheIntactPane) {
+TEST_F(PageInChromium, AssembledGlassLooksLikeTheIntactPane) {
   const auto pixels_of = [&](uint32_t chunks) {
     Diagnostics diagnostics;
     StageTimer timer;
@@ -180,7 +156,7 @@ TEST_P(PageWithWebGl, AssembledGlassLooksLikeTheIntactPane) {
   EXPECT_GT(differing(broken["parted"]), 200) << "a model that has come apart shows its cracks";
 }
 
-TEST_P(PageWithWebGl, ATextureThatIsMissingDamagedOrTooLargeIsNamed) {
+TEST_F(PageInChromium, ATextureThatIsMissingDamagedOrTooLargeIsNamed) {
   constexpr uint32_t kWiderThanAnyCardTakes = 40000;
   BundleTables tables = three_cubes();
   tables.image_bytes =
@@ -198,27 +174,94 @@ TEST_P(PageWithWebGl, ATextureThatIsMissingDamagedOrTooLargeIsNamed) {
                              HasSubstr("gone.png” could not be read")));
 }
 
-class PageWithoutWebGl : public PageInChromium {};
+TEST_F(PageInChromium, NamesTheTexturesThatTheBakeLost) {
+  bake_without_textures();
+  EXPECT_EQ(drive("look", written_page())["notices"],
+            "2 textures were missing or unusable when the model was baked: “gone.png”, “torn.png”.");
+}
 
-TEST_P(PageWithoutWebGl, OneThatIsCutShortSaysSo) {
+TEST_F(PageInChromium, EachOfManyClustersIsInTheLegendAndUnlikeThoseThatItTouches) {
+  bake_cottage(40);
+  json seen = drive("look", written_page("--colour-by cluster"));
+  rubble("inspect a.rubble >tables.json");
+  json tables = json::parse(read("tables.json"));
+  const size_t count = tables["clusters"].size();
+  ASSERT_GT(count, 30);
+  EXPECT_THAT(seen["caption"].get<std::string>(), HasSubstr(std::to_string(count) + " clusters"));
+  const auto colour_of = [&](const json& cluster) {
+    const json& rgb = seen["legend"].at(cluster.dump());
+    return Vec3{rgb[0], rgb[1], rgb[2]};
+  };
+  for (size_t cluster = 0; cluster < count; ++cluster) EXPECT_TRUE(seen["legend"].contains(std::to_string(cluster)));
+  double least_contrast = 255;
+  for (const json& bond : tables["bonds"]) {
+    const auto cluster_at = [&](size_t end) { return tables["chunks"][bond["chunks"][end].get<size_t>()]["cluster"]; };
+    const json one = cluster_at(0), other = cluster_at(1);
+    if (one.is_null() || other.is_null() || one == other) continue;
+    least_contrast = std::min(least_contrast, length(colour_of(one) - colour_of(other)));
+  }
+  EXPECT_GT(least_contrast, 75);
+}
+
+TEST_F(PageInChromium, WithNoAnchorsLoadShowsNoMasses) {
+  BundleTables tables = three_cubes();
+  tables.chunks[0].flags = 0;
+  write_tables(tables);
+  json seen = drive("look", written_page("--colour-by load"));
+  EXPECT_THAT(seen["caption"].get<std::string>(), HasSubstr("Nothing is anchored"));
+  EXPECT_EQ(seen["legend"].size(), 1);
+  EXPECT_TRUE(seen["legend"].contains("No anchor holds it"));
+}
+
+TEST_F(PageInChromium, APickGoesOnEscapeOrWhenItIsCutAway) {
+  json seen = drive("unpick", page_of(stacked_cubes()));
+  EXPECT_EQ(seen["picked"], json::parse(R"({"at first": true, "after Escape": false, "half cut": true,
+                                            "cut away": false, "back again": false})"));
+  EXPECT_EQ(seen["pixelsLeftChanged"], 0);
+}
+
+TEST_F(PageInChromium, CuttingAwayOpensALargeChunkAndDrawsItsSectionSolid) {
+  write_tables(hollow_cube());
+  json seen = drive("section", written_page("--cut-away 0.5"));
+  EXPECT_EQ(seen["across"], json::array({"clear", "brown", "blue", "brown", "clear"}));
+  EXPECT_EQ(seen["cavity"]["Material"], "Glass");
+  EXPECT_EQ(seen["wall"]["Material"], "Brick_Interior (interior)");
+  EXPECT_EQ(seen["wall"]["Triangle"], "none: this is the section");
+  EXPECT_EQ(seen["acrossTheBackWall"], json::array({"clear", "brown", "clear"}));
+  EXPECT_THAT(seen["fromBehind"]["Triangle"].get<std::string>(), HasSubstr("in submesh 0"));
+}
+
+TEST_F(PageInChromium, WithoutWebGlItSaysSoAndOffersNoControls) {
+  json seen = drive("look", marked_up_page(), "--disable-3d-apis");
+  const std::string text = seen["text"];
+  EXPECT_THAT(text, testing::AllOf(HasSubstr("needs WebGL 2"), HasSubstr("3\u00a0chunks")));
+  for (const char* absent : {"Explode", "Drag", "Loading"}) EXPECT_THAT(text, testing::Not(HasSubstr(absent)));
+}
+
+TEST_F(PageInChromium, OneThatIsCutShortSaysSo) {
   const std::string page = marked_up_page();
   for (const size_t length : {page.find(R"("geometry")"), page.rfind("</script>") - 1}) {
-    const std::string dom = load(page.substr(0, length));
+    const std::string dom = load(page.substr(0, length), "--disable-3d-apis");
     EXPECT_THAT(dom.substr(0, dom.find("<script")), HasSubstr("the file was cut short")) << length;
   }
 }
 
-TEST_P(PageWithoutWebGl, OnAPhoneTheHelpNamesFingersAndTheAnswerToATapIsInView) {
-  for (const char* size : {"390,800", "844,450"}) {
-    json seen = drive("tap", marked_up_page(), std::string(kTouchScreen) + size);
-    EXPECT_EQ(seen["help"], "Drag to orbit · Two fingers pan and zoom · Tap a chunk");
-    EXPECT_EQ(seen["inView"], json::array({"Chunk 1", "Mass"})) << size;
+TEST_F(PageInChromium, OnASmallScreenTheHitsMaterialAndSoundAreInView) {
+  const std::string touch = kTouchScreen;
+  for (const std::string& device : {touch + "390,700", touch + "844,450", std::string("--window-size=1280,600")}) {
+    json seen = drive("tap", marked_up_page(), device);
+    EXPECT_EQ(seen["inView"], json::array({"Chunk 1", "Material", "Sound", "On impact"})) << device;
+    EXPECT_THAT(seen["help"].get<std::string>(), HasSubstr(device.starts_with(touch) ? "Tap a" : "Click a"));
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Only, PageWithWebGl, testing::Values(true));
-INSTANTIATE_TEST_SUITE_P(Only, PageWithoutWebGl, testing::Values(false));
-INSTANTIATE_TEST_SUITE_P(WithAndWithoutWebGl, PageInChromium, testing::Bool());
+TEST_F(PageInChromium, ATapMaySlipAndTheHelpReadsOverAnyModel) {
+  json seen = drive("slip", marked_up_page(), std::string(kTouchScreen) + "390,700");
+  EXPECT_EQ(seen["picks"], json::parse(R"({"touch 14": true, "touch 30": false, "mouse 3": true, "mouse 14": false})"));
+  EXPECT_EQ(seen["movedByASlip"], 0);
+  EXPECT_THAT(seen["helpBacking"].get<std::string>(), testing::StartsWith("rgb(")) << "it is opaque";
+  EXPECT_GT(seen["helpContrast"], 7);
+}
 
 }  // namespace
 }  // namespace rubble

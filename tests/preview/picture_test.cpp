@@ -6,6 +6,7 @@
 #include "preview/chunk_colours.h"
 #include "preview/loads.h"
 #include "preview/preview.h"
+#include "preview_folder.h"
 
 namespace rubble {
 namespace {
@@ -123,17 +124,100 @@ TEST(Picture, LoadIsTheMassThatAChunkCarries) {
   EXPECT_THAT(carried_masses(Opened(tower).bundle), testing::Pointwise(testing::DoubleNear(0.5), {150.1, 50.1, 0.1}));
 }
 
-TEST(Picture, CuttingAwayTakesTheNearestChunksAndShowsTheFacesBehind) {
-  PreviewOptions from_the_pane = front_view("collider");
-  from_the_pane.yaw = 90;
-  const auto middle = [&](double cut_away) {
-    from_the_pane.cut_away = cut_away;
-    const Vec3 colour = colour_at(drawn(cubes_with_sections(), from_the_pane), 150, 100);
+class PictureCommand : public PreviewFolder {
+ protected:
+  /// Of a.rubble, from the front unless `view` says otherwise.
+  Pixels picture(const std::string& options, const std::string& view = "--explode 0 --yaw 0 --pitch 0") {
+    said = rubble("preview a.rubble -o a.png --width 300 --height 200 " + view + " " + options);
+    const std::string file = read("a.png");
+    return decode_image(std::vector<uint8_t>(file.begin(), file.end())).value_or(Pixels{});
+  }
+
+  std::string said;
+};
+
+bool is_brown(const Vec3& colour) { return colour.x > colour.y + 15 && colour.y > colour.z + 15; }
+
+TEST_F(PictureCommand, CuttingAwayOpensALargeChunkAndDrawsItsSectionSolid) {
+  write_tables(hollow_cube());
+  // The section is 176 pixels square, and the cavity in it 70.
+  const Pixels opened = picture("--cut-away 0.5");
+  int wrong = 0;
+  for (int y = -85; y <= 85; ++y) {
+    for (int x = -85; x <= 85; ++x) {
+      const int from_middle = std::max(std::abs(x), std::abs(y));
+      if (from_middle < 33) wrong += hue_at(opened, 150 + x, 100 + y) == "b" ? 0 : 1;
+      if (from_middle > 37) wrong += is_brown(colour_at(opened, 150 + x, 100 + y)) ? 0 : 1;
+    }
+  }
+  EXPECT_EQ(wrong, 0);
+  for (const std::string share : {"0.1", "0.9", "1"}) {
+    EXPECT_TRUE(is_brown(colour_at(picture("--cut-away " + share), 150, 100))) << share;
+  }
+}
+
+TEST_F(PictureCommand, ACutBetweenTwoChunksOpensTheOneBehind) {
+  write_tables(cubes_with_sections());
+  const auto middle = [&](const std::string& share) {
+    const Vec3 colour =
+        colour_at(picture("--colour-by collider --cut-away " + share, "--explode 0 --yaw 90 --pitch 0"), 150, 100);
     return colour.x > colour.z + 30 ? "box" : colour.z > colour.x + 30 ? "hull" : "nothing";
   };
-  EXPECT_STREQ(middle(0), "box");
-  EXPECT_STREQ(middle(0.25), "hull");
-  EXPECT_STREQ(middle(1), "box");
+  EXPECT_STREQ(middle("0.25"), "box");
+  EXPECT_STREQ(middle("0.3333333333333333"), "hull");
+  EXPECT_STREQ(middle("1"), "box");
+}
+
+TEST_F(PictureCommand, AFaceThatIsPartlyCutAwayKeepsItsTexture) {
+  write_tables(three_cubes());
+  // From this side the plane takes the right end of the row.
+  // The left cube's front is red and green, and the middle one's keeps just its red half.
+  const Pixels seen = picture("--cut-away 0.375", "--explode 0 --yaw 45 --pitch 0");
+  std::string stripes;
+  for (size_t x = 0; x < 300; ++x) {
+    const Vec3 c = colour_at(seen, x, 80);
+    const std::string stripe = c.x > c.y + 120 ? "r" : c.y > c.x + 120 ? "g" : "";
+    if (!stripes.ends_with(stripe)) stripes += stripe;
+  }
+  EXPECT_EQ(stripes, "rgr");
+}
+
+TEST_F(PictureCommand, WithNoAnchorsLoadIsGreyAndSaysWhy) {
+  BundleTables tables = three_cubes();
+  const auto greys = [&] {
+    write_tables(tables);
+    const Pixels seen = picture("--colour-by load");
+    std::string chunks;
+    for (const size_t x : {62, 150, 238}) {
+      const Vec3 c = colour_at(seen, x, 100);
+      chunks += std::max({c.x, c.y, c.z}) - std::min({c.x, c.y, c.z}) < 15 ? "grey " : "load ";
+    }
+    return chunks;
+  };
+  EXPECT_EQ(greys(), "load load load ");
+  tables.bonds.pop_back();
+  EXPECT_EQ(greys(), "load load grey ");
+  tables.chunks[0].flags = 0;
+  EXPECT_EQ(greys(), "grey grey grey ");
+  EXPECT_THAT(said, HasSubstr("Nothing is anchored"));
+}
+
+TEST_F(PictureCommand, TouchingClustersDifferWithOrWithoutABond) {
+  BundleTables tables = three_cubes();
+  tables.chunk_clusters = {0, 1, 2};
+  for (const bool bonded : {true, false}) {
+    if (!bonded) tables.bonds.clear();
+    write_tables(tables);
+    const Pixels seen = picture("--colour-by cluster");
+    for (const size_t x : {62, 238}) EXPECT_GT(length(colour_at(seen, x, 100) - colour_at(seen, 150, 100)), 80);
+  }
+}
+
+TEST_F(PictureCommand, NamesTheTexturesThatTheBakeLost) {
+  bake_without_textures();
+  picture("");
+  EXPECT_THAT(said, testing::AllOf(HasSubstr("gone.png was missing or unusable"), HasSubstr("torn.png was")));
+  EXPECT_THAT(read("a.rubble"), testing::Not(HasSubstr("private")));
 }
 
 TEST(Picture, AnAssembledModelLooksLikeTheIntactOne) {

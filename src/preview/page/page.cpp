@@ -11,6 +11,7 @@
 #include "export/rows.h"
 #include "preview/chunk_colours.h"
 #include "preview/cover.h"
+#include "preview/section.h"
 #include "viewer_text.h"
 
 namespace rubble {
@@ -76,7 +77,7 @@ void outline(const Shape& shape, std::vector<float>& ends) {
 
 ExportJson geometry_json(const rubble_bundle& bundle) {
   std::vector<float> centres, collider_ends;
-  std::vector<uint32_t> corners, covers, vertex_counts, collider_counts;
+  std::vector<uint32_t> corners, covers, section_samples, vertex_counts, collider_counts;
   const std::vector<uint32_t> cover = covering_chunks(bundle);
   uint32_t first_vertex = 0;
   for (const rubble_chunk& chunk : Rows<rubble_chunk>(bundle.chunks)) {
@@ -86,6 +87,7 @@ ExportJson geometry_json(const rubble_bundle& bundle) {
       for (const uint32_t corner : triangle.corners) corners.push_back(first_vertex + corner);
     }
     std::copy_n(cover.begin() + mesh.triangles.first, mesh.triangles.count, std::back_inserter(covers));
+    section_samples.push_back(section_sample(bundle, mesh).triangle);
     first_vertex += vertex_counts.emplace_back(mesh.vertices.count);
     const size_t before = collider_ends.size();
     for (const rubble_collider& collider : Rows<rubble_collider>(bundle.colliders, chunk.colliders)) {
@@ -101,6 +103,7 @@ ExportJson geometry_json(const rubble_bundle& bundle) {
   json["colliderEnds"] = base64(collider_ends);
   json["corners"] = base64(corners);
   json["covers"] = base64(covers);
+  json["sectionSamples"] = base64(section_samples);
   json["positions"] = vertex_column(bundle, bundle.positions, 3, 0, always);
   json["normals"] = vertex_column(bundle, bundle.normals, 3, 0, always);
   if (bundle.colours[0].count > 0) {
@@ -164,6 +167,7 @@ ExportJson scheme_json(const ChunkColours& colours) {
   }
   ExportJson json;
   json["colours"] = base64(channels);
+  json["caption"] = colours.caption;
   json["legend"] = ExportJson::array();
   for (const auto& [label, colour] : colours.legend)
     json["legend"].push_back(ExportJson::array({label, rounded(colour)}));
@@ -180,6 +184,11 @@ ExportJson scene_json(const rubble_bundle& bundle, const PreviewOptions& options
   json["start"]["pitch"] = options.pitch;
   json["start"]["scheme"] = options.colour_by;
   json["interiorShade"] = kInteriorShade;
+  json["section"] = {{"overshoot", kCutOvershoot},
+                     {"deepest", kDeepestCut},
+                     {"hatchPixels", kHatchPixels},
+                     {"hatchShade", kHatchShade}};
+  json["lostTextures"] = lost_textures(bundle);
   for (const char* scheme : kColourSchemes) json["schemes"][scheme] = scheme_json(colour_chunks(bundle, scheme));
   json["looks"] = ExportJson::array();
   for (const MaterialLook& look : looks) json["looks"].push_back(look_json(bundle, look, uv_sets));

@@ -47,7 +47,7 @@ ShadowMap::ShadowMap(const Stage& stage, const std::vector<bool>& material_casts
   for (const Vec3& point : stage.points) points.push_back(project(point));
   for (const StageFace& face : stage.faces) {
     const Vec3 &a = points[face.points[0]], &b = points[face.points[1]], &c = points[face.points[2]];
-    if (cross(b - a, c - a).z <= 0 || !material_casts[face.material]) continue;
+    if (cross(b - a, c - a).z <= 0 || !(face.is_section || material_casts[face.material])) continue;
     rasterise(a, b, c, {0, 0, size, size}, [&](int x, int y, float height) {
       float& held = heights_[y * size + x];
       held = std::max(held, height);

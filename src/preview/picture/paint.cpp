@@ -4,7 +4,7 @@
 
 #include "export/images.h"
 #include "export/rows.h"
-#include "images/srgb.h"
+#include "geometry/srgb.h"
 
 namespace rubble {
 namespace {
@@ -59,7 +59,10 @@ bool Paint::has_image(const TextureUse& use) const {
 
 std::array<Vec2, 3> Paint::uvs_of(const TextureUse& use, const Corners& corners) const {
   std::array<Vec2, 3> uvs{};
-  for (size_t k = 0; k < 3; ++k) uvs[k] = use.at(bundle_, corners.mesh, corners.vertices[k]);
+  for (int vertex = 0; vertex < 3; ++vertex) {
+    const Vec2 uv = use.at(bundle_, corners.mesh, corners.vertices[vertex]);
+    for (int k = 0; k < 3; ++k) uvs[k] = uvs[k] + uv * corners.portion[k][vertex];
+  }
   return uvs;
 }
 
@@ -86,24 +89,38 @@ Vec3 Paint::bumped(const Vec3& normal, const MaterialLook& look, const Spot& spo
   return unit((right * bump.x - down * bump.y) * look.normal_scale + normal * bump.z, normal);
 }
 
+Vec3 Paint::base_colour(const Texel& base, const Spot& spot, const Corners& corners) const {
+  const MaterialLook& look = looks_[spot.face.material];
+  const Vec3 colour = has_image(look.colour_map) ? tinted(look.colour, decoded(base.colour)) : look.colour;
+  if (corners.mesh.colour_sets == 0) return colour;
+  return tinted(colour, blend_rows(bundle_.colours[0], corners.vertices, corners.portion * spot.weights));
+}
+
+/// Matt and opaque, in the mean colour of the face's triangle.
+Finish Paint::section_finish(const StageFace& face, const Corners& corners) const {
+  const Vec3 normal = unit(stage_.area_of(face));
+  if (!flat_.chunks.empty()) return {flat_.chunks[face.chunk] * kInteriorShade, normal};
+  const Spot whole{face, Vec3{1, 1, 1} / 3, 1};
+  return {base_colour(sample(looks_[face.material].colour_map, whole, corners), whole, corners), normal};
+}
+
 Finish Paint::at(const Spot& spot) const {
   const StageFace& face = spot.face;
   Corners corners{row<rubble_mesh>(bundle_.meshes, row<rubble_chunk>(bundle_.chunks, face.chunk).mesh),
                   std::to_array(row<rubble_triangle>(bundle_.triangles, face.triangle).corners)};
   for (uint32_t& vertex : corners.vertices) vertex += corners.mesh.vertices.first;
-  const Vec3 normal = unit(blend_rows(bundle_.normals, corners.vertices, spot.weights));
+  if (face.is_section) return section_finish(face, corners);
+  if (face.portion != kNone) corners.portion = stage_.portions[face.portion];
+  const Vec3 weights = corners.portion * spot.weights;
+  const Vec3 normal = unit(blend_rows(bundle_.normals, corners.vertices, weights));
   const bool cut = (row<rubble_material>(bundle_.materials, face.material).flags & RUBBLE_MATERIAL_INTERIOR) != 0;
   if (!flat_.chunks.empty()) return {flat_.chunks[face.chunk] * (cut ? kInteriorShade : 1), normal};
 
   const MaterialLook& look = looks_[face.material];
   const Texel base = sample(look.colour_map, spot, corners);
-  Finish finish{look.colour, bumped(normal, look, spot, corners), look.emission};
+  Finish finish{base_colour(base, spot, corners), bumped(normal, look, spot, corners), look.emission};
   double alpha = look.alpha * base.alpha;
-  if (has_image(look.colour_map)) finish.colour = tinted(finish.colour, decoded(base.colour));
-  if (corners.mesh.colour_sets > 0) {
-    finish.colour = tinted(finish.colour, blend_rows(bundle_.colours[0], corners.vertices, spot.weights));
-    alpha *= blend_rows(bundle_.colours[0], corners.vertices, spot.weights, 1).z;
-  }
+  if (corners.mesh.colour_sets > 0) alpha *= blend_rows(bundle_.colours[0], corners.vertices, weights, 1).z;
   if (has_image(look.emission_map)) {
     finish.emission = tinted(finish.emission, decoded(sample(look.emission_map, spot, corners).colour));
   }

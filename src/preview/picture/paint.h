@@ -40,8 +40,11 @@ class Paint {
   struct Corners {
     const rubble_mesh& mesh;
     Triangle vertices;  ///< Rows of the bundle's vertex tables.
+    Mat3 portion{};     ///< The face's corners, as weights of those vertices.
   };
 
+  Finish section_finish(const StageFace& face, const Corners& corners) const;
+  Vec3 base_colour(const Texel& base, const Spot& spot, const Corners& corners) const;
   bool has_image(const TextureUse& use) const;
   std::array<Vec2, 3> uvs_of(const TextureUse& use, const Corners& corners) const;
   Texel sample(const TextureUse& use, const Spot& spot, const Corners& corners) const;

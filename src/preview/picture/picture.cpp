@@ -8,6 +8,7 @@
 #include "preview/picture/camera.h"
 #include "preview/picture/raster.h"
 #include "preview/picture/shading.h"
+#include "preview/section.h"
 
 namespace rubble {
 namespace {
@@ -19,6 +20,12 @@ constexpr int kTilePixels = 32, kTileSamples = kTilePixels * kSamplesAcross;
 constexpr int kMostLayers = 8;
 constexpr float kHidden = 1.0F / 512;
 constexpr uint32_t kLongestSide = 16384;
+
+/// The share of its colour that a section keeps at a place, in pixels.
+double hatching(Vec2 place) {
+  const double from_line = std::abs(std::remainder(place.x + place.y, kHatchPixels));
+  return 1 - kHatchShade * std::clamp(1.5 - from_line, 0.0, 1.0);
+}
 
 /// All that the tiles share.
 struct Shot {
@@ -132,7 +139,8 @@ class Tile {
     }
     weights = twice_area > 0 ? weights / (weights.x + weights.y + weights.z) : Vec3{1, 0, 0};
     for (int k = 0; k < 3; ++k) point += shot_.stage.points[face.points[k]] * weights[k];
-    const Finish finish = shot_.paint.at({face, weights, 2 * kSamples / twice_area});
+    Finish finish = shot_.paint.at({face, weights, 2 * kSamples / twice_area});
+    if (face.is_section) finish.colour = finish.colour * hatching(place * (1.0 / kSamplesAcross));
     return shade(finish, shot_.lighting, point, unit(shot_.stage.area_of(face)), shot_.camera.eye());
   }
 

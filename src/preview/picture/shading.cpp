@@ -1,6 +1,6 @@
 #include "preview/picture/shading.h"
 
-#include "images/srgb.h"
+#include "geometry/srgb.h"
 
 namespace rubble {
 namespace {

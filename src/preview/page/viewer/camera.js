@@ -46,10 +46,8 @@ class Camera {
     this.far = this.distance + around;
   }
 
-  /** Pixels from the top left, and the depth. */
-  project(point) {
-    const [x, y, z] = this.axes.map((axis) => dot(axis, sub(point, this.eye)));
-    return [this.width / 2 - (this.focus * x) / z, this.height / 2 + (this.focus * y) / z, -z];
+  depthOf(point) {
+    return dot(this.axes[2], sub(this.eye, point));
   }
 
   ray(x, y) {
@@ -60,9 +58,11 @@ class Camera {
 
 /** Mouse, touch and keys. Calls `moved()` when the camera changes, and `picked(x, y)` for a click. */
 function steer(canvas, camera, moved, picked) {
-  const CLICK_PIXELS = 5;
+  // A finger rolls as it lands and lifts.
+  const slipPixels = (event) => (event.pointerType === 'mouse' ? 5 : 16);
+  const apart = (one, other) => Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY);
   const pointers = new Map();
-  let travelled = 0;
+  let press = null; // The pointer's first event, while it may still be a click.
 
   const showKeys = (shown) => canvas.parentElement.classList.toggle('by-keys', shown);
   canvas.addEventListener('focus', () => showKeys(canvas.matches(':focus-visible')));
@@ -70,30 +70,33 @@ function steer(canvas, camera, moved, picked) {
   canvas.addEventListener('contextmenu', (event) => event.preventDefault());
   canvas.addEventListener('pointerdown', (event) => {
     showKeys(false);
-    travelled = pointers.size > 0 ? Infinity : 0;
+    press = pointers.size === 0 && event.button === 0 ? event : null;
     pointers.set(event.pointerId, event);
   });
   addEventListener('pointermove', (event) => {
     const last = pointers.get(event.pointerId);
     if (!last) return;
     pointers.set(event.pointerId, event);
+    if (press && apart(event, press) <= slipPixels(press)) return;
+    press = null;
     const [right, down] = [event.clientX - last.clientX, event.clientY - last.clientY];
-    travelled += Math.hypot(right, down);
     const other = [...pointers.values()].find((pointer) => pointer !== event);
     if (other) {
-      const apart = (pointer) => Math.hypot(pointer.clientX - other.clientX, pointer.clientY - other.clientY) || 1;
-      camera.magnify(apart(event) / apart(last));
+      camera.magnify((apart(event, other) || 1) / (apart(last, other) || 1));
       camera.pan(right / 2, down / 2);
     } else if (event.shiftKey || event.buttons > 1) camera.pan(right, down);
     else camera.orbit(right, down);
     moved();
   });
-  for (const end of ['pointerup', 'pointercancel']) addEventListener(end, (event) => pointers.delete(event.pointerId));
-  canvas.addEventListener('click', (event) => {
-    const { left, top } = canvas.getBoundingClientRect();
-    if (travelled < CLICK_PIXELS) picked(event.clientX - left, event.clientY - top);
-    travelled = 0;
-  });
+  // The browser's own `click` allows less slip.
+  for (const end of ['pointerup', 'pointercancel']) {
+    addEventListener(end, (event) => {
+      const { left, top } = canvas.getBoundingClientRect();
+      if (press && end === 'pointerup') picked(press.clientX - left, press.clientY - top);
+      press = null;
+      pointers.delete(event.pointerId);
+    });
+  }
   canvas.addEventListener('wheel', (event) => {
     event.preventDefault();
     camera.magnify(Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : 0.0015)));

@@ -5,27 +5,25 @@ const ANCHOR_MARK = [0.9, 0.02, 0.02, 0.8];
 /** A point with less alpha than this is a hole. */
 const leastAlpha = (look) => Math.max(look.cutoff, look.blended && !look.glassy ? 0.02 : 0);
 
-/** What is on show. Both views and the picking go by it, so that they agree. */
+/** What is on show. The drawing and the picking go by it, so that they agree. */
 class Display {
   constructor(model) {
-    Object.assign(this, { model, textures: new Textures(model), hit: null, layout: null });
+    Object.assign(this, { model, textures: new Textures(model), hit: null, cutKey: null });
   }
 
-  /** Lays out `submeshes`: the triangles of one material of one chunk that can be seen, with their middle. */
-  arrange(explode, cutAway, cutAxis) {
-    const { model } = this;
-    Object.assign(this, { explode, cutAway });
-    const layout = [explode > 0, cutAway, cutAway && cutAxis].join();
-    if (layout === this.layout) return;
-    this.layout = layout;
-
-    // Whole chunks go, so that what is left shows true cut faces. The farthest always stays.
-    const nearness = model.chunks.map((_, chunk) => dot(triple(model.centres, chunk), cutAxis));
-    const [least, most] = [Math.min, Math.max].map((best) => nearness.reduce((a, b) => best(a, b)));
-    this.present = nearness.map((value) => value - least <= (1 - cutAway) * (most - least));
-    this.submeshes = model.chunks
-      .flatMap(({ row }, chunk) => (this.present[chunk] ? row.ranges.map((range) => this.seenOf(chunk, range)) : []))
+  /** Lays out `submeshes`: the triangles of one material of one chunk that no other chunk covers, with their middle. */
+  arrange(explode) {
+    const isLaidOut = this.submeshes && this.explode > 0 === explode > 0;
+    this.explode = explode;
+    if (isLaidOut) return;
+    this.submeshes = this.model.chunks
+      .flatMap(({ row }, chunk) => row.ranges.map((range) => this.seenOf(chunk, range)))
       .filter(({ triangles }) => triangles.length > 0);
+  }
+
+  cutAway(share, axis) {
+    const key = [share, axis].join();
+    if (key !== this.cutKey) Object.assign(this, { cutKey: key, cut: new Cut(this.model, share, axis) });
   }
 
   seenOf(chunk, range) {
@@ -34,7 +32,7 @@ class Display {
     const triangles = [];
     const sum = [0, 0, 0];
     for (let triangle = first; triangle < first + range.count; triangle++) {
-      if (this.explode === 0 && this.present[covers[triangle]]) continue;
+      if (this.explode === 0 && covers[triangle] < chunks.length) continue;
       triangles.push(triangle);
       for (let corner = 3 * triangle; corner < 3 * triangle + 3; corner++)
         for (let axis = 0; axis < 3; axis++) sum[axis] += positions[3 * corners[corner] + axis];
@@ -57,16 +55,33 @@ class Display {
     return this.anchors && this.model.chunks[chunk].row.anchored ? ANCHOR_MARK : [0, 0, 0, 0];
   }
 
-  /** The first front face along a ray, as `{ chunk, triangle }`, or null. */
-  pick(start, direction, throughHoles) {
-    const { model } = this;
+  /** The linear colour of a chunk's section: about the mean of the triangle that stands for it. */
+  sectionColour(chunk) {
+    const { chunks, schemes, scene, sectionSamples } = this.model;
+    if (this.flat) return scale(triple(schemes.get(this.scheme), chunk), scene.interiorShade);
+    const { row, first } = chunks[chunk];
+    const look = scene.looks[row.ranges[submeshOf(row, sectionSamples[chunk])].material];
+    const spots = [[4, 1, 1], [1, 4, 1], [1, 1, 4], [2, 2, 2], [3, 2, 1], [1, 3, 2], [2, 1, 3]];
+    const colourAt = (spot) => this.textures.colourAt(first + sectionSamples[chunk], scale(spot, 1 / 6), look);
+    return scale(spots.map(colourAt).reduce(add), 1 / spots.length);
+  }
+
+  /** The first front face or section along a ray, as `{ chunk, triangle, onSection }`, or null. */
+  pick(start, direction) {
+    const { model, cut } = this;
     let hit = null;
     let nearest = Infinity;
+    for (const section of cut.sections) {
+      const { chunk } = section;
+      const distance = cut.distanceTo(section, sub(start, model.centre(chunk, this.explode)), direction);
+      if (distance >= nearest * (1 - 1e-9)) continue; // Where sections overlap, the first is drawn on top.
+      [hit, nearest] = [{ chunk, triangle: model.sectionSamples[chunk], onSection: true }, distance];
+    }
     for (const { chunk, material, triangles } of this.submeshes) {
       const from = sub(start, model.centre(chunk, this.explode));
       if (size(cross(from, direction)) > model.chunks[chunk].radius) continue;
       const look = model.scene.looks[material];
-      const least = throughHoles && !this.flat ? leastAlpha(look) : 0;
+      const least = this.flat ? 0 : leastAlpha(look);
       for (const triangle of triangles) {
         const [a, b, c] = model.cornersOf(triangle).map((corner) => sub(corner, from));
         const sides = [cross(b, c), cross(c, a), cross(a, b)].map((side) => dot(side, direction));
@@ -74,6 +89,7 @@ class Display {
         const normal = cross(sub(b, a), sub(c, a));
         const distance = dot(normal, a) / dot(normal, direction);
         if (!(distance > 0 && distance < nearest)) continue;
+        if (cut.beyond(chunk, add(from, scale(direction, distance))) > 0) continue;
         const weights = scale(sides, 1 / dot(normal, direction));
         if (least > 0 && this.textures.colourAt(triangle, weights, look)[3] < least) continue;
         [hit, nearest] = [{ chunk, triangle: triangle - model.chunks[chunk].first }, distance];

@@ -18,6 +18,7 @@ class GlView {
     this.uvSets = new Map([...model.uvSets].map(([set, uvs]) => [set, buffer(uvs)]));
     this.overlays = model.overlays.map((each) => ({ ...each, buffers: [each.points, each.chunks].map(buffer) }));
     this.indices = { opaque: gl.createBuffer(), clear: gl.createBuffer() };
+    this.sectionPoints = gl.createBuffer();
     this.layers = new Layers(gl);
     this.longestSide = gl.getParameter(gl.MAX_TEXTURE_SIZE);
   }
@@ -71,14 +72,14 @@ class GlView {
     const { model } = this;
     const { looks } = model.scene;
     const isClear = ({ material }) => !display.flat && (looks[material].blended || looks[material].glassy);
-    const layout = [display.layout, display.flat].join();
+    const layout = [display.explode > 0, display.flat].join();
     if (this.layout !== layout) {
       const opaque = display.submeshes.filter((submesh) => !isClear(submesh));
       this.opaque = this.makeBatches(this.indices.opaque, opaque.sort((a, b) => a.material - b.material));
       this.clear = display.submeshes.filter(isClear);
       this.layout = layout;
     }
-    const depthOf = ({ chunk, middle }) => camera.project(add(model.centre(chunk, display.explode), middle))[2];
+    const depthOf = ({ chunk, middle }) => camera.depthOf(add(model.centre(chunk, display.explode), middle));
     const sorted = this.clear.map((each) => ({ ...each, depth: depthOf(each) })).sort((a, b) => b.depth - a.depth);
     return [this.opaque, this.makeBatches(this.indices.clear, sorted)];
   }
@@ -108,14 +109,14 @@ class GlView {
 
   fillChunkTable(display) {
     const { gl, model } = this;
-    const contents = [display.layout, display.scheme, display.hit?.chunk, display.anchors].join();
+    const contents = [display.scheme, display.hit?.chunk, display.anchors].join();
     if (this.tableContents === contents) return;
     this.tableContents = contents;
     const height = Math.ceil((3 * model.chunks.length) / CHUNK_TABLE_WIDTH);
     const table = new Float32Array(4 * CHUNK_TABLE_WIDTH * height);
     const colours = model.schemes.get(display.scheme);
     model.chunks.forEach((_, i) => {
-      table.set([...triple(model.centres, i), display.present[i], ...triple(colours, i)], 12 * i);
+      table.set([...triple(model.centres, i), 0, ...triple(colours, i)], 12 * i);
       table.set(display.markOf(i), 12 * i + 8);
     });
     gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, CHUNK_TABLE_WIDTH, height, 0, gl.RGBA, gl.FLOAT, table);
@@ -133,22 +134,23 @@ class GlView {
     gl.vertexAttribPointer(location, width, gl.FLOAT, false, 0, 0);
   }
 
-  use({ program, at }, camera, display) {
+  /** What is drawn next wins the depth test as if it were `lift` pixels' widths nearer. */
+  use({ program, at }, camera, display, lift = 0) {
     const { gl } = this;
     const { near, far, focus, width, height } = camera;
     gl.useProgram(program);
     gl.uniform1i(at('chunkTable'), 4);
     gl.uniformMatrix3fv(at('axes'), false, camera.axes.flat());
     gl.uniform3fv(at('eye'), camera.eye);
-    const depth = [(far + near) / (near - far), (2 * far * near) / (near - far)];
+    const depth = [(far + near) / (near - far), ((2 * far * near) / (near - far)) * (1 + lift / focus)];
     gl.uniform4f(at('lens'), (2 * focus) / width, (2 * focus) / height, ...depth);
     gl.uniform1f(at('explode'), display.explode);
+    gl.uniform4f(at('cutPlane'), ...display.cut.axis, display.cut.level);
     return at;
   }
 
-  drawBatch(at, batch, flat, depthOnly) {
+  useLook(at, look) {
     const { gl } = this;
-    const look = flat ? PLAIN_LOOK : batch.look;
     const textures = look.maps.map((map) => this.textures.get(map?.texture));
     look.maps.forEach((map, slot) => {
       gl.activeTexture(gl.TEXTURE0 + slot);
@@ -163,10 +165,55 @@ class GlView {
       gl.uniform1f(at(name), look[name]);
     gl.uniform1f(at('cutoff'), leastAlpha(look));
     gl.uniform1f(at('normalScale'), textures[2] ? look.normalScale : 0);
+  }
+
+  drawBatch(at, batch, flat, depthOnly) {
+    const { gl } = this;
+    const look = flat ? PLAIN_LOOK : batch.look;
+    this.useLook(at, look);
     gl.uniform1f(at('flatShade'), flat && (batch.interior ? this.model.scene.interiorShade : 1));
     gl.depthMask(depthOnly || !look.glassy);
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, batch.buffer);
     gl.drawElements(gl.TRIANGLES, batch.count, gl.UNSIGNED_INT, 4 * batch.first);
+  }
+
+  /**
+   * A fan over a section's edges covers each point of the solid more often forwards than backwards, which the stencil
+   * counts. Sections are parallel, so they are drawn first and from back to front, and overlaps never flicker.
+   */
+  drawSections(at, camera, display) {
+    const { gl, model } = this;
+    const { axis, sections } = display.cut;
+    const nearness = ({ chunk }) => display.explode * dot(triple(model.centres, chunk), axis);
+    const facing = sections
+      .filter((section) => dot(camera.eye, axis) > display.cut.level + nearness(section))
+      .sort((a, b) => nearness(a) - nearness(b) || b.chunk - a.chunk);
+    const fans = facing.map(({ outline }) => outline.flatMap((edge) => [outline[0][0], ...edge]));
+    [3, 0, 0, 0].forEach((width, location) => this.feed(location, width && this.sectionPoints, width));
+    gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(fans.flat(2)), gl.DYNAMIC_DRAW);
+    gl.vertexAttrib3fv(2, axis);
+    this.useLook(at, PLAIN_LOOK);
+    gl.uniform1f(at('flatShade'), 0);
+    gl.uniform4f(at('cutPlane'), 0, 0, 0, 1);
+    const { hatchPixels, hatchShade } = model.scene.section;
+    gl.uniform3f(at('hatch'), hatchPixels, hatchShade, devicePixelRatio);
+    gl.enable(gl.STENCIL_TEST);
+    gl.disable(gl.CULL_FACE);
+    gl.depthFunc(gl.ALWAYS);
+    let first = 0;
+    facing.forEach(({ chunk }, i) => {
+      gl.vertexAttrib1f(1, chunk);
+      gl.uniform4f(at('colour'), ...display.sectionColour(chunk), 1);
+      gl.stencilFunc(gl.NEVER, 0, 255);
+      gl.stencilOpSeparate(gl.FRONT, gl.INCR_WRAP, gl.KEEP, gl.KEEP);
+      gl.stencilOpSeparate(gl.BACK, gl.DECR_WRAP, gl.KEEP, gl.KEEP);
+      gl.drawArrays(gl.TRIANGLES, first, fans[i].length);
+      gl.stencilFunc(gl.NOTEQUAL, 0, 255);
+      gl.stencilOp(gl.KEEP, gl.ZERO, gl.ZERO);
+      gl.drawArrays(gl.TRIANGLES, first, fans[i].length);
+      first += fans[i].length;
+    });
+    gl.disable(gl.STENCIL_TEST);
   }
 
   /** Where chunks hide it, fainter with distance; then in full where they do not. */
@@ -185,19 +232,28 @@ class GlView {
     const { gl } = this;
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
     gl.depthMask(true);
-    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
-    for (const feature of [gl.DEPTH_TEST, gl.CULL_FACE, gl.BLEND, gl.POLYGON_OFFSET_FILL]) gl.enable(feature);
+    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT | gl.STENCIL_BUFFER_BIT);
+    for (const feature of [gl.DEPTH_TEST, gl.BLEND, gl.POLYGON_OFFSET_FILL]) gl.enable(feature);
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
-    gl.depthFunc(gl.LESS);
-    gl.polygonOffset(1, 1); // A hull's edges lie on its chunk's faces.
+    // A hull's edges lie on its chunk's faces. With no lines to draw, an offset would only let buried faces through.
+    const offset = display.overlays.length > 0 ? 1 : 0;
+    gl.polygonOffset(offset, offset);
     gl.activeTexture(gl.TEXTURE4);
     gl.bindTexture(gl.TEXTURE_2D, this.chunkTable);
     this.fillChunkTable(display);
 
-    const at = this.use(this.chunkProgram, camera, display);
-    [3, 1, 3, 4].forEach((width, location) => this.feed(location, this.vertices[location], width));
+    // Faces overshoot the cut by up to two pixels, and buried ones must not show through the sections.
+    const at = this.use(this.chunkProgram, camera, display, 3);
     gl.uniform3fv(at('sunDirection'), camera.sun);
     gl.uniform1f(at('brightness'), display.brightness);
+    gl.uniform1f(at('pixelWidth'), camera.distance / camera.focus / devicePixelRatio);
+    this.drawSections(at, camera, display);
+
+    this.use(this.chunkProgram, camera, display);
+    gl.uniform3f(at('hatch'), 1, 0, 1);
+    gl.enable(gl.CULL_FACE);
+    gl.depthFunc(gl.LESS);
+    [3, 1, 3, 4].forEach((width, location) => this.feed(location, this.vertices[location], width));
     const [opaque, clear] = this.batchesFor(camera, display);
     for (const batch of opaque) this.drawBatch(at, batch, display.flat, false);
     if (clear.length > 0)

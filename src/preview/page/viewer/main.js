@@ -2,10 +2,18 @@
 function start() {
   const [tables, scene] = ['tables', 'scene'].map((id) => JSON.parse(byId(id).textContent));
   const model = new Model(tables, scene);
-  const camera = new Camera(scene.start);
+  showSummary(model);
   const canvas = byId('view');
+  // The drawing buffer is kept, so that the browser's "save image" gets what is on show.
+  const gl = canvas.getContext('webgl2', { preserveDrawingBuffer: true, stencil: true });
+  if (!gl) {
+    byId('notices').replaceChildren();
+    return document.body.classList.add('no-webgl');
+  }
+  const camera = new Camera(scene.start);
   const display = new Display(model);
   let cutAxis;
+  let cutShare = 0;
   let view;
   let frame;
 
@@ -28,24 +36,30 @@ function start() {
   }
 
   function readControls() {
-    const cutAway = byId('cut').valueAsNumber;
     // The cut faces the camera as it was when the slider left 0, so that one can then turn it round.
-    if (!cutAxis || !display.cutAway) cutAxis = viewAxes(camera.yaw, camera.pitch)[2];
-    display.arrange(byId('explode').valueAsNumber, cutAway, cutAxis);
+    if (cutShare === 0) cutAxis = viewAxes(camera.yaw, camera.pitch)[2];
+    cutShare = byId('cut').valueAsNumber;
+    display.cutAway(cutShare, cutAxis);
+    if (display.hit && !display.cut.present[display.hit.chunk]) setHit(null);
+    display.arrange(byId('explode').valueAsNumber);
     display.scheme = byId('colour').value;
     display.anchors = byId('anchors').checked;
     display.overlays = model.overlays.map((overlay) => overlay.name).filter((name) => byId(name).checked);
     canvas.parentElement.classList.toggle('dim', display.overlays.length > 0);
-    showLegend(scene.schemes[display.scheme].legend);
+    showLegend(scene.schemes[display.scheme]);
+    redraw();
+  }
+
+  function setHit(hit) {
+    display.hit = hit;
+    showHit(tables, hit);
+    if (hit) revealHit();
     redraw();
   }
 
   function pick(x, y) {
     aim();
-    display.hit = display.pick(camera.eye, camera.ray(x, y), view instanceof GlView);
-    showHit(tables, display.hit);
-    if (display.hit) revealHit();
-    redraw();
+    setHit(display.pick(camera.eye, camera.ray(x, y)));
   }
 
   function loadImage(url, index) {
@@ -56,24 +70,20 @@ function start() {
     image.onerror = () => tell('is damaged, too large, or of a kind that this browser cannot show');
     image.onload = () => {
       display.textures.images.set(index, image);
-      if (view instanceof GlView) {
-        const sides = [image.width, image.height].map((side) => Math.min(side, view.longestSide));
-        const fits = Math.max(image.width, image.height) <= view.longestSide;
-        if (!fits) tell(`is too large for this browser, and is shown at ${sides.join(' × ')}`);
-        if (!view.addImage(index, fits ? image : canvasOf(image, ...sides)))
-          tell('does not fit in graphics memory, and is left out');
-      }
+      const sides = [image.width, image.height].map((side) => Math.min(side, view.longestSide));
+      const fits = Math.max(image.width, image.height) <= view.longestSide;
+      if (!fits) tell(`is too large for this browser, and is shown at ${sides.join(' × ')}`);
+      if (!view.addImage(index, fits ? image : canvasOf(image, ...sides)))
+        tell('does not fit in graphics memory, and is left out');
       redraw();
     };
     image.src = url;
   }
 
   function openView() {
-    // The drawing buffer is kept, so that the browser's "save image" gets what is on show.
-    const gl = canvas.getContext('webgl2', { preserveDrawingBuffer: true });
-    view = gl ? new GlView(gl, model) : new FlatView(canvas.getContext('2d'), model);
+    view = new GlView(gl, model);
     byId('notices').replaceChildren();
-    if (!gl) showNotice('WebGL 2 is off in this browser, so each triangle has one colour.');
+    if (scene.lostTextures.length > 0) showLostTextures(scene.lostTextures);
     scene.images.forEach((url, index) => url !== null && loadImage(url, index));
     redraw();
   }
@@ -89,6 +99,7 @@ function start() {
     redraw();
   });
   addEventListener('resize', redraw);
+  addEventListener('keydown', (event) => event.key === 'Escape' && setHit(null));
   canvas.addEventListener('webglcontextlost', (event) => {
     event.preventDefault();
     showNotice('The browser stopped drawing, perhaps for lack of graphics memory. Reload the page if this stays.');
@@ -96,7 +107,6 @@ function start() {
   canvas.addEventListener('webglcontextrestored', openView);
   steer(canvas, camera, redraw, pick);
 
-  showSummary(model);
   showHit(tables, null);
   readControls();
   openView();

@@ -14,6 +14,9 @@ function owners(counts) {
   return result;
 }
 
+/** Which of the ranges of a chunk's row holds one of its triangles. */
+const submeshOf = (row, triangle) => row.ranges.findIndex(({ first, count }) => triangle < first + count);
+
 /** The page's data. Points are measured from their chunk's centre, and scaled so that the whole is 2 across. */
 class Model {
   constructor(tables, scene) {
@@ -25,6 +28,7 @@ class Model {
     this.colours = geometry.colours && decode(Float32Array, geometry.colours);
     this.corners = decode(Uint32Array, geometry.corners);
     this.covers = decode(Uint32Array, geometry.covers); // For each triangle, the chunk that lies against it.
+    this.sectionSamples = decode(Uint32Array, geometry.sectionSamples); // For each chunk, one of its own triangles.
     this.chunkOfVertex = owners(decode(Uint32Array, geometry.vertexCounts));
     this.uvSets = new Map(Object.entries(scene.uvSets).map(([set, uvs]) => [set, decode(Float32Array, uvs)]));
     this.schemes = new Map(Object.entries(scene.schemes).map(([name, s]) => [name, decode(Float32Array, s.colours)]));

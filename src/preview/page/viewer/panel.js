@@ -29,15 +29,24 @@ function showSummary({ tables, corners }) {
 
 const showNotice = (text) => byId('notices').append(element('p', text));
 
-/** In a low window, as on a phone, the answer lies below the controls. Only the panel moves, not a page around it. */
-function revealHit() {
-  const LEAST_SHOWN_PIXELS = 160;
-  const panel = byId('details').parentElement;
-  const top = byId('details').getBoundingClientRect().top - panel.getBoundingClientRect().top;
-  if (top < 0 || top > panel.clientHeight - LEAST_SHOWN_PIXELS) panel.scrollTop += top;
+/** One notice for all, as a model whose folder of textures was left behind has dozens. */
+function showLostTextures(names) {
+  const subject = names.length === 1 ? 'A texture was' : `${names.length} textures were`;
+  const list = names.map((name) => `“${name}”`).join(', ');
+  showNotice(`${subject} missing or unusable when the model was baked: ${list}.`);
 }
 
-function showLegend(legend) {
+/** In a low window, as on a phone, the answer lies below the controls. Only the panel moves, not a page around it. */
+function revealHit() {
+  const MARGIN_PIXELS = 8;
+  const panel = byId('details').parentElement;
+  const [frame, title, answer] = [panel, ...byId('details').children].map((each) => each.getBoundingClientRect());
+  const down = Math.max(answer.bottom + MARGIN_PIXELS - frame.bottom, 0);
+  panel.scrollTop += Math.min(down, title.top - MARGIN_PIXELS - frame.top);
+}
+
+function showLegend({ caption, legend }) {
+  byId('caption').textContent = caption;
   byId('legend').replaceChildren(...legend.map(([label, colour]) => {
     const swatch = element('span');
     swatch.style.background = cssColour(colour);
@@ -45,17 +54,17 @@ function showLegend(legend) {
   }));
 }
 
-function hitFacts(tables, row, triangle) {
-  const submesh = row.ranges.findIndex(({ first, count }) => triangle < first + count);
+function hitFacts(tables, row, { triangle, onSection }) {
+  const submesh = submeshOf(row, triangle);
   const material = tables.materials[row.ranges[submesh].material];
   const sound = tables.sounds[material.sound];
   return [
-    ['Triangle', `${triangle}, in submesh ${submesh}`],
     ['Material', material.name + (material.interior ? ' (interior)' : '')],
     ['Sound', sound.name],
     ['On impact', sound.impact],
     ['On a bullet', sound.bullet],
     ['On a break', sound.break],
+    ['Triangle', onSection ? 'none: this is the section' : `${triangle}, in submesh ${submesh}`],
   ].filter(([, value]) => value);
 }
 
@@ -82,16 +91,16 @@ function chunkFacts(tables, row) {
 
 function showHit(tables, hit) {
   if (!hit) {
-    const hint = element('p', 'Pick a chunk to see its row and its sound.');
+    const hint = element('p', 'Pick a chunk to see its material, its sound and its row.');
     return byId('details').replaceChildren(Object.assign(hint, { className: 'hint' }));
   }
   const row = tables.chunks[hit.chunk];
   const lines = Object.entries(row).map((field) => '  ' + field.map((half) => JSON.stringify(half)).join(': '));
   byId('details').replaceChildren(
     element('h2', `Chunk ${hit.chunk}`),
+    facts(hitFacts(tables, row, hit)),
+    element('h2', 'The whole chunk'),
     facts(chunkFacts(tables, row)),
-    element('h2', 'Triangle hit'),
-    facts(hitFacts(tables, row, hit.triangle)),
     element('details', element('summary', 'The whole row'), element('pre', `{\n${lines.join(',\n')}\n}`)),
   );
 }

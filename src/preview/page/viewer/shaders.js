@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-// A chunk has three texels in `chunkTable`: its centre and whether it is present, its colour, and its mark.
+// A chunk has three texels in `chunkTable`: its centre, its colour, and its mark.
 const CHUNK_TABLE_WIDTH = 1024;
 
 const PLACE_VERTEX = `#version 300 es
@@ -8,8 +8,9 @@ layout(location = 1) in float chunk;
 uniform highp sampler2D chunkTable;
 uniform mat3 axes;
 uniform vec3 eye;
-uniform vec4 lens;
+uniform vec4 lens, cutPlane;
 uniform float explode;
+centroid out float beyond;
 
 vec4 chunkField(int field) {
   int at = 3 * int(chunk) + field;
@@ -18,6 +19,7 @@ vec4 chunkField(int field) {
 
 vec3 place() {
   vec3 point = chunkField(0).xyz * (1.0 + explode) + position;
+  beyond = dot(chunkField(0).xyz + position, cutPlane.xyz) - cutPlane.w;
   vec3 seen = (point - eye) * axes;
   gl_Position = vec4(seen.xy * lens.xy, seen.z * lens.z + lens.w, -seen.z);
   return point;
@@ -25,18 +27,18 @@ vec3 place() {
 
 const OVERLAY_SHADERS = [`${PLACE_VERTEX}
 uniform float hiddenAlpha;
-out float alpha, absence;
+out float alpha;
 void main() {
   float nearness = dot(place(), axes[2]) / (1.0 + explode);
   alpha = hiddenAlpha > 0.0 ? hiddenAlpha * clamp(0.75 + 1.5 * nearness, 0.25, 1.0) : 1.0;
-  absence = 1.0 - chunkField(0).w;
 }`, `#version 300 es
 precision highp float;
-in float alpha, absence;
+in float alpha;
+centroid in float beyond;
 uniform vec3 colour;
 out vec4 result;
 void main() {
-  if (absence > 0.0) discard;
+  if (beyond > 0.0) discard;
   result = vec4(pow(colour, vec3(1.0 / 2.2)), 1.0) * alpha;
 }`];
 
@@ -63,6 +65,9 @@ in vec3 point, smoothNormal;
 in vec4 tint;
 in vec2 uv0, uv1, uv2, uv3;
 in vec4 mark;
+centroid in float beyond;
+uniform float pixelWidth;
+uniform vec3 hatch; // The lines' spacing in CSS pixels, how dark they are, and the pixel ratio.
 uniform sampler2D map0, map1, map2, map3;
 uniform highp sampler2D nearLayer, farLayer;
 uniform bool hasNearLayer, hasFarLayer, depthOnly;
@@ -79,6 +84,11 @@ vec3 direction(vec3 v) { return v / max(length(v), 1e-30); }
 // The margin is far above a depth's rounding, and far below a pane's thickness.
 bool isBehind(highp sampler2D layer) { return gl_FragCoord.z > texelFetch(layer, ivec2(gl_FragCoord.xy), 0).r + 2e-6; }
 
+float hatching() {
+  float along = (gl_FragCoord.x - gl_FragCoord.y) / hatch.z, fromLine = abs(along - hatch.x * round(along / hatch.x));
+  return 1.0 - hatch.y * clamp(1.5 - fromLine, 0.0, 1.0);
+}
+
 vec3 bumped(vec3 normal) {
   vec3 across = dFdx(point), along = dFdy(point);
   vec2 a = dFdx(uv2), b = dFdy(uv2);
@@ -93,6 +103,9 @@ void main() {
   vec4 base = colour * tint * vec4(pow(texel.rgb, vec3(2.2)), texel.a);
   vec3 metalRough = texture(map1, uv1).rgb, glow = emission * pow(texture(map3, uv3).rgb, vec3(2.2));
   vec3 normal = bumped(direction(smoothNormal)), toEye = normalize(eye - point);
+  // A pixel that is partly left stays whole, or a crack would show between the skin and the section.
+  // The limit is for faces that are seen edge on.
+  if (beyond > min(fwidth(beyond), 2.0 * pixelWidth)) discard;
   if (base.a < cutoff || (hasNearLayer && !isBehind(nearLayer)) || (hasFarLayer && isBehind(farLayer))) discard;
   result = vec4(0.0);
   if (depthOnly) return;
@@ -109,7 +122,7 @@ void main() {
   vec3 albedo = mix(base.rgb, 0.35 * base.rgb * base.rgb, glassy);
   vec3 light = albedo * diffuse * (1.0 - metal) + reflectance * mix(mirrored, diffuse, rough * metal) + glow;
 
-  light = mix(light * brightness, mark.rgb * diffuse, mark.a);
+  light = mix(light * brightness, mark.rgb * diffuse, mark.a) * hatching();
   float peak = max(light.r, max(light.g, light.b));
   if (peak > 0.75) light *= (1.0 - 0.0625 / (peak - 0.5)) / peak;
   float alpha = mix(1.0, base.a, blended) * cover;

@@ -5,7 +5,7 @@ function canvasOf(image, width, height) {
   return canvas;
 }
 
-/** Reads materials' colours without the GPU, for picking and for the flat view. */
+/** Reads materials' colours without the GPU, for picking and for sections. */
 class Textures {
   constructor(model) {
     Object.assign(this, { model, images: new Map(), texels: new Map() });

@@ -9,5 +9,4 @@ const unit = (a) => scale(a, 1 / (size(a) || 1));
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 const triple = (array, row) => [array[3 * row], array[3 * row + 1], array[3 * row + 2]];
 
-const cssColour = (linear, alpha = 1) =>
-  `rgba(${linear.map((value) => Math.round(255 * clamp(value, 0, 1) ** (1 / 2.2)))},${alpha})`;
+const cssColour = (linear) => `rgb(${linear.map((value) => Math.round(255 * clamp(value, 0, 1) ** (1 / 2.2)))})`;
