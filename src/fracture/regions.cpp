@@ -99,11 +99,13 @@ class Splitter {
       regions[i].grain = snug_box(builder.finish()).axes.x;
       for (const uint32_t solid : members[i]) builder.add(body_, solid);
       regions[i].body = builder.finish();
+      RUBBLE_ASSERT(hangs_together(regions[i].body));
     }
     return regions;
   }
 
  private:
+  bool hangs_together(const Body& region) const { return separate_bodies(region, reach_).size() == 1; }
   const MaterialRecipe& made_of(uint32_t solid) const { return node_.made_of(body_.solids[solid].material); }
   bool touch(uint32_t a, uint32_t b) { return in_contact(solids_[a], solids_[b], reach_); }
   double least_count(const RegionDraft& draft) const {

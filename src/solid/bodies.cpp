@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "diagnostics/invariant.h"
 #include "geometry/buckets.h"
 #include "geometry/contact.h"
 
@@ -44,6 +45,22 @@ void add_solid(Body& body, Shell& solid, uint32_t number) {
   }
 }
 
+/// What the cutter relies on: the solids follow each other, share no point, and each face knows its own.
+bool is_well_formed(const Body& body) {
+  std::vector<uint32_t> owners(body.points.size(), kNone);
+  uint32_t next = 0;
+  for (uint32_t index = 0; index < body.solids.size(); ++index) {
+    if (body.solids[index].first != next) return false;
+    for (const uint32_t end = next + body.solids[index].count; next < end; ++next) {
+      if (body.faces[next].solid != index) return false;
+      for (const uint32_t point : body.triangles[next]) {
+        if (const uint32_t owner = std::exchange(owners[point], index); owner != kNone && owner != index) return false;
+      }
+    }
+  }
+  return next == body.triangles.size() && next == body.faces.size();
+}
+
 }  // namespace
 
 std::vector<Body> gather_bodies(std::vector<Shell> solids, double reach) {
@@ -59,6 +76,7 @@ std::vector<Body> gather_bodies(std::vector<Shell> solids, double reach) {
   }
   std::vector<Body> bodies(count);
   for (uint32_t i = 0; i < solids.size(); ++i) add_solid(bodies[body_of[i]], solids[i], i);
+  RUBBLE_ASSERT(std::ranges::all_of(bodies, is_well_formed));
   return bodies;
 }
 
@@ -101,6 +119,7 @@ std::vector<Body> separate_bodies(Body heap, double reach) {
   for (size_t i = 0; i < bodies.size(); ++i) {
     for (const uint32_t solid : members[i]) builder.add(heap, solid);
     bodies[i] = builder.finish();
+    RUBBLE_ASSERT(is_well_formed(bodies[i]));
   }
   return bodies;
 }

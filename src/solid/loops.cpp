@@ -1,5 +1,6 @@
 #include "solid/loops.h"
 
+#include "diagnostics/invariant.h"
 #include "geometry/buckets.h"
 
 namespace rubble {
@@ -32,6 +33,7 @@ std::vector<Loop> find_loops(const Shell& shell) {
       if (loop.points.size() > 2) loops.push_back(std::move(loop));
     }
   }
+  RUBBLE_ASSERT(path.empty());  // As many of the border's edges leave each point as arrive.
   return loops;
 }
 

@@ -5,6 +5,7 @@
 
 #include <utility>
 
+#include "diagnostics/invariant.h"
 #include "geometry/disjoint_sets.h"
 
 namespace rubble {
@@ -94,6 +95,7 @@ Piece fuse_pieces(const Cut& cut, std::span<const uint32_t> members, std::span<c
   }
   if (inner_links.empty()) return concatenate(pieces);
 
+  RUBBLE_ASSERT(std::ranges::is_sorted(members));
   const auto place_of = [&](uint32_t piece) {
     return std::lower_bound(members.begin(), members.end(), piece) - members.begin();
   };
@@ -109,7 +111,9 @@ Piece fuse_pieces(const Cut& cut, std::span<const uint32_t> members, std::span<c
   }
   Piece fused = concatenate(pieces, dropped);
   weld_points(fused, same);
-  return is_closed(fused.points, fused.triangles) || close_slits(fused, tolerance) ? fused : concatenate(pieces);
+  if (!is_closed(fused.points, fused.triangles) && !close_slits(fused, tolerance)) fused = concatenate(pieces);
+  RUBBLE_ASSERT(is_closed(fused.points, fused.triangles));
+  return fused;
 }
 
 }  // namespace rubble

@@ -7,6 +7,7 @@
 
 #include <queue>
 
+#include "diagnostics/invariant.h"
 #include "geometry/disjoint_sets.h"
 
 namespace rubble {
@@ -64,6 +65,18 @@ uint32_t best_neighbour(uint32_t root, DisjointSets& sets, std::vector<Draft>& d
   return best;
 }
 
+bool chunks_hang_together(const Cut& cut, std::span<const Link> links, const Grouping& grouping) {
+  DisjointSets held(cut.pieces.size());
+  for (uint32_t i = 0; i < cut.pieces.size(); ++i) held.join(i, cut.clumps[i]);
+  for (const Link& link : links) {
+    const auto [a, b] = link.pieces;
+    if (grouping.chunk_of_piece[a] == grouping.chunk_of_piece[b]) held.join(a, b);
+  }
+  std::vector<uint32_t> labels;
+  held.label(labels);
+  return labels == grouping.chunk_of_piece;
+}
+
 }  // namespace
 
 Grouping join_pieces(const Cut& cut, std::span<const Link> links, const JoinRule& rule, double tolerance) {
@@ -110,6 +123,7 @@ Grouping join_pieces(const Cut& cut, std::span<const Link> links, const JoinRule
   }
   Grouping grouping;
   grouping.chunk_count = sets.label(grouping.chunk_of_piece);
+  RUBBLE_ASSERT(chunks_hang_together(cut, links, grouping));
   return grouping;
 }
 

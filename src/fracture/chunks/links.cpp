@@ -1,5 +1,6 @@
 #include "fracture/chunks/links.h"
 
+#include "diagnostics/invariant.h"
 #include "geometry/contact.h"
 
 namespace rubble {
@@ -46,6 +47,8 @@ Link estimate_contact(const Cut& cut, uint32_t a, uint32_t b, double reach) {
 std::vector<Link> find_links(const Cut& cut, double reach) {
   std::vector<Link> links;
   links.reserve(6 * cut.pieces.size());
+  // link_cap searches a cell's pieces by solid.
+  RUBBLE_ASSERT(std::ranges::is_sorted(cut.pieces, {}, [](const Piece& p) { return std::pair(p.cell, p.solid); }));
   for (uint32_t i = 0; i < cut.pieces.size(); ++i) {
     const Piece& piece = cut.pieces[i];
     for (uint32_t f = 0; f < piece.caps.size(); ++f) {

@@ -9,6 +9,7 @@
 
 #include <utility>
 
+#include "diagnostics/invariant.h"
 #include "fracture/cutting/plane_lanes.h"
 #include "geometry/parallel.h"
 #include "geometry/roots.h"
@@ -128,6 +129,30 @@ class Flood {
   Clipper clipper_;
 };
 
+/// Whether each triangle is inside the planes that it is not listed as near, and is listed in every neighbouring cell
+/// that would keep some of it.
+bool errs_on_the_safe_side(const Body& body, std::span<const Cell> cells, const Buckets<TriangleInCell>& assigned) {
+  const double tolerance = plane_tolerance(body.bounds);
+  Clipper clipper;
+  for (size_t index = 0; index < cells.size(); ++index) {
+    const Cell& cell = cells[index];
+    for (const auto& [triangle, near_planes] : assigned[index]) {
+      const Corners corners = corners_of(body.triangles[triangle], body.points);
+      for (uint32_t plane = 0; plane < cell.neighbours.size(); ++plane) {
+        const auto is_inside = [&](const Vec3& corner) { return cell.planes[plane].distance(corner) < -tolerance; };
+        if (std::ranges::all_of(corners, is_inside)) continue;
+        if ((near_planes >> std::min(plane, kLastPlaneBit) & 1U) == 0) return false;
+        const uint32_t next = cell.neighbours[plane];
+        if (cells[next].corners.empty() ||
+            std::ranges::binary_search(assigned[next], triangle, {}, &TriangleInCell::triangle))
+          continue;
+        if (!clipper.clip(corners, cells[next], ~PlaneMask{}, tolerance).empty()) return false;
+      }
+    }
+  }
+  return true;
+}
+
 }  // namespace
 
 Buckets<TriangleInCell> assign_triangles(const Body& body, std::span<const Cell> cells) {
@@ -147,11 +172,13 @@ Buckets<TriangleInCell> assign_triangles(const Body& body, std::span<const Cell>
       }
     }
   });
-  return {cells.size(), [&](const auto& put) {
-            for (const auto& placed : blocks) {
-              for (const auto& [cell, triangle] : placed) put(cell, triangle);
-            }
-          }};
+  Buckets<TriangleInCell> assigned(cells.size(), [&](const auto& put) {
+    for (const auto& placed : blocks) {
+      for (const auto& [cell, triangle] : placed) put(cell, triangle);
+    }
+  });
+  RUBBLE_ASSERT(errs_on_the_safe_side(body, cells, assigned));
+  return assigned;
 }
 
 }  // namespace rubble

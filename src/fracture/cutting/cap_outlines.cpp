@@ -107,8 +107,11 @@ void CapOutlines::find_stretches() {
   corner_windings_.assign(cell_->corners.size(), 0);
   stretches_.clear();
   auto change = changes_.begin();
-  for (uint32_t e = 0; e < cell_->edges.size(); ++e) {
+  for (uint32_t e = 0, reached = 0; e < cell_->edges.size(); ++e) {
     const CellEdge& edge = cell_->edges[e];
+    // The corners are numbered as the walk reaches them, so each edge starts where the winding number is known.
+    RUBBLE_ASSERT(edge.from <= reached && edge.to <= reached + 1);
+    reached = std::max(reached, edge.to);
     uint32_t from = edge.from;
     int winding = corner_windings_[from];
     for (; change != changes_.end() && change->edge == e; ++change) {
@@ -119,6 +122,7 @@ void CapOutlines::find_stretches() {
     stretches_.push_back({e, {from, edge.to}, winding});
     corner_windings_[edge.to] = winding;
   }
+  RUBBLE_ASSERT(change == changes_.end());
 }
 
 int CapOutlines::winding_at(const Piece& piece, const Probe& probe) const {

@@ -36,8 +36,10 @@ std::vector<Piece> CellCutter::cut(const CellTask& task) {
     clip_skin(task, rest.first(count));
     rest = rest.subspan(count);
     if (work_.triangles.empty() && winding_at_exit == 0) continue;
+    RUBBLE_ASSERT(std::ranges::equal(task.cell.corners, std::span(work_.points).first(task.cell.corners.size())));
     outlines_.complete(work_, task.probe, winding_at_exit, tolerance_);
     fill_caps(task.cell);
+    RUBBLE_ASSERT(is_closed(work_.points, work_.triangles));
     extract_pieces(pieces);
   }
   return pieces;

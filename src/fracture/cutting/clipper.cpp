@@ -6,6 +6,8 @@
 
 #include "fracture/cutting/clipper.h"
 
+#include "diagnostics/invariant.h"
+
 namespace rubble {
 
 std::span<const ClipVertex> Clipper::clip(const Corners& triangle, const Cell& cell, PlaneMask mask, double tolerance,
@@ -51,6 +53,7 @@ inline bool Clipper::clip_to(const Plane& plane, uint32_t label, const Corners& 
       vertex.plane = label;
     }
   }
+  RUBBLE_ASSERT(kept <= next_.size());
   polygon_.swap(next_);
   count_ = kept;
   return true;

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "diagnostics/invariant.h"
 #include "geometry/contact.h"
 
 namespace rubble {
@@ -100,6 +101,8 @@ void tidy_pieces(std::vector<Piece>& pieces, double tolerance) {
   std::erase_if(pieces,
                 [&](const Piece& piece) { return piece.extent.area <= 4 * tolerance * piece.bounds.diagonal(); });
   settle_inside_out(pieces, tolerance);
+  RUBBLE_ASSERT(
+      std::ranges::all_of(pieces, [&](const Piece& p) { return p.extent.volume >= -tolerance * p.extent.area; }));
   if (pieces.size() > 1) drop_buried(pieces, tolerance);
 }
 

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "diagnostics/invariant.h"
 #include "fracture/cells/cell.h"
 #include "geometry/buckets.h"
 #include "geometry/closure.h"
@@ -71,6 +72,7 @@ Body tidy_remains(const Body& carved) {
     for (Remnant& shell : shells) {
       // This leaves out the cavities, and the flakes where a room only grazed the end of a solid.
       if (shell.extent.volume <= plane_tolerance(carved.bounds) * shell.extent.area) continue;
+      RUBBLE_ASSERT(is_closed(carved.points, shell.triangles));
       for (Face& face : shell.faces) {
         if (face.role == FaceRole::lining) face.material = lining;
       }
