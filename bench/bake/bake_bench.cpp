@@ -10,6 +10,7 @@
 #include "heap_meter.h"
 #include "pipeline/bake.h"
 #include "platform/heap.h"
+#include "settings/presets.h"
 #include "solid/make_solid.h"
 #include "solid/meshes.h"
 
@@ -58,6 +59,13 @@ void time_bake(benchmark::State& state, const Scene& scene, const Settings& sett
   state.counters["triangles_out"] = static_cast<double>(baked.triangles);
 }
 
+Settings building_preset() {
+  Settings settings{.preset = Preset::building};
+  Diagnostics unused;
+  apply_preset(settings, {}, unused);
+  return settings;
+}
+
 void triangles(benchmark::State& state) { time_bake(state, scene_of({ring_of(state.range(0))}), {}); }
 void threads(benchmark::State& state) {
   time_bake(state, scene_of({ring_of(100'000)}), {}, static_cast<int>(state.range(0)));
@@ -67,6 +75,27 @@ void chunks(benchmark::State& state) {
 }
 void shells(benchmark::State& state) { time_bake(state, scene_of({shapes::heap(open_bricks(state.range(0)))}), {}); }
 void parts(benchmark::State& state) { time_bake(state, scene_of(open_bricks(state.range(0))), {}); }
+/// Each is a part, and together they are a block with a core to take out.
+void building_parts(benchmark::State& state) {
+  const int64_t side = std::lround(std::cbrt(state.range(0)));
+  std::vector<Shape> blocks;
+  for (int64_t i = 0; i < state.range(0); ++i) {
+    const int64_t row = i / side, course = row / side;
+    const Vec3 low{1.0 * (i % side), 1.0 * course, 1.0 * (row % side)};
+    blocks.push_back(shapes::block(low, low + Vec3{1, 1, 1}));
+  }
+  time_bake(state, scene_of(blocks), building_preset());
+}
+/// Houses on one piece of ground, each with a count of its own.
+void village(benchmark::State& state) {
+  std::vector<Shape> all{shapes::block({-50, -1, -50}, {150, 0, 150})};
+  for (int64_t i = 0; i < state.range(0); ++i) {
+    const int64_t street = i / 8;
+    const Vec3 low{12.0 * (i % 8), 0, 12.0 * street};
+    all.push_back(shapes::block(low, low + Vec3{7, 5, 6}));
+  }
+  time_bake(state, scene_of(all), building_preset());
+}
 void grown(benchmark::State& state, Shape (*make)(uint32_t)) {
   time_bake(state, scene_of({make(static_cast<uint32_t>(state.range(0)))}), {});
 }
@@ -96,10 +125,12 @@ BENCHMARK(threads)->Arg(1)->Arg(2)->Apply(by_stages);
 BENCHMARK(chunks)->Arg(250)->Arg(2500)->Apply(by_stages);
 BENCHMARK(shells)->Arg(1000)->Arg(10'000)->Apply(by_stages);
 BENCHMARK(parts)->Arg(200)->Arg(2000)->Apply(by_stages);
+BENCHMARK(building_parts)->Arg(1000)->Arg(10'000)->Apply(by_stages);
+BENCHMARK(village)->Arg(5)->Arg(50)->Apply(by_stages);
 BENCHMARK_CAPTURE(grown, holes, holed_ring)->Arg(2000)->Arg(20'000)->Apply(by_stages);
 BENCHMARK_CAPTURE(grown, thin, pole)->Arg(2000)->Arg(20'000)->Apply(by_stages);
-BENCHMARK_CAPTURE(grown, rim, open_drum)->Arg(2000)->Arg(20'000)->Apply(by_stages);
-BENCHMARK_CAPTURE(grown, decals, postered_wall)->Arg(200)->Arg(2000)->Apply(by_stages);
+BENCHMARK_CAPTURE(grown, rim, open_drum)->Arg(1000)->Arg(10'000)->Apply(by_stages);
+BENCHMARK_CAPTURE(grown, decals, postered_wall)->Arg(500)->Arg(5000)->Apply(by_stages);
 BENCHMARK_CAPTURE(wall, uniform, Pattern::uniform, 0)->Apply(by_stages);
 BENCHMARK_CAPTURE(wall, impact, Pattern::impact, 0)->Apply(by_stages);
 BENCHMARK_CAPTURE(wall, glass, Pattern::glass, 0)->Apply(by_stages);

@@ -22,6 +22,13 @@ struct Demand {
   double size_for(double count) const {
     return std::max({cube_root(volume / count), std::sqrt(outline / count), span / count});
   }
+  /// As if the body were this many times as large.
+  void magnify(double factor) {
+    volume *= factor * factor * factor;
+    outline *= factor * factor;
+    span *= factor;
+  }
+  double thickness() const { return volume / outline; }
 
   double volume, span, outline;
 };

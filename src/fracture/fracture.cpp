@@ -2,11 +2,15 @@
 
 #include <numeric>
 
+#include "diagnostics/invariant.h"
 #include "fracture/chunks/assemble.h"
+#include "fracture/ground.h"
 #include "fracture/messages.h"
 #include "fracture/regions.h"
+#include "fracture/structures.h"
 #include "geometry/bounds_tree.h"
 #include "geometry/parallel.h"
+#include "solid/bodies.h"
 
 namespace rubble {
 namespace {
@@ -62,20 +66,21 @@ struct Stock {
   uint32_t number;  ///< Counted within its node.
   const Body& body;
   uint32_t count;
+  double reach;
   std::vector<Region> regions;
 };
 
 std::vector<Stock> split_bodies(const Recipe& recipe, std::span<const RepairedNode> solids,
-                                const Allocation& allocation, double reach) {
+                                const Allocation& allocation) {
   std::vector<Stock> stocks;
   for (uint32_t node = 0; node < solids.size(); ++node) {
     for (uint32_t b = 0; b < solids[node].bodies.size(); ++b)
-      stocks.push_back({node, b, solids[node].bodies[b], allocation.counts[node][b]});
+      stocks.push_back({node, b, solids[node].bodies[b], allocation.counts[node][b], solids[node].reach});
   }
   for_each_index(stocks.size(), [&](size_t i) {
     Stock& stock = stocks[i];
     const NodeRecipe& node = recipe.nodes[stock.node];
-    if (node.split != Split::none) stock.regions = split_body(stock.body, node, stock.count, reach);
+    if (node.split != Split::none) stock.regions = split_body(stock.body, node, stock.count, stock.reach);
   });
   return stocks;
 }
@@ -88,7 +93,7 @@ struct Work {
   NodeOutcome outcome;
 };
 
-void break_work(Work& work, const Recipe& recipe, std::span<const Vec3> sites, double reach) {
+void break_work(Work& work, const Recipe& recipe, std::span<const Vec3> sites) {
   const Stock& stock = work.stock;
   const Region* region = work.region;
   const NodeRecipe& node = recipe.nodes[stock.node];
@@ -100,7 +105,7 @@ void break_work(Work& work, const Recipe& recipe, std::span<const Vec3> sites, d
               {},
               sites,
               Random(recipe.seed, stream).bits() + (region ? region - stock.regions.data() : 0),
-              reach};
+              stock.reach};
   if (job.pattern == Pattern::wood)
     job.grain = unit(node.grain ? *node.grain : region ? region->grain : snug_box(job.body).axes.x);
   Breakage breakage = break_body(job);
@@ -132,50 +137,69 @@ double cosmetic_size(std::span<const Stock> stocks, double model_size) {
   return std::min(kCosmeticShare * model_size, 0.1 * largest);
 }
 
+/// In a node that holds a whole level, solids were gathered across gaps that are wide for any one thing in it.
+void tighten_bodies(RepairedNode& node, double reach) {
+  if (node.reach <= reach) return;
+  node.reach = reach;
+  for (Body& body : std::exchange(node.bodies, {})) {
+    if (body.is_ground) {
+      node.bodies.push_back(std::move(body));
+    } else {
+      std::ranges::move(separate_bodies(std::move(body), reach), std::back_inserter(node.bodies));
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<RepairedNode> repair(const Recipe& recipe) {
-  const double reach = reach_in(model_bounds(recipe));
   std::vector<SolidRequest> requests;
   requests.reserve(recipe.nodes.size());
-  for (const NodeRecipe& node : recipe.nodes)
-    requests.push_back({&node.mesh, node.sheet_thickness, node.whole ? Bounds::kFar : reach});
+  for (const NodeRecipe& node : recipe.nodes) {
+    const double reach = node.whole ? Bounds::kFar : reach_at(bounds_of(node.mesh.positions).diagonal());
+    requests.push_back({&node.mesh, node.sheet_thickness, reach});
+  }
   std::vector<RepairedNode> solids = make_solids(requests);
   for (size_t i = 0; i < solids.size(); ++i) refuse_unusable(recipe.nodes[i], solids[i]);
+  set_ground_apart(recipe, solids);
+  const double scale = scale_of(solids);
+  for (size_t i = 0; i < solids.size(); ++i) {
+    if (!recipe.nodes[i].whole && scale >= kSmallestLevel) tighten_bodies(solids[i], reach_at(scale));
+  }
   return solids;
 }
 
 Fracture fracture(const Recipe& recipe, std::vector<RepairedNode> solids, Diagnostics& diagnostics) {
   const Bounds model = model_bounds(recipe);
-  const double reach = reach_in(model);
   const Allocation allocation = allocate_chunks(recipe, solids);
   refuse_too_many(allocation);
   const std::vector<Vec3> sites = distinct_sites(recipe.sites, model.diagonal());
-  const std::vector<Stock> stocks = split_bodies(recipe, solids, allocation, reach);
+  const std::vector<Stock> stocks = split_bodies(recipe, solids, allocation);
   std::vector<Work> works;
   for (const Stock& stock : stocks) {
     if (stock.regions.empty()) works.push_back({stock, nullptr});
     for (const Region& region : stock.regions) works.push_back({stock, &region});
   }
-  for_each_in_order_of_errors(works.size(), [&](size_t i) { break_work(works[i], recipe, sites, reach); });
+  for_each_in_order_of_errors(works.size(), [&](size_t i) { break_work(works[i], recipe, sites); });
 
-  Fracture result;
+  Fracture result{.scale = scale_of(solids)};
   report_allocation(recipe, solids, allocation, diagnostics);
-  const double smallest_that_matters = cosmetic_size(stocks, model.diagonal());
+  const double smallest_that_matters = cosmetic_size(stocks, result.scale);
   auto work = works.begin();
   for (uint32_t node = 0, regions = 0; node < solids.size(); ++node) {
     const auto first = static_cast<uint32_t>(result.chunks.size());
     NodeOutcome sum;
-    // A node that is not split is one region, however many bodies it has.
-    if (work->region == nullptr) ++regions;
-    for (; work != works.end() && work->stock.node == node; ++work) {
-      if (work->region != nullptr) ++regions;
+    for (const auto start = work; work != works.end() && work->stock.node == node; ++work) {
+      // A node that is not split is one region however many bodies it has, and its ground is another.
+      if (work == start || work->region != nullptr || work->stock.body.is_ground != (work - 1)->stock.body.is_ground)
+        ++regions;
       append_chunks(*work, regions - 1, smallest_that_matters, result);
       sum = {sum.asked + work->outcome.asked, sum.made + work->outcome.made,
              sum.pattern_replaced || work->outcome.pattern_replaced, sum.has_lattice || work->outcome.has_lattice};
     }
     report_repairs(recipe.nodes[node], solids[node], diagnostics);
     report_outcome(recipe.nodes[node], sum, diagnostics);
+    RUBBLE_ASSERT(sum.made > 0 && first + sum.made == result.chunks.size());
     result.nodes.push_back({first, sum.made, solids[node].repairs, std::move(solids[node].solid_of_triangle),
                             std::move(solids[node].solid_volumes)});
   }

@@ -42,9 +42,11 @@ struct Fracture {
   std::vector<FracturedNode> nodes;  ///< One for each node of the recipe, with at least one chunk.
   std::vector<Chunk> chunks;         ///< In order of node.
   std::vector<Bond> bonds;           ///< Between chunks of one node, in order of their chunks.
+  double scale = 0;                  ///< The length that tolerances are shares of.
 };
 
-/// Turns each node's triangles into closed solids, on the threads of the current task arena. Throws Error.
+/// Turns each node's triangles into closed solids and finds the ground, on the threads of the current task arena.
+/// Throws Error.
 std::vector<RepairedNode> repair(const Recipe& recipe);
 
 /// Breaks what `repair` made of the recipe into closed chunks, on the same threads. Throws Error.

@@ -7,6 +7,8 @@ namespace {
 
 /// Sheets and patches that make up less of a node than this are trim, and how they are closed hardly matters.
 constexpr double kNoticeableGuess = 0.05;
+/// Less than this is an awning, a pipe or a lampshade on a part that is otherwise solid.
+constexpr double kNoticeableHollow = 0.25;
 
 std::string named(const NodeRecipe& node) { return "part \"" + node.path + "\""; }
 
@@ -54,15 +56,28 @@ void refuse_too_thin_walls(const NodeRecipe& node, const Bounds& bounds) {
 void report_repairs(const NodeRecipe& node, const RepairedNode& solid, Diagnostics& diagnostics) {
   if (const std::string list = list_repairs(solid.repairs); !list.empty())
     diagnostics.note("repaired", named(node) + ": " + list);
-  if (solid.sheet_share > kNoticeableGuess && !node.sheet_thickness) {
-    diagnostics.warn("guessed-thickness", named(node) + ": " + rounded(std::round(100 * solid.sheet_share)) +
-                                              "% of it is sheets with no thickness, which were made up to " +
-                                              rounded(1000 * solid.sheet_thickness) +
-                                              " mm thick; --sheet-thickness chooses another");
+  const std::string thickness = solid.sheet_thickness < 0.5 ? rounded(1000 * solid.sheet_thickness) + " mm"
+                                                            : rounded(solid.sheet_thickness) + " m";
+  const auto sheets = [&](double share, const std::string& what) {
+    return named(node) + ": " + rounded(std::round(100 * share)) + "% of it is sheets " + what + " up to " + thickness +
+           " thick; ";
+  };
+  if (solid.enclosing_share > kNoticeableHollow && !node.sheet_thickness) {
+    diagnostics.warn(
+        "guessed-thickness",
+        sheets(solid.enclosing_share, "round a space that stays hollow, since filling it would show. They were made") +
+            "close the mesh to make it solid, or pass --sheet-thickness");
+  } else if (solid.sheet_share > kNoticeableGuess && !node.sheet_thickness) {
+    diagnostics.note("guessed-thickness", sheets(solid.sheet_share, "with no thickness, which were made") +
+                                              "--sheet-thickness chooses another");
   }
-  if (solid.seen_patch_share > kNoticeableGuess) {
-    diagnostics.warn("visible-patch",
-                     named(node) + " has holes in plain view, which were patched with its interior material");
+  // The pieces of a kit leave out the ends and backs that meet their neighbours. An open top may be that of a cup.
+  if (solid.seen_lid_share > kNoticeableGuess) {
+    diagnostics.warn("visible-patch", named(node) +
+                                          " is open at the top, and got a lid of its interior material; close it, or "
+                                          "give it an inner wall to keep it hollow");
+  } else if (solid.seen_patch_share > kNoticeableGuess) {
+    diagnostics.note("visible-patch", named(node) + " has open sides, which were patched with its interior material");
   }
 }
 
@@ -93,14 +108,19 @@ void report_allocation(const Recipe& recipe, std::span<const RepairedNode> nodes
                                                     " separate bodies, and each needs a chunk, so it has more than " +
                                                     std::to_string(limit));
   }
-  if (allocation.shared == 0 || allocation.shared == recipe.chunks) return;
-  const std::string counts =
-      "made " + std::to_string(allocation.shared) + " chunks in place of " + std::to_string(recipe.chunks);
-  if (allocation.shared > recipe.chunks && bodies >= allocation.shared) {
-    diagnostics.warn("more-bodies-than-chunks",
-                     counts + ", because each part and separate body needs one; raise --chunks");
-  } else {
-    diagnostics.warn("count-missed", counts + ", because of the least and most chunks set for its parts");
+  if (allocation.shared == 0) return;
+  const auto in_place_of = [&](uint32_t count) {
+    return "made " + std::to_string(allocation.shared) + " chunks in place of " + std::to_string(count);
+  };
+  const std::string crowded = ", because each part and separate body needs one";
+  if (allocation.shared > allocation.wanted && bodies >= allocation.shared) {
+    (recipe.count_is_default ? diagnostics.notes : diagnostics.warnings)
+        .push_back({"more-bodies-than-chunks", in_place_of(allocation.wanted) + crowded + "; raise --chunks"});
+  } else if (allocation.shared != allocation.wanted) {
+    diagnostics.warn("count-missed",
+                     in_place_of(allocation.wanted) + ", because of the least and most chunks set for its parts");
+  } else if (allocation.shared > recipe.chunks && bodies >= recipe.chunks) {
+    diagnostics.note("more-bodies-than-chunks", in_place_of(recipe.chunks) + crowded);
   }
 }
 

@@ -19,6 +19,7 @@ struct MaterialRecipe {
   Pattern pattern = Pattern::uniform;
   bool is_tagged = false;
   double wall_share = 0;  ///< Of the cube root of the volume: the thickness that `auto` gives.
+  bool is_earth = false;
 };
 
 /// One node and how to break it. Everything is in the result's space, in metres.
@@ -55,8 +56,10 @@ struct Recipe {
   std::vector<NodeRecipe> nodes;
   uint32_t chunks = 250;  ///< Shared among the nodes that have no count or size of their own. A whole node takes one.
   uint64_t seed = 0;
-  std::vector<Vec3> sites;  ///< If there are any, they give the cells of every node that is cut.
-  bool exact_count = true;  ///< Otherwise each further body adds one to `chunks`.
+  std::vector<Vec3> sites;           ///< If there are any, they give the cells of every node that is cut.
+  bool exact_count = true;           ///< Otherwise each further body adds one to `chunks`.
+  bool count_is_default = false;     ///< Nobody asked for `chunks`, so it gives way to a crowd of bodies.
+  bool count_each_building = false;  ///< Each building has `chunks` of its own.
 };
 
 inline Bounds model_bounds(const Recipe& recipe) {
@@ -66,6 +69,6 @@ inline Bounds model_bounds(const Recipe& recipe) {
 }
 
 /// A hair less than kTouchingShare, so that what touches here still does after rounding to floats.
-inline double reach_in(const Bounds& model) { return 0.995 * kTouchingShare * model.diagonal(); }
+inline double reach_at(double scale) { return 0.995 * kTouchingShare * scale; }
 
 }  // namespace rubble

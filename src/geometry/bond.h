@@ -7,8 +7,10 @@
 
 namespace rubble {
 
-/// Bodies nearer to each other than this share of the model's diagonal count as touching.
+/// Bodies nearer to each other than this share of the model's scale count as touching.
 inline constexpr double kTouchingShare = 0.002;
+/// In metres. A model's scale is its diagonal. Past this it may be a level, whose spread says nothing of its joints.
+inline constexpr double kSmallestLevel = 20;
 
 /// Where two chunks touch.
 struct Bond {

@@ -53,7 +53,7 @@ void TriangleSet::index() {
 }
 
 std::optional<TriangleSet::Hit> TriangleSet::first_hit(const Vec3& origin, const Vec3& direction, double from,
-                                                       double to, Facing wanted) const {
+                                                       double to, Facing wanted, uint32_t most_passed) const {
   const Vec3 inverse = finite_inverse(direction);
   std::optional<Hit> first;
   // The tree is not searched in order along the ray, so look nearby before looking far.
@@ -63,12 +63,13 @@ std::optional<TriangleSet::Hit> TriangleSet::first_hit(const Vec3& origin, const
     search([&](const Bounds& box) { return ray_meets(box, origin, inverse, from, end); },
            [&](uint32_t triangle) {
              const std::optional<Hit> hit = meet((*this)[triangle], origin, direction, from, end);
-             if (!hit || wanted == (hit->front ? Facing::back : Facing::front)) return true;
+             if (!hit) return true;
+             if (wanted == (hit->front ? Facing::back : Facing::front)) return --most_passed > 0;
              end = hit->distance;
              first = {end, triangle, hit->front};
              return true;
            });
-    if (!(end > from)) break;
+    if (!(end > from) || most_passed == 0) break;
   }
   return first;
 }

@@ -34,9 +34,10 @@ class TriangleSet {
   size_t size() const { return triangles_.size(); }
   Corners operator[](size_t triangle) const { return corners_of(triangles_[triangle], points_); }
 
-  /// The first triangle along a ray, between two distances. `direction` has unit length.
+  /// The first triangle along a ray, between two distances. `direction` has unit length. The search is cut
+  /// short once it has passed through `most_passed` triangles that face the wrong way.
   std::optional<Hit> first_hit(const Vec3& origin, const Vec3& direction, double from, double to,
-                               Facing wanted = Facing::either) const;
+                               Facing wanted = Facing::either, uint32_t most_passed = kNone) const;
   /// Whether there is any.
   bool blocks(const Vec3& origin, const Vec3& direction, double from, double to) const;
   /// How often a closed set winds round the point.

@@ -15,17 +15,37 @@ constexpr double kGapShareOfModel = 0.005, kGapShareOfFragment = 0.1;
 class ContactSearch {
  public:
   ContactSearch(std::span<const ChunkGeometry> chunks, std::span<const Bounds> bounds,
-                std::span<const NodePhysicsOptions> nodes, double diagonal)
-      : chunks_(chunks), bounds_(bounds), nodes_(nodes), diagonal_(diagonal), surfaces_(chunks.size()) {}
+                std::span<const NodePhysicsOptions> nodes, double touching, double widest)
+      : chunks_(chunks),
+        bounds_(bounds),
+        nodes_(nodes),
+        touching_(touching),
+        widest_(widest),
+        surfaces_(chunks.size()) {}
 
+  /// Bonds chunks of different islands that touch, unless both are `settled`. `bonds` end up in order.
+  template <class Settled>
+  void join(const BondedIslands& islands, const Settled& settled, std::vector<Bond>& bonds) {
+    std::vector<IndexPair> pairs = candidates(islands, settled);
+    index_chunks_of(pairs);
+    add_bonds(pairs, firm_contact, bonds);
+    // An edge or a corner makes a bond only where nothing else would hold the chunks together.
+    const BondedIslands firm(chunks_.size(), bonds);
+    std::erase_if(pairs, [&](const IndexPair& pair) { return firm.together(pair[0], pair[1]); });
+    add_bonds(pairs, slight_contact, bonds);
+    std::ranges::stable_sort(bonds, {}, &Bond::chunks);
+    RUBBLE_ASSERT(std::ranges::adjacent_find(bonds, {}, &Bond::chunks) == bonds.end());
+  }
+
+ private:
   /// The pairs from different islands that may be bonded, and whose hulls come near enough.
-  std::vector<IndexPair> candidates(const BondedIslands& islands) const {
+  template <class Settled>
+  std::vector<IndexPair> candidates(const BondedIslands& islands, const Settled& settled) const {
     std::vector<Bounds> reach;
     reach.reserve(chunks_.size());
     for (uint32_t chunk = 0; chunk < chunks_.size(); ++chunk)
       reach.push_back(bounds_[chunk].grown(gap(chunk, chunk) / 2));
-    const auto on_largest_island = [&](uint32_t chunk) { return islands.on_largest(chunk); };
-    return near_pairs(reach, on_largest_island, [&](uint32_t a, uint32_t b) {
+    return near_pairs(reach, settled, [&](uint32_t a, uint32_t b) {
       if (islands.together(a, b)) return false;
       const bool one_object = chunks_[a].node == chunks_[b].node || in_one_assembly(a, b);
       if (!one_object && (options(a).movable || options(b).movable)) return false;
@@ -61,7 +81,6 @@ class ContactSearch {
     }
   }
 
- private:
   const NodePhysicsOptions& options(uint32_t chunk) const { return nodes_[chunks_[chunk].node]; }
 
   bool in_one_assembly(uint32_t a, uint32_t b) const {
@@ -69,16 +88,16 @@ class ContactSearch {
   }
 
   double gap(uint32_t a, uint32_t b) const {
-    const double touching = kTouchingShare * diagonal_;
-    if (!in_one_assembly(a, b)) return touching;
+    if (!in_one_assembly(a, b)) return touching_;
     const double smaller = std::min(bounds_[a].diagonal(), bounds_[b].diagonal());
-    return std::clamp(kGapShareOfFragment * smaller, touching, kGapShareOfModel * diagonal_);
+    return std::clamp(kGapShareOfFragment * smaller, touching_, widest_);
   }
 
   std::span<const ChunkGeometry> chunks_;
   std::span<const Bounds> bounds_;
   std::span<const NodePhysicsOptions> nodes_;
-  double diagonal_;
+  double touching_;
+  double widest_;  ///< Between fragments that were broken by hand.
   std::vector<std::optional<FaceIndex>> surfaces_;
 };
 
@@ -89,18 +108,21 @@ std::vector<Bond> complete_bonds(std::span<const ChunkGeometry> chunks, std::spa
                                  double diagonal) {
   std::vector<Bond> bonds(cut_bonds.begin(), cut_bonds.end());
   if (const BondedIslands cut(chunks.size(), cut_bonds); cut.count() > 1) {
-    ContactSearch search(chunks, bounds, nodes, diagonal);
-    std::vector<IndexPair> pairs = search.candidates(cut);
-    search.index_chunks_of(pairs);
-    search.add_bonds(pairs, firm_contact, bonds);
-    // An edge or a corner makes a bond only where nothing else would hold the chunks together.
-    const BondedIslands firm(chunks.size(), bonds);
-    std::erase_if(pairs, [&](const IndexPair& pair) { return firm.together(pair[0], pair[1]); });
-    search.add_bonds(pairs, slight_contact, bonds);
+    ContactSearch(chunks, bounds, nodes, kTouchingShare * diagonal, kGapShareOfModel * diagonal)
+        .join(
+            cut, [&](uint32_t chunk) { return cut.on_largest(chunk); }, bonds);
   }
   if (!std::ranges::is_sorted(bonds, {}, &Bond::chunks)) std::ranges::stable_sort(bonds, {}, &Bond::chunks);
-  RUBBLE_ASSERT(std::ranges::adjacent_find(bonds, {}, &Bond::chunks) == bonds.end());
   return bonds;
+}
+
+void bridge_gaps(std::span<const ChunkGeometry> chunks, std::span<const NodePhysicsOptions> nodes,
+                 const std::vector<bool>& loose, double gap, std::vector<Bond>& bonds) {
+  std::vector<Bounds> bounds(chunks.size());
+  for_each_index(chunks.size(), [&](size_t i) { bounds[i] = bounds_of(chunks[i].shape->points); });
+  ContactSearch(chunks, bounds, nodes, gap, gap)
+      .join(
+          BondedIslands(chunks.size(), bonds), [&](uint32_t chunk) { return !loose[chunk]; }, bonds);
 }
 
 }  // namespace rubble

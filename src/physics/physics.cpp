@@ -67,7 +67,7 @@ ChunkPhysics finished(FittedChunk& chunk) {
 }  // namespace
 
 Physics build_physics(std::span<const ChunkGeometry> chunks, std::span<const NodePhysicsOptions> nodes,
-                      std::span<const Bond> cut_bonds) {
+                      std::span<const Bond> cut_bonds, std::optional<double> scale) {
   std::vector<Bounds> bounds(chunks.size()), node_bounds(nodes.size());
   for_each_index(chunks.size(), [&](size_t i) { bounds[i] = bounds_of(chunks[i].shape->points); });
   Bounds model;
@@ -75,19 +75,20 @@ Physics build_physics(std::span<const ChunkGeometry> chunks, std::span<const Nod
     node_bounds[chunks[i].node].add(bounds[i]);
     model.add(bounds[i]);
   }
+  const double diagonal = scale.value_or(model.diagonal());
 
   const std::vector<double> shares = own_shares(chunks, bounds, cut_bonds);
   std::vector<FittedChunk> fitted(chunks.size());
   for_each_index(chunks.size(), [&](size_t i) {
     fitted[i] = {&chunks[i], &nodes[chunks[i].node], &node_bounds[chunks[i].node], bounds[i].diagonal(), shares[i]};
-    fit_chunk(fitted[i], model.diagonal(), chunks.size());
+    fit_chunk(fitted[i], diagonal, chunks.size());
   });
 
   Physics physics;
   physics.node_hulls = hulls_of_nodes(fitted, nodes.size());
-  physics.bonds = complete_bonds(chunks, bounds, nodes, cut_bonds, model.diagonal());
+  physics.bonds = complete_bonds(chunks, bounds, nodes, cut_bonds, diagonal);
   const std::vector<IndexPair> left = trim_colliders(fitted, cut_bonds);
-  std::ranges::set_union(left, standing_overlaps(fitted, model.diagonal()), std::back_inserter(physics.overlaps));
+  std::ranges::set_union(left, standing_overlaps(fitted, diagonal), std::back_inserter(physics.overlaps));
   physics.chunks.reserve(chunks.size());
   for (FittedChunk& chunk : fitted) physics.chunks.push_back(finished(chunk));
   return physics;

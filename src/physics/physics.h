@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -63,8 +64,9 @@ struct Physics {
   std::vector<std::array<uint32_t, 2>> overlaps;  ///< Chunks whose colliders still overlap, in order.
 };
 
-/// `chunks` are in order of node, and `cut_bonds` join chunks of one node. Runs on the current task arena.
+/// `chunks` are in order of node, and `cut_bonds` join chunks of one node. Tolerances are shares of `scale`,
+/// which is the diagonal of all the chunks unless it is given. Runs on the current task arena.
 Physics build_physics(std::span<const ChunkGeometry> chunks, std::span<const NodePhysicsOptions> nodes,
-                      std::span<const Bond> cut_bonds);
+                      std::span<const Bond> cut_bonds, std::optional<double> scale = {});
 
 }  // namespace rubble

@@ -3,7 +3,9 @@
 #include "bundle/weak_necks.h"
 #include "fracture/hollow/hollow.h"
 #include "geometry/parallel.h"
+#include "physics/bonds.h"
 #include "pipeline/tables/tables.h"
+#include "traits/anchors.h"
 
 namespace rubble {
 namespace {
@@ -51,8 +53,13 @@ Baked bake(Scene scene, const Settings& settings, const BakeContext& context, Di
   Fracture broken = fracture(plan.recipe, std::move(repaired), diagnostics);
   timer.finish("fracture");
 
-  const Physics physics = build_physics(geometry_of(broken), plan.physics, broken.bonds);
-  const std::vector<ChunkTraits> traits = decide_traits(plan, broken, physics, settings, diagnostics);
+  const std::vector<ChunkGeometry> geometry = geometry_of(broken);
+  Physics physics = build_physics(geometry, plan.physics, broken.bonds, broken.scale);
+  std::vector<ChunkTraits> traits = decide_traits(plan, broken, physics, settings, diagnostics);
+  const auto bridge = [&](const std::vector<bool>& loose, double gap_share) {
+    bridge_gaps(geometry, plan.physics, loose, gap_share * broken.scale, physics.bonds);
+  };
+  choose_anchors(traits, physics.bonds, bridge, settings, diagnostics);
   timer.finish("physics");
 
   const std::vector<ChosenMaterial> materials =

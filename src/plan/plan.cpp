@@ -114,10 +114,7 @@ Plan make_plan(Scene scene, const Settings& settings, const std::string& model_n
   plan.origin = choose_origin(meshes);
   add_parts(plan, nodes, meshes, original_of, settings);
   measure_from_origin(plan);
-  if (settings.count_suits_size) {
-    plan.recipe.chunks = count_for_size(plan.recipe);
-    plan.recipe.exact_count = false;
-  }
+  choose_count(plan.recipe, settings);
   link_parents(plan.parts, scene);
   return plan;
 }

@@ -32,10 +32,21 @@ std::vector<MaterialRecipe> material_recipes(const Node& node, Split split, cons
     };
     const auto kind = static_cast<uint32_t>(std::ranges::find_if(kinds, is_alike) - kinds.begin());
     if (kind == kinds.size()) kinds.push_back(i);
-    recipes.push_back({use.material, kind, pattern, tags_of(i) != MaterialTags{},
-                       wall_share_of(plan.catalogue.surfaces[use.surface].values)});
+    const auto& surface = plan.catalogue.surfaces[use.surface];
+    recipes.push_back({use.material, kind, pattern, tags_of(i) != MaterialTags{}, wall_share_of(surface.values),
+                       surface.name == "earth" || surface.name == "snow"});
   }
   return recipes;
+}
+
+/// A count for a prop: about a dozen for a chair, and a few dozen for a cart.
+uint32_t count_for_size(const Recipe& recipe) {
+  constexpr double kChunksAtOneMetre = 12, kFewest = 6, kMost = 100;
+  const double count = std::clamp(kChunksAtOneMetre * std::sqrt(model_bounds(recipe).diagonal()), kFewest, kMost);
+  // A wall has more to it than a block of the same size, and a barrel should not come apart in halves.
+  const bool any_hollow =
+      std::ranges::any_of(recipe.nodes, [](const NodeRecipe& node) { return node.hollow != WallThickness{}; });
+  return static_cast<uint32_t>(any_hollow ? 2 * count : count);
 }
 
 }  // namespace
@@ -69,13 +80,12 @@ NodeRecipe recipe_for(const Node& node, Mesh mesh, const Plan& plan, const Setti
   return recipe;
 }
 
-uint32_t count_for_size(const Recipe& recipe) {
-  constexpr double kChunksAtOneMetre = 12, kFewest = 6, kMost = 100;
-  const double count = std::clamp(kChunksAtOneMetre * std::sqrt(model_bounds(recipe).diagonal()), kFewest, kMost);
-  // A wall has more to it than a block of the same size, and a barrel should not come apart in halves.
-  const bool any_hollow =
-      std::ranges::any_of(recipe.nodes, [](const NodeRecipe& node) { return node.hollow != WallThickness{}; });
-  return static_cast<uint32_t>(any_hollow ? 2 * count : count);
+void choose_count(Recipe& recipe, const Settings& settings) {
+  recipe.count_is_default = settings.count_is_default;
+  recipe.count_each_building = settings.count_is_default && settings.preset;
+  if (!settings.count_suits_size) return;
+  recipe.chunks = count_for_size(recipe);
+  recipe.exact_count = false;
 }
 
 }  // namespace rubble

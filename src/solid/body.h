@@ -41,6 +41,7 @@ struct Body {
   Bounds bounds;
   double volume = 0;  ///< Shared space counts for each solid.
   double area = 0;
+  bool is_ground = false;
 
   std::span<const Triangle> triangles_of(const Solid& solid) const { return {&triangles[solid.first], solid.count}; }
 };

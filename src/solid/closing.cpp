@@ -5,6 +5,7 @@
 
 #include "solid/closing.h"
 
+#include "diagnostics/invariant.h"
 #include "geometry/parallel.h"
 #include "geometry/surface_samples.h"
 #include "solid/exposure.h"
@@ -85,6 +86,7 @@ void add_patches(Shell& shell, std::span<const Patch> patches, std::span<const L
     const Face face = patch_face_beside(shell.faces[loops[patch.loops[0]].beside[0]]);
     for (const Triangle& triangle : patch.triangles) shell.add(triangle, face);
   }
+  RUBBLE_ASSERT(is_closed(shell.points, shell.triangles));
   shell.border.clear();
   shell.drop_unused_points();
   shell.measure();
@@ -104,7 +106,7 @@ bool has_steep_sides(const Shell& shell, std::span<const Loop> loops) {
 }
 
 /// Leaves the shell's triangles as they were if patches do not suit it.
-std::optional<Closing> try_patching(Shell& shell, const TriangleSet& source) {
+std::optional<Closing> try_patching(Shell& shell, const Surroundings& round) {
   // An average view of a convex shape shows a quarter of its area.
   const double own_area = shell.extent.area, may_hide = kHiddenShare * own_area / 4;
   const std::vector<Loop> loops = find_loops(shell);
@@ -119,7 +121,7 @@ std::optional<Closing> try_patching(Shell& shell, const TriangleSet& source) {
   const double most_bare = kSailShare * own_area;
   const bool is_mound = patched.area - own_area < kMoundShare * own_area || has_steep_sides(shell, loops);
   if (patched.area - own_area > most_bare &&
-      bare_area(shell.points, triangles_of(patches), is_mound, source) > most_bare)
+      bare_area(shell.points, triangles_of(patches), is_mound, round) > most_bare)
     return std::nullopt;
 
   const auto take_if_sound = [&](std::span<const Patch> tried, const Exposure& exposure) -> std::optional<Closing> {
@@ -128,31 +130,33 @@ std::optional<Closing> try_patching(Shell& shell, const TriangleSet& source) {
       return std::nullopt;
     add_patches(shell, tried, loops);
     if (inside_out) shell.flip_all();
-    return Closing{static_cast<uint32_t>(tried.size()), exposure.seen};
+    return Closing{static_cast<uint32_t>(tried.size()), exposure.seen, exposure.lid};
   };
-  Exposure plain = measure_exposure(shell.points, triangles_of(patches, inside_out), source);
+  Exposure plain = measure_exposure(shell.points, triangles_of(patches, inside_out), round);
   if (patches.size() >= kManyHoles && plain.through < kMostSeenThrough * plain.seen) plain.hiding -= plain.through;
   // Well within the limit a patch is still worth sinking, since the shell may be one of many.
   if (plain.hiding > may_hide / 4 && patched.volume > kBulkyShare * shell.size * patched.area / 2) {
     std::vector<Patch> reshaped = patches;
-    reshape_hiding_patches(shell, reshaped, loops, source);
-    if (auto closing = take_if_sound(reshaped, measure_exposure(shell.points, triangles_of(reshaped), source)))
+    reshape_hiding_patches(shell, reshaped, loops, round);
+    if (auto closing = take_if_sound(reshaped, measure_exposure(shell.points, triangles_of(reshaped), round)))
       return closing;
   }
   return take_if_sound(patches, plain);
 }
 
 /// Replaces each set of sheets that make a sound solid together by that solid and by empty shells.
-void patch_together(std::span<Shell> shells, std::span<Closing> closings, const TriangleSet& source) {
+void patch_together(std::span<Shell> shells, std::span<Closing> closings, const Surroundings& round) {
   std::vector<uint32_t> sheets;
   for (uint32_t i = 0; i < shells.size(); ++i) {
     if (!shells[i].border.empty()) sheets.push_back(i);
   }
+  sheets = enclosing_sheets(shells, sheets);
+  for (const uint32_t sheet : sheets) closings[sheet].encloses = true;
   std::vector<Stitched> groups = stitch_sheets(shells, sheets);
   for_each_index(groups.size(), [&](size_t i) {
     auto& [members, solid] = groups[i];
     const double own_area = solid.extent.area;
-    const std::optional<Closing> closing = try_patching(solid, source);
+    const std::optional<Closing> closing = try_patching(solid, round);
     // Thickening fills what is thinner than two sheets.
     if (!closing || closing->seen_patch_area > kMostSeenStitching * own_area / 4 ||
         solid.extent.volume < kSheetShare * solid.size * solid.extent.area / 2)
@@ -174,31 +178,30 @@ double guess_thickness(const Shell& shell) {
                     kSheetShare * shell.size);
 }
 
-Closing thicken_sheet(Shell& shell, std::optional<double> sheet_thickness, const TriangleSet& source) {
-  const double sheet_area = shell.extent.area;
-
+void thicken_sheet(Shell& shell, std::optional<double> sheet_thickness, const Surroundings& round) {
   shell.drop_unused_points();
   // Faces that move change the look, so they do so only a little unless the thickness was asked for.
   const double thickness = sheet_thickness.value_or(guess_thickness(shell));
   thicken(shell, thickness, sheet_thickness ? thickness / 2 : std::min(thickness / 2, kForwardShare * shell.size),
-          source);
-  return {0, 0, sheet_area};
+          round.faces);
 }
 
 }  // namespace
 
 std::vector<Closing> close_shells(std::vector<Shell>& shells, std::optional<double> sheet_thickness,
-                                  const TriangleSet& source) {
+                                  const Surroundings& round) {
   std::vector<Closing> closings(shells.size());
   for_each_index(shells.size(), [&](size_t i) {
-    if (needs_closing(shells[i])) closings[i] = try_patching(shells[i], source).value_or(Closing{});
+    if (needs_closing(shells[i])) closings[i] = try_patching(shells[i], round).value_or(Closing{});
   });
-  patch_together(shells, closings, source);
+  patch_together(shells, closings, round);
   for_each_index(shells.size(), [&](size_t i) {
-    if (closings[i].patches == 0 && shells[i].count() > 0 && needs_closing(shells[i]))
-      closings[i] = thicken_sheet(shells[i], sheet_thickness, source);
+    if (closings[i].patches > 0 || shells[i].count() == 0 || !needs_closing(shells[i])) return;
+    closings[i].sheet_area = shells[i].extent.area;
+    thicken_sheet(shells[i], sheet_thickness, round);
   });
   std::erase_if(shells, [](const Shell& shell) { return shell.count() == 0; });
+  RUBBLE_ASSERT(std::ranges::all_of(shells, [](const Shell& shell) { return shell.border.empty(); }));
   return closings;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "solid/exposure.h"
 #include "solid/shell.h"
 
 namespace rubble {
@@ -11,14 +12,16 @@ inline constexpr double kSheetShare = 0.002;
 struct Closing {
   uint32_t patches = 0;
   double seen_patch_area = 0;  ///< As it appears in an average view.
+  double seen_lid_area = 0;    ///< Of that, what faces up.
   double sheet_area = 0;       ///< Above zero if it was thickened.
+  bool encloses = false;       ///< It has the backs of sheets behind it, so it may have been meant as a solid.
 };
 
 inline bool needs_closing(const Shell& shell) { return !shell.border.empty() || is_flat(shell.extent, shell.size); }
 
 /// Patches the shells' holes where that makes solids and keeps their look, and otherwise thickens them. Some may
-/// become one. `source` holds all the model's faces.
+/// become one.
 std::vector<Closing> close_shells(std::vector<Shell>& shells, std::optional<double> sheet_thickness,
-                                  const TriangleSet& source);
+                                  const Surroundings& round);
 
 }  // namespace rubble

@@ -14,37 +14,37 @@ Vec3 random_view(Random& random) {
   }
 }
 
-bool is_bare(const Vec3& point, const Vec3& normal, double width, bool on_ground, const TriangleSet& source) {
-  const double size = source.bounds().diagonal();
+bool is_bare(const Vec3& point, const Vec3& normal, double width, bool on_ground, const Surroundings& round) {
+  const double size = round.node.diagonal();
   // A wide patch counts as covered by a face that is further off, as the back of a shelf is by the wall.
   const double near = std::max(0.01 * size, 0.25 * width);
   // Within 25 degrees of straight down.
-  if (on_ground && normal.y < -0.9 && point.y < source.bounds().low.y + near) return false;
-  const auto ahead = source.first_hit(point, normal, -1e-5 * size, size);
+  if (on_ground && normal.y < -0.9 && point.y < round.node.low.y + near) return false;
+  const auto ahead = round.faces.first_hit(point, normal, -1e-5 * size, size);
   return !ahead || (ahead->front && ahead->distance > near);
 }
 
-/// Large faces get more rays, since a wrong choice there shows more: one for each square of 1/200 of the model.
-double sample_step(double area, double model_size) {
-  return area / std::clamp(std::floor(4e4 * area / (model_size * model_size)), 12.0, 400.0);
+/// Large faces get more rays, since a wrong choice there shows more: one for each square of 1/200 of the node.
+double sample_step(double area, double node_size) {
+  return area / std::clamp(std::floor(4e4 * area / (node_size * node_size)), 12.0, 400.0);
 }
 
 }  // namespace
 
 double bare_area(std::span<const Vec3> points, std::span<const Triangle> added, bool on_ground,
-                 const TriangleSet& source) {
+                 const Surroundings& round) {
   const double area = extent_of(points, added).area,
-               step = std::max(area / 48, sample_step(area, source.bounds().diagonal()));
+               step = std::max(area / 48, sample_step(area, round.node.diagonal()));
   Random random(added.size());
   double bare = 0;
   sample_surface(points, added, step, random, [&](const Vec3& point, const Vec3& normal) {
-    if (is_bare(point, normal, std::sqrt(area), on_ground, source)) bare += step;
+    if (is_bare(point, normal, std::sqrt(area), on_ground, round)) bare += step;
   });
   return bare;
 }
 
-Exposure measure_exposure(std::span<const Vec3> points, std::span<const Triangle> added, const TriangleSet& source) {
-  const double size = source.bounds().diagonal();
+Exposure measure_exposure(std::span<const Vec3> points, std::span<const Triangle> added, const Surroundings& round) {
+  const double size = round.node.diagonal();
   Exposure exposure{extent_of(points, added).area};
   if (exposure.area == 0) return exposure;
   const double step = sample_step(exposure.area, size);
@@ -58,12 +58,13 @@ Exposure measure_exposure(std::span<const Vec3> points, std::span<const Triangle
     if (weight == 0) return;
     if (random.uniform() * 2 * weight >= dot(view, normal)) view = mirrored;
     const double skin = 1e-5 * size;
-    if (source.blocks(point, view, skin, size)) return;
+    if (round.faces.blocks(point, view, skin, size)) return;
     exposure.seen += step * weight;
+    if (normal.y > 0.5) exposure.lid += step * weight;
     // A face in the same plane counts as hidden, since the two would flicker.
-    const auto behind = source.first_hit(point, -view, -skin, size);
+    const auto behind = round.faces.first_hit(point, -view, -skin, size);
     const auto is_two_sided = [&] {
-      return source.first_hit(point, -view, -skin, behind->distance + skin, Facing::front);
+      return round.faces.first_hit(point, -view, -skin, behind->distance + skin, Facing::front);
     };
     if (behind && !behind->front && !is_two_sided()) return;
     exposure.hiding += step * weight;

@@ -88,12 +88,18 @@ Shape gather_faces(const std::vector<std::vector<Shell>>& nodes) {
 void close_node(std::vector<Shell>& shells, std::optional<double> sheet_thickness, const TriangleSet& source,
                 RepairedNode& node) {
   double area = 0;
-  for (const Shell& shell : shells) area += shell.extent.area;
-  for (const Closing& closing : close_shells(shells, sheet_thickness, source)) {
+  Bounds bounds;
+  for (const Shell& shell : shells) {
+    area += shell.extent.area;
+    bounds.add(bounds_of(shell.points));
+  }
+  for (const Closing& closing : close_shells(shells, sheet_thickness, {source, bounds})) {
     node.repairs.patched_holes += closing.patches;
     node.repairs.thickened_sheets += static_cast<uint32_t>(closing.sheet_area > 0);
     node.sheet_share += closing.sheet_area / area;
+    if (closing.encloses) node.enclosing_share += closing.sheet_area / area;
     node.seen_patch_share += closing.seen_patch_area / (area / 4);
+    node.seen_lid_share += closing.seen_lid_area / (area / 4);
   }
 }
 
@@ -126,6 +132,7 @@ std::vector<RepairedNode> make_solids(std::span<const SolidRequest> requests) {
     settle_cavities(shells[i], nodes[i].repairs);
     RUBBLE_ASSERT(std::ranges::all_of(shells[i], is_solid));
     trace_sources(*requests[i].mesh, shells[i], nodes[i]);
+    nodes[i].reach = requests[i].reach;
     nodes[i].bodies = gather_bodies(std::move(shells[i]), requests[i].reach);
   });
   return nodes;

@@ -78,8 +78,10 @@ void span_least_area(const std::vector<Vec3>& points, std::span<const RimPoint> 
   }
 }
 
-/// Splits a long loop at its narrowest waist until the halves are short enough to search.
-void span_bent_loop(const std::vector<Vec3>& points, const std::vector<RimPoint>& rim, std::vector<Triangle>& out) {
+/// Splits a long loop at its narrowest waist until the halves are short enough to search. Of like waists it
+/// takes the one that lies least far `outward`, since a patch that bulges from a wavy rim shows under it.
+void span_bent_loop(const std::vector<Vec3>& points, const std::vector<RimPoint>& rim, const Vec3& outward,
+                    std::vector<Triangle>& out) {
   const size_t n = rim.size();
   if (n <= kMostPointsToSearch) {
     span_least_area(points, rim, out);
@@ -90,7 +92,9 @@ void span_bent_loop(const std::vector<Vec3>& points, const std::vector<RimPoint>
   double narrowest = Bounds::kFar;
   for (size_t a = 0; a < n; a += step) {
     for (size_t b = a + n / 4; b < n && b <= a + 3 * n / 4; b += step) {
-      const double width = length_squared(points[rim[a].point] - points[rim[b].point]);
+      constexpr double kBulgeWeight = 0.25;
+      const Vec3 &from = points[rim[a].point], &to = points[rim[b].point];
+      const double width = length(from - to) + kBulgeWeight * dot(from + to, outward);
       if (width >= narrowest) continue;
       narrowest = width;
       waist = {a, b};
@@ -100,8 +104,34 @@ void span_bent_loop(const std::vector<Vec3>& points, const std::vector<RimPoint>
     std::vector<RimPoint> half;
     for (size_t i = from; i <= to; ++i) half.push_back(rim[i % n]);
     half.back().beside = {};
-    span_bent_loop(points, half, out);
+    span_bent_loop(points, half, outward, out);
   }
+}
+
+/// Cuts off a finely divided loop the corners that barely stand out, in rings, and returns what is left. The shape and
+/// the cost of its patch then do not depend on how fine it is.
+std::vector<RimPoint> cut_fringe(const std::vector<Vec3>& points, std::vector<RimPoint> rim, double size,
+                                 std::vector<Triangle>& out) {
+  constexpr size_t kCoarseLoop = 128;
+  constexpr double kSlightShare = 2e-3;
+  for (size_t before = 2 * rim.size(); rim.size() > kCoarseLoop && 8 * rim.size() < 7 * before;) {
+    before = rim.size();
+    const size_t most_cut = before - kCoarseLoop;
+    std::vector<RimPoint> kept;
+    for (size_t i = 0, cut = 0; i < before; ++i) {
+      kept.push_back(rim[i]);
+      // On the last ring, the cuts are spread evenly round the loop.
+      if (i + 1 == before || cut * before > i * most_cut) continue;
+      const Triangle ear{rim[i].point, rim[i + 1].point, rim[(i + 2) % before].point};
+      const double slight = kSlightShare * size;
+      if (segment_distance_squared(points[ear[1]], points[ear[0]], points[ear[2]]) > slight * slight) continue;
+      out.push_back(ear);
+      ++cut;
+      ++i;
+    }
+    rim = std::move(kept);
+  }
+  return rim;
 }
 
 }  // namespace
@@ -130,7 +160,9 @@ std::vector<Patch> make_patches(Shell& shell, std::span<const Loop> loops) {
       for (size_t i = 0; i < rim.points.size(); ++i) {
         bent.push_back({rim.points[i], unit(area_vector(shell.corners(rim.beside[i])), {})});
       }
-      span_bent_loop(shell.points, bent, patch.triangles);
+      bent = cut_fringe(shell.points, std::move(bent), rim.bounds.diagonal(), patch.triangles);
+      patch.fringe = static_cast<uint32_t>(patch.triangles.size());
+      span_bent_loop(shell.points, bent, unit(rim.area, {}), patch.triangles);
       continue;
     }
     tree.for_each_overlap(rim.bounds.grown(kFlatLoopShare * rim.bounds.diagonal()), [&](uint32_t other) {

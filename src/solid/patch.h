@@ -10,6 +10,7 @@ namespace rubble {
 struct Patch {
   std::vector<Triangle> triangles;
   std::vector<uint32_t> loops;  ///< The rim, then any islands in it.
+  uint32_t fringe = 0;          ///< How many of the first triangles only follow the fine detail of the rim.
 };
 
 /// Closes each loop: flat ones with the loops inside them left open, and bent ones with the least area.

@@ -7,10 +7,8 @@
 namespace rubble {
 
 void reshape_hiding_patches(Shell& shell, std::vector<Patch>& patches, std::span<const Loop> loops,
-                            const TriangleSet& source) {
-  const auto hiding = [&](const Patch& patch) {
-    return measure_exposure(shell.points, patch.triangles, source).hiding;
-  };
+                            const Surroundings& round) {
+  const auto hiding = [&](const Patch& patch) { return measure_exposure(shell.points, patch.triangles, round).hiding; };
   std::vector<std::pair<Patch*, double>> culprits;
   for (Patch& patch : patches) {
     if (const double hidden = hiding(patch); hidden > 0) culprits.emplace_back(&patch, hidden);
@@ -25,7 +23,7 @@ void reshape_hiding_patches(Shell& shell, std::vector<Patch>& patches, std::span
   for (const auto& [patch, hidden] : culprits) {
     if (patch->triangles.empty()) continue;
     const Loop& rim = loops[patch->loops[0]];
-    Patch sunk = sink_patch(shell, *patch, rim, own, source);
+    Patch sunk = sink_patch(shell, *patch, rim, own, round.faces);
     const double still_hidden = hiding(sunk);
     Patch* mouth = nullptr;
     double nearest = still_hidden > 0.3 * hidden && patch->loops.size() == 1 ? Bounds::kFar : 0;
@@ -40,7 +38,7 @@ void reshape_hiding_patches(Shell& shell, std::vector<Patch>& patches, std::span
       const double distance = length(other_rim.bounds.centre() - rim.bounds.centre());
       if (distance >= nearest || other.loops.size() > 1 || other.triangles.empty()) return true;
       if (auto tube = bridge_loops(shell, rim, other_rim)) {
-        sunk.triangles = std::move(*tube);
+        sunk = {std::move(*tube), sunk.loops};
         mouth = &other;
         nearest = distance;
       }

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "diagnostics/invariant.h"
 #include "geometry/triangulate.h"
 
 namespace rubble {
@@ -35,8 +36,8 @@ struct Copy {
 };
 
 /// It is drawn in a little from the rim, so that its collar does not lie in the shell's own wall.
-Copy copy_of(const Shell& shell, const Patch& patch, const Vec3& down, double inset) {
-  Copy copy{{}, {}, patch.triangles};
+Copy copy_of(const Shell& shell, std::span<const Triangle> patch, const Vec3& down, double inset) {
+  Copy copy{{}, {}, {patch.begin(), patch.end()}};
   std::map<uint32_t, uint32_t> numbers;
   for (Triangle& triangle : copy.triangles) {
     for (uint32_t& point : triangle) {
@@ -48,7 +49,7 @@ Copy copy_of(const Shell& shell, const Patch& patch, const Vec3& down, double in
       point = number->second;
     }
   }
-  for (const auto& [from, to] : outline_of(patch.triangles)) {
+  for (const auto& [from, to] : outline_of(patch)) {
     const Vec3 inward = unit(cross(shell.points[to] - shell.points[from], down), {}) * inset;
     copy.points[numbers[from]] += inward;
     copy.points[numbers[to]] += inward;
@@ -89,7 +90,7 @@ Patch sink_patch(Shell& shell, const Patch& patch, const Loop& rim, const Triang
   constexpr double kStepsAcrossTheShell = 32, kDeepestShare = 0.25;
   const double size = rim.bounds.diagonal(), margin = std::min(0.002 * shell.size, 0.01 * size);
   const Vec3 down = -unit(rim.area);
-  Copy copy = copy_of(shell, patch, down, 1e-4 * size);
+  Copy copy = copy_of(shell, std::span(patch.triangles).subspan(patch.fringe), down, 1e-4 * size);
   std::vector<Vec3>& points = copy.points;
   refine(points, copy.triangles, own.bounds().diagonal() / kStepsAcrossTheShell);
 
@@ -109,8 +110,10 @@ Patch sink_patch(Shell& shell, const Patch& patch, const Loop& rim, const Triang
 
   const auto first = static_cast<uint32_t>(shell.points.size());
   for (size_t i = 0; i < points.size(); ++i) shell.points.push_back(points[i] + down * std::min(depths[i], limits[i]));
-  Patch sunk{collar_of(copy, first), patch.loops};
+  Patch sunk{collar_of(copy, first), patch.loops, patch.fringe};
+  sunk.triangles.insert(sunk.triangles.begin(), patch.triangles.begin(), patch.triangles.begin() + patch.fringe);
   for (const auto& [a, b, c] : copy.triangles) sunk.triangles.push_back({first + a, first + b, first + c});
+  RUBBLE_ASSERT(outline_of(sunk.triangles) == outline_of(patch.triangles));
   return sunk;
 }
 

@@ -41,20 +41,6 @@ double winding_behind(const Shell& sheet, const TriangleSet& sheets) {
   return 0.5 + 0.5 * backs / kRays;
 }
 
-std::vector<uint32_t> enclosing_sheets(std::span<const Shell> shells, std::span<const uint32_t> sheets) {
-  Shape all;
-  for (const uint32_t sheet : sheets) all.append(shells[sheet].points, shells[sheet].triangles);
-  TriangleSet faces(all.points, all.triangles);
-  faces.index();
-  std::vector<double> windings(sheets.size());
-  for_each_index(sheets.size(), [&](size_t i) { windings[i] = winding_behind(shells[sheets[i]], faces); });
-  std::vector<uint32_t> enclosing;
-  for (size_t i = 0; i < sheets.size(); ++i) {
-    if (windings[i] >= kEnclosedWinding) enclosing.push_back(sheets[i]);
-  }
-  return enclosing;
-}
-
 struct RimEdge {
   uint32_t shell, halfedge;
   uint32_t rim;  ///< A number of its own for each connected rim, less than the number of edges.
@@ -149,11 +135,35 @@ void add_quad(Shell& shell, uint32_t one, uint32_t other) {
   shell.add({shell.end_of(one), shell.end_of(other), shell.start_of(other)}, face);
 }
 
+bool border_is_of_loops(const Shell& shell) {
+  std::vector<int> balance(shell.points.size());
+  for (const uint32_t halfedge : shell.border) {
+    ++balance[shell.start_of(halfedge)];
+    --balance[shell.end_of(halfedge)];
+  }
+  return std::ranges::all_of(balance, [](int surplus) { return surplus == 0; });
+}
+
 }  // namespace
+
+std::vector<uint32_t> enclosing_sheets(std::span<const Shell> shells, std::span<const uint32_t> sheets) {
+  if (sheets.empty()) return {};
+  Shape all;
+  for (const uint32_t sheet : sheets) all.append(shells[sheet].points, shells[sheet].triangles);
+  TriangleSet faces(all.points, all.triangles);
+  faces.index();
+  std::vector<double> windings(sheets.size());
+  for_each_index(sheets.size(), [&](size_t i) { windings[i] = winding_behind(shells[sheets[i]], faces); });
+  std::vector<uint32_t> enclosing;
+  for (size_t i = 0; i < sheets.size(); ++i) {
+    if (windings[i] >= kEnclosedWinding) enclosing.push_back(sheets[i]);
+  }
+  return enclosing;
+}
 
 std::vector<Stitched> stitch_sheets(std::span<const Shell> shells, std::span<const uint32_t> sheets) {
   if (sheets.size() < 2) return {};
-  const std::vector<RimEdge> edges = rim_edges(shells, enclosing_sheets(shells, sheets));
+  const std::vector<RimEdge> edges = rim_edges(shells, sheets);
   DisjointSets rims(edges.size()), groups(shells.size());
   std::vector<bool> is_used(edges.size());
   std::vector<Seam> joined;
@@ -189,6 +199,7 @@ std::vector<Stitched> stitch_sheets(std::span<const Shell> shells, std::span<con
     std::ranges::sort(gone);
     std::erase_if(stitched.shell.border, [&](uint32_t halfedge) { return std::ranges::binary_search(gone, halfedge); });
     RUBBLE_ASSERT(std::ranges::adjacent_find(gone) == gone.end());
+    RUBBLE_ASSERT(border_is_of_loops(stitched.shell));
     stitched.shell.measure();
     all.push_back(std::move(stitched));
   }

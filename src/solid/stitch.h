@@ -12,7 +12,10 @@ struct Stitched {
   Shell shell;
 };
 
-/// `sheets` lists the open shells to consider. The shells themselves are not changed.
+/// Those of the open shells listed in `sheets` that have an enclosed space behind them.
+std::vector<uint32_t> enclosing_sheets(std::span<const Shell> shells, std::span<const uint32_t> sheets);
+
+/// `sheets` lists such shells. The shells themselves are not changed.
 std::vector<Stitched> stitch_sheets(std::span<const Shell> shells, std::span<const uint32_t> sheets);
 
 }  // namespace rubble

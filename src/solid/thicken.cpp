@@ -1,5 +1,6 @@
 #include "solid/thicken.h"
 
+#include "diagnostics/invariant.h"
 #include "geometry/turn.h"
 
 namespace rubble {
@@ -37,14 +38,18 @@ std::vector<double> room_behind(const Shell& shell, std::span<const Vec3> direct
                                 const TriangleSet& surroundings) {
   // Under half, so that two sheets that grow towards each other do not meet.
   constexpr double kShareOfGap = 0.45;
+  // Among more sheets that lie in one plane and face one way, it is a decal and not the half of a two-sided sheet.
+  constexpr uint32_t kMostLayers = 8;
   std::vector<double> room(shell.points.size(), thickness);
   for (uint32_t t = 0; t < shell.count(); ++t) {
     const Corners corners = shell.corners(t);
     const Vec3 inward = -unit(area_vector(corners), {});
     if (inward == Vec3{}) continue;
     // The other side of a bent two-sided quad may lie a little in front, if it is split along the other diagonal.
-    const auto hit = surroundings.first_hit(centroid(corners), inward, -std::max(thickness / 4, 1e-6 * shell.size),
-                                            thickness / kShareOfGap, Facing::back);
+    const double own_plane = std::min(1e-5 * shell.size, thickness);
+    auto hit = surroundings.first_hit(centroid(corners), inward, -std::max(thickness / 4, 1e-6 * shell.size), own_plane,
+                                      Facing::back, kMostLayers);
+    if (!hit) hit = surroundings.first_hit(centroid(corners), inward, own_plane, thickness / kShareOfGap, Facing::back);
     if (!hit) continue;
     for (const uint32_t point : shell.triangles[t]) room[point] = std::min(room[point], kShareOfGap * hit->distance);
   }
@@ -99,6 +104,7 @@ void thicken(Shell& shell, double thickness, double forward_step, const Triangle
     if (forward) shell.points[i] += directions[i] * forward_step;
   }
   add_back_and_rim(shell, count);
+  RUBBLE_ASSERT(is_closed(shell.points, shell.triangles));
   shell.measure();
 }
 

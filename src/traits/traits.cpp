@@ -2,7 +2,6 @@
 
 #include "geometry/parallel.h"
 #include "plan/areas.h"
-#include "traits/anchors.h"
 #include "traits/chunk_tags.h"
 #include "traits/clusters.h"
 #include "traits/masses.h"
@@ -36,7 +35,6 @@ std::vector<ChunkTraits> decide_traits(const Plan& plan, const Fracture& fractur
   });
   tag_chunks(traits, physics.bonds, plan);
   weigh_chunks(traits, plan, fracture, settings, diagnostics);
-  choose_anchors(traits, physics.bonds, settings, diagnostics);
   choose_clusters(traits, physics.bonds, settings, diagnostics);
   return traits;
 }

@@ -64,7 +64,7 @@ TEST(Split, EachSurfaceBreaksAloneAndANailStaysInItsBeam) {
         {"stone", {"Stone"}}, {"wood", {"Iron", "Wood"}}, {"glass", {"Glass"}}};
     EXPECT_THAT(skin_of(bake, chunk), testing::IsSubsetOf(allowed.at(surface)));
     const double density = row<rubble_surface>(bake.bundle.surfaces, chunk.surface).density;
-    EXPECT_NEAR(chunk.body.mass, chunk.body.volume * density, 1e-4 * chunk.body.mass);
+    EXPECT_NEAR(chunk.body.mass, chunk.body.volume * density, 0.06 + 1e-4 * chunk.body.mass);  // For the iron nail.
   }
   EXPECT_GE(counts["wood"], 3);
   EXPECT_GE(counts["glass"], 8);
