@@ -1,9 +1,11 @@
 #include "pipeline/bake.h"
 
+#include "bundle/weak_necks.h"
 #include "fracture/hollow/hollow.h"
 #include "geometry/parallel.h"
-#include "materials/vertex_colours.h"
+#include "physics/bonds.h"
 #include "pipeline/tables/tables.h"
+#include "traits/anchors.h"
 
 namespace rubble {
 namespace {
@@ -38,8 +40,7 @@ Baked tally_bake(const Plan& plan, const Fracture& broken, const BundleTables& t
 
 Baked bake(Scene scene, const Settings& settings, const BakeContext& context, Diagnostics& diagnostics,
            StageTimer& timer) {
-  Plan plan = make_plan(std::move(scene), settings, context.model_name, diagnostics);
-  settle_vertex_colours(plan, settings, diagnostics);
+  Plan plan = make_plan(std::move(scene), settings, context.model_name, diagnostics, context.read_texels);
   timer.finish("plan");
 
   // Ordering one large mesh is a single long job, which fills the gaps where the repair has work for only one thread.
@@ -52,8 +53,13 @@ Baked bake(Scene scene, const Settings& settings, const BakeContext& context, Di
   Fracture broken = fracture(plan.recipe, std::move(repaired), diagnostics);
   timer.finish("fracture");
 
-  const Physics physics = build_physics(geometry_of(broken), plan.physics, broken.bonds);
-  const std::vector<ChunkTraits> traits = decide_traits(plan, broken, physics, settings, diagnostics);
+  const std::vector<ChunkGeometry> geometry = geometry_of(broken);
+  Physics physics = build_physics(geometry, plan.physics, broken.bonds, broken.scale);
+  std::vector<ChunkTraits> traits = decide_traits(plan, broken, physics, settings, diagnostics);
+  const auto bridge = [&](const std::vector<bool>& loose, double gap_share) {
+    bridge_gaps(geometry, plan.physics, loose, gap_share * broken.scale, physics.bonds);
+  };
+  choose_anchors(traits, physics.bonds, bridge, settings, diagnostics);
   timer.finish("physics");
 
   const std::vector<ChosenMaterial> materials =
@@ -62,6 +68,7 @@ Baked bake(Scene scene, const Settings& settings, const BakeContext& context, Di
                                      settings.embed_textures, context.image_prefix);
   plan.images.clear();
   tables.model.name = tables.add_string(context.model_name);
+  report_weak_neck(tables, diagnostics);
   Baked baked = tally_bake(plan, broken, tables);
   timer.finish("tables");
 
