@@ -37,6 +37,20 @@ func test_a_runner_breaks_glass_and_not_a_wall() -> void:
 	check_between((await _drive("pane", 80.0, PERSON, 5.0)).depth, 1.0, INF, "how far it gets past the pane")
 
 
+func test_a_crate_that_slides_through_a_pane_spares_the_floor_that_it_is_on() -> void:
+	add_ground()
+	var floor_piece := add("wall", Vector3(0, 0.15, 3))
+	floor_piece.basis = Basis(Vector3.LEFT, PI / 2.0).scaled_local(Vector3(1, 2, 1))
+	floor_piece.toughness = 0.05
+	var pane := add("pane", Vector3(0, 0.3, 0))
+	var crate: RigidBody3D = add_box(RigidBody3D.new(), Vector3.ONE * 0.8, Vector3(0, 0.7, 1.5))
+	crate.mass = 300.0
+	crate.linear_velocity = Vector3(0, 0, -9)
+	await wait(0.35)
+	check(lost_count(pane) > 0 and crate.position.z < -0.5, "it is through the pane, at %s" % crate.position)
+	check_equal(lost_count(floor_piece), 0, "the chunks that the floor lost")
+
+
 func test_a_harder_strike_reaches_further() -> void:
 	var counts: Array[int] = []
 	for impulse: float in [50.0, 1000.0, 20000.0]:

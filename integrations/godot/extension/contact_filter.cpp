@@ -7,9 +7,14 @@ namespace rubble_godot {
 namespace {
 
 /// Of the angle from the vertical within which one thing lies on another.
-constexpr float kLeastStackedCosine = 0.6F;
-/// A chunk whose centre is no deeper than this under the top of a standing part is sunk in a floor.
-constexpr float kSunkMetres = 0.25F;
+constexpr float kLeastStackedCosine = 0.5F;
+
+/// The cosine from the vertical of a chunk's surface, where that is nearest to the centre of another.
+float slope_towards(const Piece& piece, uint32_t chunk, const Piece& other, uint32_t other_chunk) {
+  rubble_spot spot{};
+  rubble_closest_point(piece.instance, chunk, other.state_of(other_chunk).pose.position, &spot);
+  return dot(spot.normal, piece.world.up());
+}
 
 }  // namespace
 
@@ -98,14 +103,11 @@ std::vector<EngineBody*> ContactFilter::find_overlapped(const LooseBody& body) {
 bool ContactFilter::is_stacked(const LooseBody& body, std::span<const rubble_overlapped> pairs) const {
   float cosines = 0;
   for (const rubble_overlapped& pair : pairs) {
-    const Piece& piece = *world_.pieces.at(pair.instance);
-    const Vector3 centre = body.piece.state_of(pair.chunk).pose.position;
-    rubble_spot spot{};
-    rubble_closest_point(pair.instance, pair.other_chunk, centre, &spot);
-    const bool is_sunk = pair.body == RUBBLE_STANDING &&
-                         dot(centre - piece.state_of(pair.other_chunk).pose.position, world_.up()) > 0 &&
-                         dot(centre, world_.up()) > piece.top_of(piece.chunk_row(pair.other_chunk).part) - kSunkMetres;
-    cosines += is_sunk ? 1 : dot(spot.normal, world_.up());
+    // A beam's side is nearest to the middle of the tile on it, so each is asked about the other.
+    const Piece& other = *world_.pieces.at(pair.instance);
+    const float over = slope_towards(other, pair.other_chunk, body.piece, pair.chunk);
+    const float under = slope_towards(body.piece, pair.chunk, other, pair.other_chunk);
+    cosines += std::abs(over) > std::abs(under) ? over : -under;
   }
   // A body may drop away from what stands over it.
   const LooseBody* other = world_.pieces.at(pairs[0].instance)->find_body(pairs[0].body);

@@ -246,17 +246,6 @@ float Piece::radius_of(Owner owner) const {
   return length(farthest * scale);
 }
 
-float Piece::top_of(uint32_t part) const {
-  const auto& mesh = row<rubble_mesh>(bundle().meshes, part_row(part).mesh);
-  const Transform3D to_world = transform_of(motion.pose) * translation(centre_of(~part)) * scaling(scale);
-  float top = dot(to_world.origin, world.up());
-  for (int axis = 0; axis < 3; ++axis) {
-    const float rise = dot(column(to_world, axis), world.up());
-    top += std::max(rise * mesh.bounds_min[axis], rise * mesh.bounds_max[axis]);
-  }
-  return top;
-}
-
 rubble_chunk_state Piece::state_of(uint32_t chunk) const {
   rubble_chunk_state state{.body = RUBBLE_NONE, .next = RUBBLE_NONE, .pose = {.rotation = {{0, 0, 0, 1}}}};
   rubble_get_chunk(instance, chunk, &state);

@@ -48,8 +48,6 @@ class Piece {
   /// In scaled model space.
   Vector3 centre_of(Owner owner) const;
   float radius_of(Owner owner) const;
-  /// How high a part reaches where it stands.
-  float top_of(uint32_t part) const;
   rubble_chunk_state state_of(uint32_t chunk) const;
   rubble_status status() const;
   uint32_t find_chunk(uint32_t part, const Vector3& point) const;

@@ -14,6 +14,8 @@ const LEAST_SPEED := 1.0
 const MOST_SWEEPS := 8
 ## Of a step's motion. Jolt stops a body a little before it touches.
 const REACH := 1.25
+## In metres round a body, for the hole that it needs. The engine would stop it on a rim that it only grazes.
+const CLEARANCE := 0.04
 
 var _runtime: RubbleWorld
 var _parameters := PhysicsTestMotionParameters3D.new()
@@ -57,10 +59,22 @@ func _strike(body: RigidBody3D, state: PhysicsDirectBodyState3D) -> Vector3:
 	var bounds := AABB() if is_prop else Bounds.of(body)
 	var travel := _result.get_travel()
 	var box := state.transform.translated_local(bounds.get_center()).translated(travel).orthonormalized()
+	if not is_prop and speed >= LEAST_SPEED:
+		bounds = bounds.grow(CLEARANCE)
+		if _rides_on_a_destructible(body.get_rid(), state):
+			box.origin -= state.total_gravity.normalized() * CLEARANCE
 	return _runtime.strike(
 		body.get_rid(), struck, _result.get_collider_shape(), _result.get_collision_point(), travel, normal, speed,
 		not _is_ours(body), thing, mass, box, bounds.size / 2.0
 	)
+
+
+func _rides_on_a_destructible(rid: RID, state: PhysicsDirectBodyState3D) -> bool:
+	var drop := PhysicsTestMotionParameters3D.new()
+	var floor_hit := PhysicsTestMotionResult3D.new()
+	drop.from = state.transform
+	drop.motion = state.total_gravity.normalized() * CLEARANCE
+	return PhysicsServer3D.body_test_motion(rid, drop, floor_hit) and _runtime.has_body(floor_hit.get_collider_rid())
 
 
 ## One peer reports each collision: the one with authority over the body.
