@@ -66,6 +66,26 @@ func test_a_piece_that_is_reset_or_moved_in_holds_again() -> void:
 	check_between(standing_share(upper), 0.7, 1.0, "the share that stands on the other wall")
 
 
+func test_a_level_that_is_moved_as_a_whole_stands() -> void:
+	var level := Node3D.new()
+	add_child(level)
+	add_ground(level, Vector3(20, 1, 20))
+	var house := add_kit_house(level)
+	await wait(0.1)
+	await get_tree().process_frame
+	level.position.x = 40.0
+	check(pieces_of(house)[0].is_chunk_standing(0), "a piece that is asked at once stands")
+	await wait(0.2)
+	for step in 20:
+		level.rotate_y(0.02)
+		await get_tree().physics_frame
+	await wait(0.5)
+	check_equal(standing_share(house), 1.0, "the share that stands")
+	house.get_node("Downstairs").free()
+	await wait(0.1)
+	check_equal(standing_share(house), 0.0, "the share that stands without its ground floor")
+
+
 func test_a_new_parent_or_scale_drops_nothing() -> void:
 	add_ground()
 	var lower := add("wall")
@@ -173,9 +193,9 @@ func test_a_pane_in_a_vehicle_is_held_by_its_frame_and_its_shards_keep_their_spe
 		vehicle.set(&"mass", 5000.0)
 		vehicle.set(&"linear_damp_mode", RigidBody3D.DAMP_MODE_REPLACE)
 		vehicle.set(&"linear_velocity", Vector3(15, 0, 0))
-		# The frame is a beam along the top of the pane, whose baked anchors are at its foot.
-		add_box(vehicle, Vector3(2, 0.1, 0.1), Vector3(0, 30, 0))
-		var pane := add("pane", Vector3(0, -2.03, 0), vehicle)
+		# The frame is a post beside the top of the pane, whose baked anchors are at its foot.
+		add_box(vehicle, Vector3(0.1, 1.2, 0.1), Vector3(0, 29.4, 0))
+		var pane := add("pane", Vector3(-0.79, -1.4, 0), vehicle)
 		var shards: Array[int] = []
 		pane.chunk_broken.connect(func(chunk: int, _at: Vector3) -> void: shards.append(chunk))
 		var start := 0.0

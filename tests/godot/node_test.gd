@@ -29,6 +29,18 @@ func test_a_prop_placed_after_it_was_added_is_there() -> void:
 	check_between(crate.get_props()[0].global_position.x, 4.9, 5.1, "the prop's x")
 
 
+func test_a_stretched_and_mirrored_prop_collides_where_it_is_drawn() -> void:
+	add_ground()
+	var crate := add("prop", Vector3(0, 0.3, 0))
+	crate.scale = Vector3(-2, 1, 3)
+	await wait(1.0)
+	var drawn := look_of(crate).global_transform * look_of(crate).get_aabb()
+	check(drawn.size.distance_to(crate.bundle.get_aabb().size * Vector3(2, 1, 3)) < 0.02, "it has its size: %s" % drawn)
+	check_between(drawn.position.y, -0.03, 0.03, "the height of its foot")
+	var face: Vector3 = ray(Vector3(0, 0.1, 5), Vector3(0, 0.1, 0)).position
+	check_between(face.z - drawn.end.z, -0.1, 0.02, "how far its collider reaches past its mesh")
+
+
 func test_a_prop_that_the_game_frees_is_gone_until_a_reset() -> void:
 	var crate := add("prop")
 	crate.get_props()[0].queue_free()

@@ -376,6 +376,9 @@ func _start_instance() -> void:
 	_world = world
 	_instance = instance
 	_world.moved.connect(_follow_transform)
+	# The engine moves these just before the step, which asks what the node touches.
+	if _carrier is RigidBody3D or _carrier is AnimatableBody3D:
+		_world.stepping.connect(_follow_transform)
 	_look.play(_instance, _placement)
 
 
@@ -401,8 +404,9 @@ func _stop() -> void:
 		_world.wake_sleepers()
 		_world.level.remove(self)
 		_world.moved.disconnect(_follow_transform)
-		if _placement.is_moving:
-			_world.stepping.disconnect(_rest_when_stopped)
+		for listener: Callable in [_follow_transform, _rest_when_stopped]:
+			if _world.stepping.is_connected(listener):
+				_world.stepping.disconnect(listener)
 		if _world.session:
 			_world.session.destructibles.erase(_id)
 	_instance = null
@@ -456,6 +460,8 @@ func _apply_settings() -> void:
 
 ## Godot tells of a move only at the end of the frame, so each call looks for itself.
 func _is_in_play() -> bool:
+	if _world and global_transform != _seen_at:
+		_world.has_untold_moves = true
 	_follow_transform()
 	return _instance != null
 
@@ -490,7 +496,7 @@ func _follow_transform() -> void:
 
 
 func _rest_when_stopped() -> void:
-	if _placement.has_stopped():
+	if _instance and _placement.is_moving and _placement.has_stopped():
 		_world.stepping.disconnect(_rest_when_stopped)
 		var was_carried := _placement.velocity != Vector3.ZERO or _placement.spin != Vector3.ZERO
 		_placement.rest()

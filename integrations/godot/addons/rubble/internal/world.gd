@@ -21,6 +21,8 @@ static var _worlds: Array[WeakRef]
 var runtime := RubbleWorld.new()
 var level: Level
 var session: Session
+## A node has found that it was moved before Godot told it, and others may have been moved with it.
+var has_untold_moves := false
 
 var _tree: SceneTree
 var _space: RID
@@ -103,6 +105,9 @@ func _step() -> void:
 	# A signal's handler may free the last node, and with it this.
 	var _kept := self
 	_configure()
+	if has_untold_moves:
+		has_untold_moves = false
+		moved.emit()
 	stepping.emit()
 	level.rejoin_where_changed()
 	runtime.step(_tree.root.get_physics_process_delta_time())
