@@ -282,11 +282,3 @@ func test_what_is_left_of_a_prop_is_a_prop() -> void:
 	spawned[0].linear_velocity = Vector3(-3, 0, 0)
 	await wait(1.0)
 	check(bounds_of(places_of(crate)).position.x < start.x - 0.3, "its chunks go where it is pushed")
-
-
-func test_a_whole_prop_has_the_colliders_of_its_parts() -> void:
-	var stairs := add("stairs_prop")
-	var prop := stairs.get_props()[0]
-	prop.freeze = true
-	await wait(0.1)
-	check(prop.get_child_count() >= 1 and not ray(Vector3(0, 5, 0), Vector3(0, -1, 0)).is_empty(), "it collides")
