@@ -12,6 +12,7 @@ dependencies:
   - cgal-cpp>=6
   - cli11
   - draco
+  - icu
   - libboost-devel
   - libjpeg-turbo
   - libpng

@@ -6,6 +6,7 @@
 #include "platform/paths.h"
 #include "platform/reading.h"
 #include "platform/writing.h"
+#include "settings/configuration.h"
 
 namespace rubble::cli {
 namespace {
@@ -33,18 +34,32 @@ void with_bundle(const std::filesystem::path& file, const std::function<void(con
   }
 }
 
+void add_root_option(Command& command) {
+  command.add_value("--root", "FOLDER",
+                    "The bundle's linked images may be anywhere below this folder, and nowhere else");
+}
+
+BundleFolder bundle_folder_of(const Command& command) {
+  const std::filesystem::path bundle = command.text("BUNDLE");
+  return {bundle.parent_path(), scope_of_bundle(bundle, command.text("--root"))};
+}
+
 void write_from_bundle(const Command& command,
                        const std::function<std::vector<OutputFile>(const rubble_bundle&)>& make) {
   const std::filesystem::path input = command.text("BUNDLE");
   refuse_to_replace(command.text("--output"), input);
+  const BundleFolder folder = bundle_folder_of(command);
   with_bundle(input, [&](const rubble_bundle& bundle) {
     const std::vector<OutputFile> files = make(bundle);
     for (const OutputFile& file : files) {
       refuse_to_replace(file.path, input);
       for (uint32_t i = 0; i < bundle.images.count; ++i) {
         const auto& image = row<rubble_image>(bundle.images, i);
-        if (image.bytes.count == 0)
-          refuse_to_replace(file.path, input.parent_path() / rubble_text(&bundle, image.path));
+        const std::filesystem::path linked = folder.path / rubble_text(&bundle, image.path);
+        // Nothing is asked about a file outside the scope, so there only its name can protect it.
+        if (image.bytes.count == 0 &&
+            (folder.may_read(linked) || path_key(full_path(linked)) == path_key(full_path(file.path))))
+          refuse_to_replace(file.path, linked);
       }
     }
     write_files(files);

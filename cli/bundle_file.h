@@ -13,6 +13,11 @@ namespace rubble::cli {
 /// Opens a bundle through the runtime loader and hands it to `use`. Throws Error, naming the file if it is at fault.
 void with_bundle(const std::filesystem::path& file, const std::function<void(const rubble_bundle&)>& use);
 
+void add_root_option(Command& command);
+
+/// Of the command's BUNDLE, which may name only the images that a model in its place could.
+BundleFolder bundle_folder_of(const Command& command);
+
 /// Writes what `make` gives for the command's BUNDLE, replacing neither it nor its images, and says so.
 void write_from_bundle(const Command& command,
                        const std::function<std::vector<OutputFile>(const rubble_bundle&)>& make);

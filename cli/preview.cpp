@@ -27,15 +27,17 @@ int run_preview(const Command& command) {
   read("--cut-away", options.cut_away, {ValueKind::number, 0, 1});
   if (const std::optional<Json> choice = command.checked("--colour-by", colour_schemes()))
     options.colour_by = choice->get<std::string>();
-  options.bundle_folder = std::filesystem::path(command.text("BUNDLE")).parent_path();
+  options.bundle_folder = bundle_folder_of(command);
 
   Diagnostics diagnostics;
   options.diagnostics = &diagnostics;
 
   write_from_bundle(command, [&](const rubble_bundle& bundle) {
     std::vector<OutputFile> files = {make_preview(bundle, command.text("--output"), options)};
-    for (const std::string& path : missing_images(bundle, options))
-      diagnostics.warn("texture-missing", "the texture " + path + " cannot be read, and is left out");
+    for (const std::string& path : missing_images(bundle, options)) {
+      const std::string cause = options.bundle_folder.may_read(path) ? "cannot be read" : kOutsideScope;
+      diagnostics.warn("texture-missing", "the texture " + path + " " + cause + ", and is left out");
+    }
     for (const std::string& name : lost_textures(bundle))
       diagnostics.warn("texture-missing", "the texture " + name + " was missing or unusable when the model was baked");
     if (command.has("--quiet")) return files;
@@ -56,6 +58,7 @@ Command preview_command(CLI::App& app) {
                   "  rubble preview wall.rubble -o wall.html");
   command.add_argument("BUNDLE", "A .rubble file");
   command.add_value("-o,--output", "FILE", "A .png or .html file")->required();
+  add_root_option(command);
   command.add_common_options();
 
   const PreviewOptions defaults;

@@ -49,7 +49,8 @@ nlohmann::json files_json(const std::vector<FileRead>& files, const fs::path& fo
     }
     nlohmann::json& entry = list.emplace_back(nlohmann::json{{"path", path}});
     if (file.hash) entry["hash"] = *file.hash;
-    if (file.is_image) entry["image"] = true;
+    if (file.use == FileUse::image) entry["image"] = true;
+    if (file.is_barred) entry["barred"] = true;
   }
   return list;
 }
@@ -59,22 +60,28 @@ std::vector<FileRead> files_from_json(const nlohmann::json& list, const fs::path
   for (const nlohmann::json& entry : list) {
     FileRead& file = files.emplace_back(FileRead{folder / entry.at("path").get<std::string>()});
     if (entry.contains("hash")) file.hash = entry["hash"].get<uint64_t>();
-    file.is_image = entry.contains("image");
+    file.use = entry.contains("image") ? FileUse::image : FileUse::data;
+    file.is_barred = entry.contains("barred");
   }
   return files;
 }
 
 }  // namespace
 
-bool is_unchanged(const FileRead& source, const std::vector<FileRead>& sources, FileSurvey& survey) {
+bool is_unchanged(const FileRead& source, const std::vector<FileRead>& sources, const ReadScope& scope,
+                  FileSurvey& survey) {
+  if (!scope.allows(source.path, source.use)) return source.is_barred;
+  if (source.is_barred) return false;
   if (source.hash) return survey.hash(source.path) == source.hash;
   const std::optional<fs::path> found = survey.in_any_case(source.path);
+  if (found && !scope.allows(*found, source.use)) return source.use == FileUse::image;
   if (!found || !survey.hash(*found)) return true;
   return std::ranges::any_of(
       sources, [&](const FileRead& other) { return other.hash && identity_of(other.path) == identity_of(*found); });
 }
 
-std::optional<CacheRecord> find_current_record(const Job& job, uint64_t fingerprint, FileSurvey& survey) {
+std::optional<CacheRecord> find_current_record(const Job& job, uint64_t fingerprint, const ReadScope& scope,
+                                               FileSurvey& survey) {
   const std::optional<RecordFile> file = read_record_file(job.output);
   if (!file) return std::nullopt;
   // The fingerprint covers Rubble's sources, so a record that has it was written with today's fields.
@@ -82,7 +89,7 @@ std::optional<CacheRecord> find_current_record(const Job& job, uint64_t fingerpr
   if (!json.is_object() || json["fingerprint"] != fingerprint) return std::nullopt;
   CacheRecord record{fingerprint, files_from_json(json["sources"], job.input.parent_path()),
                      files_from_json(json["outputs"], job.output.parent_path()), json["baked"], json["diagnostics"]};
-  const auto is_same = [&](const FileRead& source) { return is_unchanged(source, record.sources, survey); };
+  const auto is_same = [&](const FileRead& source) { return is_unchanged(source, record.sources, scope, survey); };
   const auto is_intact = [](const FileRead& output) { return file_hash(output.path) == output.hash; };
   if (!std::ranges::all_of(record.sources, is_same) || !std::ranges::all_of(record.outputs, is_intact))
     return std::nullopt;

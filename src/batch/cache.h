@@ -18,11 +18,13 @@ struct CacheRecord {
   Diagnostics diagnostics;
 };
 
-/// Whether an import would find `source`, one of its `sources`, as it did then.
-bool is_unchanged(const FileRead& source, const std::vector<FileRead>& sources, FileSurvey& survey);
+/// Whether an import would find `source`, one of its `sources`, as it did then. Opens nothing outside `scope`.
+bool is_unchanged(const FileRead& source, const std::vector<FileRead>& sources, const ReadScope& scope,
+                  FileSurvey& survey);
 
 /// The record of the job's output, if it has this fingerprint and every source and output is as it says.
-std::optional<CacheRecord> find_current_record(const Job& job, uint64_t fingerprint, FileSurvey& survey);
+std::optional<CacheRecord> find_current_record(const Job& job, uint64_t fingerprint, const ReadScope& scope,
+                                               FileSurvey& survey);
 
 /// A record that cannot be written only costs a later bake, so this throws nothing.
 void store_record(const Job& job, CacheRecord& record);

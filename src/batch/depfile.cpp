@@ -73,7 +73,7 @@ std::string depfile_text(const std::filesystem::path& depfile, std::span<const J
     std::set<std::string> listed;
     for (const std::string& source : outcomes[i].sources) {
       // A file that is not there would make the output stale for ever.
-      if (!identity_of(source) || !listed.insert(source).second) continue;
+      if ((!identity_of(source) && source != outcomes[i].listed_folder) || !listed.insert(source).second) continue;
       const std::string name = stand_in(source, links);
       text += " \\\n  " + make_word(name, RuleSide::source);
       if (name != path_text(jobs[i].input)) optional_sources.insert(name);

@@ -5,13 +5,13 @@
 #include <new>
 
 #include "batch/cache.h"
-#include "batch/outside_files.h"
 #include "batch/version.h"
 #include "bundle/view.h"
 #include "diagnostics/invariant.h"
 #include "geometry/parallel.h"
 #include "import/import.h"
 #include "pipeline/memory_need.h"
+#include "plan/tags.h"
 #include "platform/machine.h"
 #include "platform/paths.h"
 #include "platform/writing.h"
@@ -38,6 +38,7 @@ class JobRun {
     outcome_.diagnostics.append(record_.diagnostics);
     outcome_.sources = sources();
     outcome_.imported = std::move(record_.sources);
+    outcome_.scope = std::move(layers_.scope);
     outcome_.stage_seconds = timer_.stages();
     for (const auto& [stage, seconds] : timer_.stages()) outcome_.seconds += seconds;
     return std::move(outcome_);
@@ -47,17 +48,17 @@ class JobRun {
   void make_output() {
     if (!job_.obstacle.empty()) throw Error(Fault::input, job_.obstacle);
     stage_ = "settings";
-    context_.configuration.resolve(job_.input, job_.name, layers_, outcome_.diagnostics);
+    context_.configuration.resolve(job_.input, job_.name, layers_, outcome_.diagnostics, job_.searched_folder);
+    look_for_twin();
     const BakeContext place = bake_context();
     protect_sources(job_.output);
 
     begin("cache");
     record_.fingerprint = fingerprint(place);
     std::optional<CacheRecord> current;
-    if (!context_.force) current = find_current_record(job_, record_.fingerprint, context_.survey);
+    if (!context_.force) current = find_current_record(job_, record_.fingerprint, layers_.scope, context_.survey);
     if (current) {
       record_ = std::move(*current);
-      check_outside_files(job_, record_.sources, root(), outcome_.diagnostics);
       check_warnings();
     } else {
       MemoryBudget::Claim claim(context_.memory, job_.input);
@@ -70,7 +71,23 @@ class JobRun {
     outcome_.status = current ? Status::cached : Status::baked;
   }
 
-  std::filesystem::path root() const { return layers_.options.root.value_or(""); }
+  /// A model beside it with `_A` for its `_B` makes it a variant.
+  void look_for_twin() {
+    Settings& settings = layers_.options.settings;
+    const std::optional<std::string> stem = settings.tags ? variant_twin(job_.input.stem().string()) : std::nullopt;
+    if (!stem) return;
+    const std::filesystem::path folder = job_.input.parent_path();
+    std::vector<std::string> extensions(model_extensions().begin(), model_extensions().end());
+    extensions.push_back(job_.input.extension().string());
+    for (const std::string& extension : extensions) {
+      const std::optional<std::string> twin = context_.survey.folders().entry_like(folder, *stem + extension);
+      if (!twin) continue;
+      settings.has_twin_file = true;
+      if (!layers_.scope.allows(folder / *twin, FileUse::data)) break;
+      return layers_.files.push_back(folder / *twin);
+    }
+    outcome_.listed_folder = path_text(layers_.files.emplace_back(folder.empty() ? "." : folder));
+  }
 
   void import_and_bake(BakeContext place, MemoryBudget::Claim& claim) {
     const Settings& settings = layers_.options.settings;
@@ -81,9 +98,9 @@ class JobRun {
       require_memory(bytes, "decoding its textures", "scale them down");
       claim.raise_to(without_images + bytes);
     };
-    GuardedImport source(job_.input, {settings.scale, settings.z_up, root(), layers_.own_z_up}, {context_.survey.folders(), make_room});
+    GuardedImport source(job_.input, {settings.scale, settings.z_up, layers_.own_z_up, layers_.scope},
+                         {context_.survey.folders(), make_room});
     Scene scene = source.scene(record_.sources, record_.diagnostics);
-    check_outside_files(job_, record_.sources, root(), outcome_.diagnostics);
     check_losses();
 
     const MemoryNeed need = estimate_memory(scene, settings, usable_memory());
@@ -100,7 +117,7 @@ class JobRun {
     std::vector<OutputFile> files;
     if (std::optional<ExportOptions> options = context_.export_options) {
       stage_ = "export";
-      options->bundle_folder = job_.output.parent_path();
+      options->bundle_folder.path = job_.output.parent_path();
       const std::vector<uint8_t> bundle = std::move(record_.baked.bundle);
       files = export_model(open_bundle(bundle), job_.output, *options);
       timer_.finish(stage_);
@@ -172,7 +189,8 @@ class JobRun {
   void check_losses() const {
     const std::string codes = unallowed_codes(true);
     if (codes.empty()) return;
-    const auto first = std::ranges::find(record_.diagnostics.warnings, codes.substr(0, codes.find(',')), &Message::code);
+    const auto first =
+        std::ranges::find(record_.diagnostics.warnings, codes.substr(0, codes.find(',')), &Message::code);
     throw Error(Fault::input, first->text + ". To bake it with that loss, pass --allow " + codes);
   }
 
@@ -205,7 +223,7 @@ class JobRun {
 std::vector<std::string> sources_of(const Job& job, const std::vector<FileRead>& imported, const Layers& layers) {
   std::vector<std::string> files = {path_text(job.input)};
   for (const FileRead& file : imported) {
-    if (file.path != job.input) files.push_back(path_text(file.path));
+    if (file.path != job.input && !file.is_barred) files.push_back(path_text(file.path));
   }
   for (const std::filesystem::path& file : layers.files) files.push_back(path_text(file));
   for (const std::filesystem::path& file : layers.images) files.push_back(path_text(file));

@@ -39,6 +39,8 @@ struct Outcome {
   double seconds = 0;
   std::vector<std::string> sources;  ///< Every file that was read or looked for.
   std::vector<FileRead> imported;    ///< Those of the import, as it found them.
+  ReadScope scope;
+  std::string listed_folder;  ///< A source too, if a new file of any of several names in it would change the output.
 };
 
 /// What the jobs of one pass over the models share.
@@ -53,7 +55,7 @@ struct JobContext {
   Flush flush = Flush::always;
 };
 
-/// The model, and each file that its import or its settings read or looked for.
+/// The model, and each file that its import or its settings read or looked for, within its scope.
 std::vector<std::string> sources_of(const Job& job, const std::vector<FileRead>& imported, const Layers& layers);
 
 /// Settings, cache, import, bake and output, on the threads of the current task arena. A failure is an outcome.

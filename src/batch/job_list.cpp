@@ -87,7 +87,7 @@ bool is_skipped(const Job& job, const Configuration& configuration) {
   Layers layers;
   Diagnostics unused;
   try {
-    configuration.resolve(job.input, job.name, layers, unused);
+    configuration.resolve(job.input, job.name, layers, unused, job.searched_folder);
   } catch (const Error&) {
     return false;  // The job will meet the same fault, and report it.
   }

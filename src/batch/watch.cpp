@@ -21,6 +21,9 @@ class Snapshot {
   uint64_t of_job(const Job& job, const Outcome& outcome, bool has_lost_output) {
     std::string text = job.obstacle + (has_lost_output ? "gone" : "");
     for (const std::string& source : outcome.sources) text.append("\n").append(stamp(source).text);
+    for (const FileRead& file : outcome.imported) {
+      if (file.is_barred) text += outcome.scope.allows(file.path, file.use) ? "allowed" : "barred";
+    }
     return content_hash(bytes_of(text));
   }
 
@@ -32,7 +35,7 @@ class Snapshot {
     return std::ranges::any_of(outcome.sources, [&](const std::string& source) {
       if (!stamp(source).is_late) return false;
       const auto read = std::ranges::find(outcome.imported, std::filesystem::path(source), &FileRead::path);
-      return read == outcome.imported.end() || !is_unchanged(*read, outcome.imported, survey_);
+      return read == outcome.imported.end() || !is_unchanged(*read, outcome.imported, outcome.scope, survey_);
     });
   }
 
@@ -58,7 +61,7 @@ std::vector<std::string> model_and_settings(const Job& job, const Configuration&
   Layers layers;
   try {
     Diagnostics unused;
-    configuration.resolve(job.input, job.name, layers, unused);
+    configuration.resolve(job.input, job.name, layers, unused, job.searched_folder);
   } catch (const Error&) {
     // The pass reports it, and `layers` names what could mend it.
   }

@@ -9,7 +9,7 @@ namespace rubble {
 /// One of Rubble's own checks failed, whatever the model was like.
 inline Error bug(const std::string& what) {
   return {Fault::bug, "this is a bug in Rubble, not a fault of the model: " + what +
-                            ". Please report it with the model and the options; another --seed may avoid it"};
+                          ". Please report it with the model and the options; another --seed may avoid it"};
 }
 
 #ifdef RUBBLE_ASSERTIONS

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "diagnostics/diagnostics.h"
+#include "export/bundle_folder.h"
 #include "platform/writing.h"
 
 namespace rubble {
@@ -19,7 +20,7 @@ struct ExportOptions {
   PhysicsFormat physics = PhysicsFormat::none;
   bool dynamic = false;
   bool intact = false;
-  std::filesystem::path bundle_folder;  ///< Where the paths of images that are not embedded start.
+  BundleFolder bundle_folder;
 };
 
 /// A `.glb`, or an `.obj` with its `.mtl` and images, by the extension of `output`, which comes first in the result.

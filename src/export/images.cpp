@@ -17,10 +17,11 @@ std::vector<uint8_t> embedded_image(const rubble_bundle& bundle, const rubble_im
 }
 
 std::vector<uint8_t> image_file(const rubble_bundle& bundle, const rubble_image& image,
-                                const std::filesystem::path& bundle_folder) {
+                                const BundleFolder& bundle_folder) {
   if (image.bytes.count > 0) return embedded_image(bundle, image);
-  const std::filesystem::path path = bundle_folder / rubble_text(&bundle, image.path);
-  if (!identity_of(path)) return {};  // A pipe or a device could block for ever.
+  const std::filesystem::path path = bundle_folder.path / rubble_text(&bundle, image.path);
+  // A pipe or a device could block for ever.
+  if (!bundle_folder.may_read(path) || !identity_of(path)) return {};
   try {
     auto file = read_whole_file<std::vector<uint8_t>>(path, INT_MAX);
     return is_accepted_as_it_is(file) ? std::move(file) : std::vector<uint8_t>();
@@ -30,14 +31,14 @@ std::vector<uint8_t> image_file(const rubble_bundle& bundle, const rubble_image&
 }
 
 std::vector<uint8_t> load_image(const rubble_bundle& bundle, const rubble_image& image,
-                                const std::filesystem::path& bundle_folder) {
+                                const BundleFolder& bundle_folder) {
   if (gpu_format_of(rubble_text(&bundle, image.mime_type))) return {};
   return image_file(bundle, image, bundle_folder);
 }
 
 std::string image_path_from(const std::filesystem::path& output, const rubble_bundle& bundle, const rubble_image& image,
-                            const std::filesystem::path& bundle_folder) {
-  const std::filesystem::path file = full_path(bundle_folder / rubble_text(&bundle, image.path));
+                            const BundleFolder& bundle_folder) {
+  const std::filesystem::path file = full_path(bundle_folder.path / rubble_text(&bundle, image.path));
   return path_text(way_to(file, full_path(output).parent_path()).value_or(file));
 }
 

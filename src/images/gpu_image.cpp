@@ -22,7 +22,8 @@ uint64_t dds_block_bytes(std::string_view encoding, uint64_t dxgi_format) {
   constexpr uint64_t kBc2 = 73, kBc4 = 79, kBc5 = 82, kAfterBc5 = 85, kBc6 = 94, kAfterBc7 = 100;
   const auto is_in = [&](uint64_t first, uint64_t end) { return dxgi_format >= first && dxgi_format < end; };
   if (encoding == "DX10") return is_in(kBc2, kBc4) || is_in(kBc5, kAfterBc5) || is_in(kBc6, kAfterBc7) ? 16 : 8;
-  return (encoding.starts_with("DXT") && encoding != "DXT1") || encoding == "ATI2" || encoding.starts_with("BC5") ? 16 : 8;
+  return (encoding.starts_with("DXT") && encoding != "DXT1") || encoding == "ATI2" || encoding.starts_with("BC5") ? 16
+                                                                                                                  : 8;
 }
 
 bool is_whole_dds(std::span<const uint8_t> file) {

@@ -34,9 +34,7 @@ bool is_decodable(std::span<const uint8_t> file) {
   return visit_pixel_rows(file, [](const PixelRow&) { return true; });
 }
 
-uint64_t row_decoding_bytes(std::span<const uint8_t> file) {
-  return is_jpeg(file) ? jpeg_buffer_bytes(file) : 0;
-}
+uint64_t row_decoding_bytes(std::span<const uint8_t> file) { return is_jpeg(file) ? jpeg_buffer_bytes(file) : 0; }
 
 std::optional<Pixels> decode_image(std::span<const uint8_t> file) {
   const auto size = image_size(file);

@@ -11,22 +11,24 @@
 #include "geometry/scene.h"
 #include "images/texel_reader.h"
 #include "import/folder_index.h"
+#include "platform/read_scope.h"
 #include "platform/worker_process.h"
 
 namespace rubble {
 
 struct ImportOptions {
-  double scale = 1;            ///< Applied after the file's own units.
-  std::optional<bool> z_up;    ///< For formats that do not say.
-  std::filesystem::path root;  ///< Unless it is empty, a file outside it ends the import unread.
-  std::optional<bool> own_z_up;  ///< Said of this model alone, so it overrules what the file states.
+  double scale = 1;                ///< Applied after the file's own units.
+  std::optional<bool> z_up;        ///< For formats that do not say.
+  std::optional<bool> own_z_up;    ///< Said of this model alone, so it overrules what the file states.
+  std::optional<ReadScope> scope;  ///< The files that it may name. ReadScope::around() the model if there is none.
 };
 
 /// A file that the import read, or looked for and missed.
 struct FileRead {
   std::filesystem::path path;
   std::optional<uint64_t> hash;  ///< XXH3, 64 bits, of the bytes that were read. None if the file was not there.
-  bool is_image = false;         ///< It was wanted for a texture, so it reaches no output unless it is an image.
+  FileUse use = FileUse::data;
+  bool is_barred = false;  ///< It is outside the scope, so nothing is known of it.
 };
 
 /// What an import shares with the others of its batch.
@@ -53,15 +55,15 @@ class GuardedImport {
   WorkerProcess worker_;
 };
 
-/// Why a model is refused that needs `file`, if that lies outside a root that is not empty.
-std::optional<std::string> breach_of_root(const std::filesystem::path& file, const std::filesystem::path& root);
-
 /// The scene of a GuardedImport that is part of no batch.
 Scene import_model(const std::filesystem::path& model, const ImportOptions& options, std::vector<FileRead>& files,
                    Diagnostics& diagnostics);
 
 /// Call first in main(). In a spawned copy it does the import and gives the exit status.
 std::optional<int> run_import_worker(int argc, char** argv);
+
+/// In lower case, with their dots.
+std::span<const char* const> model_extensions();
 
 /// Whether a search of a folder should take this file for a model, going by its extension.
 bool is_model_file(const std::filesystem::path& file);

@@ -95,16 +95,25 @@ void overrule_up_axis(bool z_up, Reading& reading) {
 
 Scene read_model(const std::filesystem::path& model, const ImportOptions& options, ReadObserver& observer,
                  Diagnostics& diagnostics) {
-  Reading reading(model, observer, diagnostics);
-  std::optional<std::string> bytes = reading.files.read(model);
+  Reading reading(model, options.scope ? *options.scope : ReadScope::around(model), observer, diagnostics);
+  std::optional<std::string> bytes = reading.files.read_model_file();
   if (!bytes) refuse(path_exists(model) ? "it is not a regular file" : "there is no such file");
-  read_any_format(std::move(*bytes), reading);
+  try {
+    read_any_format(std::move(*bytes), reading);
+  } catch (const Error&) {
+    // To a reader such a file is only missing.
+    reading.files.refuse_barred_data();
+    throw;
+  }
+  reading.files.refuse_barred_data();
   if (!options.own_z_up || !reading.states_up_axis) return finish_scene(reading, options);
   overrule_up_axis(*options.own_z_up, reading);
   return finish_scene(reading, {.scale = options.scale});
 }
 
 }  // namespace import
+
+std::span<const char* const> model_extensions() { return import::kModelExtensions; }
 
 bool is_model_file(const std::filesystem::path& file) {
   // macOS leaves a `._name` file of metadata beside each file that it copies to another system.

@@ -1,4 +1,5 @@
 find_package(Boost CONFIG REQUIRED)
+find_package(ICU REQUIRED COMPONENTS i18n uc data)
 find_package(Threads REQUIRED)
 
 if(WIN32)
@@ -7,8 +8,12 @@ else()
   set(other_system windows)
 endif()
 rubble_add_library(platform WITHOUT ${other_system}
-                   PUBLIC rubble_diagnostics PRIVATE Boost::headers rubble_xxhash Threads::Threads)
+                   PUBLIC rubble_diagnostics PRIVATE Boost::headers ICU::i18n ICU::uc ICU::data rubble_xxhash Threads::Threads)
 set_target_properties(rubble_platform PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+if(ICU_UC_LIBRARY MATCHES "\\.a$")
+  target_compile_definitions(rubble_platform PRIVATE U_STATIC_IMPLEMENTATION)
+endif()
 
 if(WIN32)
   target_sources(rubble_platform INTERFACE

@@ -19,6 +19,9 @@ inline constexpr bool kShellExpandsWildcards = false;
 inline constexpr bool kShellExpandsWildcards = true;
 #endif
 
+/// As many as Linux follows.
+inline constexpr int kMostLinksInAPath = 40;
+
 /// With `/` between the names on every system, and on Windows in UTF-8.
 std::string path_text(const std::filesystem::path& path);
 
@@ -34,11 +37,20 @@ std::string path_key(const std::filesystem::path& path);
 /// Absolute, with no `.`, `..` or final `/`. Links are not followed.
 std::filesystem::path full_path(const std::filesystem::path& path);
 
-/// The same once every link is followed, as far as the path is there.
+/// Absolute, and otherwise changed only as the system would before it looks at any disk.
+std::filesystem::path absolute_path(const std::filesystem::path& path);
+
+/// As full_path() once every link is followed, as far as the path is there.
 std::filesystem::path real_path(const std::filesystem::path& path);
 
 /// The way from one full path to another. `.` if they are the same, and none if they are on different drives.
 std::optional<std::filesystem::path> way_to(const std::filesystem::path& target, const std::filesystem::path& folder);
+
+/// Follows no link in the last name.
+bool is_link(const std::filesystem::path& path);
+
+/// The absolute path that an entry of a real folder stands for, if it is a link or another alias. Opens nothing there.
+std::optional<std::filesystem::path> link_target(const std::filesystem::path& entry);
 
 // These follow links.
 bool path_exists(const std::filesystem::path& path);

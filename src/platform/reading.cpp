@@ -69,12 +69,6 @@ std::optional<uint64_t> file_hash(const std::filesystem::path& file) {
   return read_blocks(stream, add) ? std::optional<uint64_t>(XXH3_64bits_digest(state.get())) : std::nullopt;
 }
 
-bool lies_within(const std::filesystem::path& target, const std::filesystem::path& folder) {
-  if (!path_exists("." / target) || !path_exists("." / folder)) return false;
-  const std::optional<std::filesystem::path> way = way_to(real_path(target), real_path(folder));
-  return way && *way->begin() != "..";
-}
-
 std::filesystem::path path_between(const std::filesystem::path& folder, const std::filesystem::path& target) {
   const std::filesystem::path real_target = real_path(target);
   return way_to(real_target, real_path(folder)).value_or(real_target);

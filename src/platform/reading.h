@@ -34,9 +34,6 @@ uint64_t content_hash(std::span<const uint8_t> bytes);
 /// The content_hash() of a file, in little memory. None unless it is a regular file that can be read.
 std::optional<uint64_t> file_hash(const std::filesystem::path& file);
 
-/// Whether `target` is `folder` or lies below it, once every link is followed. False if either is not there.
-bool lies_within(const std::filesystem::path& target, const std::filesystem::path& folder);
-
 /// The way from `folder` to `target`, as the file system would follow it. `.` if they are the same, and the
 /// full path if they are on different drives.
 std::filesystem::path path_between(const std::filesystem::path& folder, const std::filesystem::path& target);

@@ -1,7 +1,14 @@
 #include "platform/text.h"
 
-#include <boost/endian/conversion.hpp>
+#include <unicode/ucnv.h>
+#include <unicode/ucsdet.h>
+
 #include <boost/locale/encoding_utf.hpp>
+#include <climits>
+#include <new>
+#include <span>
+
+#include "diagnostics/diagnostics.h"
 
 namespace rubble {
 
@@ -15,16 +22,40 @@ std::string hex_escape(std::string prefix, char32_t code, int digits) {
   return prefix;
 }
 
+void check_icu(UErrorCode status) {
+  if (status == U_MEMORY_ALLOCATION_ERROR) throw std::bad_alloc();
+  if (U_FAILURE(status)) throw Error(Fault::input, std::string("its text cannot be decoded: ") + u_errorName(status));
+}
+
+std::string converted_to_utf8(std::string_view text, const char* encoding) {
+  // No byte of any encoding becomes more than three.
+  if (text.size() > INT_MAX / 3) check_icu(U_INPUT_TOO_LONG_ERROR);
+  const auto size = static_cast<int32_t>(text.size());
+  std::string utf8(3 * text.size(), 0);
+  UErrorCode status = U_ZERO_ERROR;
+  const int32_t length = ucnv_convert("UTF-8", encoding, utf8.data(), 3 * size, text.data(), size, &status);
+  check_icu(status);
+  return utf8.substr(0, length);
+}
+
 }  // namespace
 
 std::string decode_text(std::string bytes) {
-  // Text starts with a byte order mark or with ASCII, so its first unit tells UTF-16 and the order of its bytes.
-  const auto* data = reinterpret_cast<const unsigned char*>(bytes.data());
-  for (const auto unit_at : {boost::endian::load_little_u16, boost::endian::load_big_u16}) {
-    if (bytes.size() < 2 || (unit_at(data) > 0xff && unit_at(data) != 0xfeff)) continue;
-    std::u16string units(bytes.size() / 2, 0);
-    for (size_t i = 0; i < units.size(); ++i) units[i] = unit_at(data + 2 * i);
-    bytes = utf_to_utf<char>(units);
+  // ICU judges UTF-16 by the first 30 bytes, and is this sure of it after a byte order mark or two Latin characters.
+  constexpr size_t kJudgedBytes = 30;
+  constexpr int32_t kLeastConfidence = 30;
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
+  ucsdet_setText(detector.getAlias(), bytes.data(), static_cast<int32_t>(std::min(bytes.size(), kJudgedBytes)),
+                 &status);
+  check_icu(status);
+  int32_t count = 0;
+  const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
+  for (const UCharsetMatch* match : std::span(matches, count)) {
+    const char* encoding = ucsdet_getName(match, &status);
+    if (!std::string_view(encoding).starts_with("UTF-16") || ucsdet_getConfidence(match, &status) < kLeastConfidence)
+      continue;
+    bytes = converted_to_utf8(bytes, encoding);
     break;
   }
   while (bytes.starts_with("\ufeff")) bytes.erase(0, 3);
@@ -32,12 +63,8 @@ std::string decode_text(std::string bytes) {
 }
 
 std::string as_utf8(std::string_view text) {
-  if (utf_to_utf<char>(text.data(), text.data() + text.size()) == text) return std::string(text);
-  // Windows-1252 differs from Latin-1 in the 32 codes from 0x80.
-  constexpr std::u16string_view kWindowsCodes = u"€\ufffd‚ƒ„…†‡ˆ‰Š‹Œ\ufffdŽ\ufffd\ufffd‘’“”•–—˜™š›œ\ufffdžŸ";
-  std::u16string units;
-  for (const uint8_t code : text) units += code >= 0x80 && code < 0xa0 ? kWindowsCodes[code - 0x80] : char16_t{code};
-  return utf_to_utf<char>(units);
+  const bool is_utf8 = utf_to_utf<char>(text.data(), text.data() + text.size()) == text;
+  return is_utf8 ? std::string(text) : converted_to_utf8(text, "windows-1252");
 }
 
 char32_t take_character(std::string_view& text) {

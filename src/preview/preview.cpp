@@ -36,7 +36,7 @@ std::vector<std::string> missing_images(const rubble_bundle& bundle, const Previ
     if (const GpuFormat* format = gpu_format_of(rubble_text(&bundle, image.mime_type))) {
       paths.push_back(rubble_text(&bundle, image.name) + std::string(format->file_extension));
     } else if (image.bytes.count == 0 && load_image(bundle, image, options.bundle_folder).empty()) {
-      paths.push_back(path_text(options.bundle_folder / rubble_text(&bundle, image.path)));
+      paths.push_back(path_text(options.bundle_folder.path / rubble_text(&bundle, image.path)));
     }
   }
   return paths;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "diagnostics/diagnostics.h"
+#include "export/bundle_folder.h"
 #include "platform/writing.h"
 
 namespace rubble {
@@ -20,7 +21,7 @@ struct PreviewOptions {
   double yaw = 35;        ///< Degrees.
   double pitch = 25;
   std::string colour_by = "material";  ///< One of kColourSchemes.
-  std::filesystem::path bundle_folder;
+  BundleFolder bundle_folder;
   double cut_away = 0;  ///< The share of the depth, from the camera's side, that is cut off.
   /// If set, a picture warns here of each image that it has but cannot decode. A page tells its reader.
   Diagnostics* diagnostics = nullptr;

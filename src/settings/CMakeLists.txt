@@ -1,5 +1,4 @@
-rubble_add_library(settings PUBLIC rubble_geometry rubble_diagnostics nlohmann_json::nlohmann_json
-                            PRIVATE rubble_platform)
+rubble_add_library(settings PUBLIC rubble_geometry rubble_diagnostics rubble_platform nlohmann_json::nlohmann_json)
 
 # Settings are read once a model, so the time to build them matters more than the time to run them.
 set_target_properties(rubble_settings PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -19,8 +19,12 @@ void append_names(std::vector<std::string>& names, const std::map<std::string, G
   }
 }
 
+using Reach = ReadScope::Reach;
+
+/// Follows no link, since it has yet to be judged.
 bool look_for(const std::filesystem::path& file, Layers& layers) {
-  return path_exists(layers.files.emplace_back(file));
+  layers.files.push_back(file);
+  return is_link(file) || path_exists(file);
 }
 
 /// With `..` followed as the file system would, but links to folders left as the user named them.
@@ -39,13 +43,41 @@ std::optional<std::filesystem::path> nearest_file(const std::filesystem::path& m
   return std::nullopt;
 }
 
-/// Call before `file` is read. A root that is set by now holds for it, if it `came_with_models`.
-void confine_layer(const std::filesystem::path& file, bool came_with_models, Layers& layers) {
-  const std::optional<std::filesystem::path>& root = layers.options.root;
-  layers.is_root_fixed = root.has_value();
-  layers.is_confined = root && came_with_models;
-  if (root && came_with_models && !lies_within(file, *root))
-    throw Error(Fault::input, path_text(file) + ": it lies or leads outside --root, and may not be read");
+void require_in_scope(const std::filesystem::path& file, const ReadScope& scope) {
+  if (!scope.allows(file, FileUse::data)) throw Error(Fault::input, path_text(file) + ": it " + kOutsideScope);
+}
+
+/// Before any configuration is read.
+ReadScope first_scope(const std::filesystem::path& model, const std::optional<std::filesystem::path>& root,
+                      const std::filesystem::path& searched_folder) {
+  ReadScope scope = root ? ReadScope::within(*root, Reach::everything, model) : ReadScope::around(model);
+  if (!searched_folder.empty()) {
+    if (!root) scope.add(searched_folder, Reach::visible);
+    return scope;
+  }
+  // A link that the user names stands for its target. In the sandbox of a build system, every file is such a link.
+  std::optional<std::filesystem::path> file = model;
+  for (int links = 0; links < kMostLinksInAPath && is_link(*file); ++links) {
+    file = link_target(real_path(file->parent_path()) / file->filename());
+    if (!file) break;
+    scope.add(file->parent_path(), root ? Reach::links : Reach::visible);
+    if (!root) scope.add(file->parent_path(), Reach::images_beside);
+  }
+  return scope;
+}
+
+void read_own_file(const std::filesystem::path& file, const std::filesystem::path& model, Layers& layers) {
+  require_in_scope(file, layers.scope);
+  layers.confinement = layers.scope;
+  layers.is_root_fixed = layers.options.root.has_value();
+  std::optional<bool>& z_up = layers.options.settings.z_up;
+  const std::optional<bool> shared_z_up = std::exchange(z_up, std::nullopt);
+  const JsonFile own(read_text_file(file), path_text(file));
+  read_layer(own, model.filename().string(), layers);
+  layers.own_z_up = z_up;
+  if (!z_up && !own.root().contains("up")) z_up = shared_z_up;
+  if (layers.options.root && !layers.is_root_fixed)
+    layers.scope = ReadScope::within(*layers.options.root, Reach::visible, model);
 }
 
 }  // namespace
@@ -75,32 +107,53 @@ Configuration::Configuration(const Json& flags, std::optional<std::filesystem::p
 }
 
 void Configuration::resolve(const std::filesystem::path& model, const std::string& path_in_run, Layers& layers,
-                            Diagnostics& diagnostics) const {
+                            Diagnostics& diagnostics, const std::filesystem::path& searched_folder) const {
+  layers.options.root = root_;
+  layers.is_root_fixed = root_.has_value();
+  layers.scope = first_scope(model, root_, searched_folder);
   const std::filesystem::path own_file = path_text(model) + ".rubble.json";
   const bool has_own_file = look_for(own_file, layers);
-  layers.options.root = root_;
-  if (file_) layers.files.push_back(*file_);
-  if (const std::optional<std::filesystem::path> file = file_ ? file_ : nearest_file(model, layers)) {
-    const std::string path =
-        path_text(way_to(place_of_file(model), place_of_file(*file).parent_path()).value_or("../"));
-    confine_layer(*file, !file_ && root_ && lies_within(file->parent_path(), *root_), layers);
-    read_layer(shared_document(*file), path.starts_with("../") ? path_in_run : path, layers);
-    for (PartRule& rule : layers.options.settings.parts) rule.shared = true;
-    for (MaterialRule& rule : layers.options.settings.materials) rule.shared = true;
+  read_shared_file(model, path_in_run, layers);
+  if (has_own_file) read_own_file(own_file, model, layers);
+  layers.confinement.reset();
+  for (const std::string& place : layers.ignored_roots) {
+    diagnostics.note("root-ignored",
+                     place + ": only --root, or a file that --config names, can widen what may be read");
   }
-  if (has_own_file) {
-    confine_layer(own_file, true, layers);
-    std::optional<bool>& z_up = layers.options.settings.z_up;
-    const std::optional<bool> shared_z_up = std::exchange(z_up, std::nullopt);
-    const JsonFile own(read_text_file(own_file), path_text(own_file));
-    read_layer(own, model.filename().string(), layers);
-    layers.own_z_up = z_up;
-    if (!z_up && !own.root().contains("up")) z_up = shared_z_up;
-  }
-  layers.is_confined = false;
   read_flags(flags_, layers);
   check_names(layers, diagnostics);
   apply_preset(layers.options.settings, layers.given, diagnostics);
+  if (!layers.options.skip || searched_folder.empty()) require_in_scope(model, layers.scope);
+}
+
+void Configuration::read_shared_file(const std::filesystem::path& model, const std::string& path_in_run,
+                                     Layers& layers) const {
+  if (file_) layers.files.push_back(*file_);
+  const std::optional<std::filesystem::path> file = file_ ? file_ : nearest_file(model, layers);
+  if (!file) return;
+  if (!root_) layers.scope.add(file->parent_path(), Reach::visible);
+  if (!file_) {
+    layers.confinement = root_ ? layers.scope : ReadScope();
+    layers.confinement->add(file->parent_path(), Reach::visible);
+    if (!layers.scope.allows(*file, FileUse::data)) require_in_scope(*file, *layers.confinement);
+  }
+  const std::string path = path_text(way_to(place_of_file(model), place_of_file(*file).parent_path()).value_or("../"));
+  read_layer(shared_document(*file), path.starts_with("../") ? path_in_run : path, layers);
+  for (PartRule& rule : layers.options.settings.parts) rule.shared = true;
+  for (MaterialRule& rule : layers.options.settings.materials) rule.shared = true;
+  if (layers.options.root && !root_)
+    layers.scope = ReadScope::within(*layers.options.root, file_ ? Reach::everything : Reach::visible, model);
+}
+
+ReadScope scope_of_bundle(const std::filesystem::path& bundle, const std::filesystem::path& root) {
+  if (!root.empty()) {
+    if (!is_folder(root)) throw Error(Fault::usage, "--root: there is no folder " + path_text(root));
+    return ReadScope::within(root, Reach::everything, bundle);
+  }
+  ReadScope scope = ReadScope::around(bundle);
+  Layers unused;
+  if (const auto file = nearest_file(bundle, unused)) scope.add(file->parent_path(), Reach::visible);
+  return scope;
 }
 
 void Configuration::forget_files() {

@@ -20,14 +20,16 @@ class Configuration {
   Configuration(const Json& flags, std::optional<std::filesystem::path> file, const Settings& built_in);
 
   /// `path_in_run` serves the rules of a file that is not above the model. Throws Error, and fills `layers` as far as
-  /// it got, so that the files which could mend the fault are known.
+  /// it got, so that the files which could mend the fault are known. `searched_folder` is the input in
+  /// which the model was found, and is empty if it was named.
   void resolve(const std::filesystem::path& model, const std::string& path_in_run, Layers& layers,
-               Diagnostics& diagnostics) const;
+               Diagnostics& diagnostics, const std::filesystem::path& searched_folder = {}) const;
 
   /// Makes the next resolve() read every file afresh.
   void forget_files();
 
  private:
+  void read_shared_file(const std::filesystem::path& model, const std::string& path_in_run, Layers& layers) const;
   const JsonFile& shared_document(const std::filesystem::path& file) const;
   void check_names(const Layers& layers, Diagnostics& diagnostics) const;
 
@@ -37,5 +39,8 @@ class Configuration {
   mutable std::mutex mutex_;
   mutable std::map<std::filesystem::path, JsonFile> documents_;
 };
+
+/// The images that a bundle may name: those that a model in its place could. `root` may be empty.
+ReadScope scope_of_bundle(const std::filesystem::path& bundle, const std::filesystem::path& root);
 
 }  // namespace rubble

@@ -119,6 +119,9 @@ class LayerReader {
       case ValueKind::image:
         return key.store(path_text(image_at(value, path)));
       case ValueKind::folder:
+        // A folder is within a scope if a file in it would be.
+        if (!may_name(path_named(value) / "file", FileUse::data))
+          return layers_.ignored_roots.push_back(place_of(value, path));
         return key.store(path_text(folder_at(value, path)));
       case ValueKind::sites:
         return key.store(binding::encode(sites_of(value, path)));
@@ -162,31 +165,34 @@ class LayerReader {
     return std::filesystem::path(file_ ? file_->name() : "").parent_path() / name;
   }
 
+  bool may_name(const std::filesystem::path& file, FileUse use) const {
+    return !layers_.confinement || layers_.confinement->allows(file, use);
+  }
+
   std::filesystem::path folder_at(const Json& value, const std::string& path) const {
     std::filesystem::path found = path_named(value);
     if (!is_trial_ && !is_folder(found)) refuse(value, path, "there is no folder " + path_text(found));
     return found;
   }
 
-  std::filesystem::path file_at(const Json& value, const std::string& path) {
+  std::filesystem::path file_at(const Json& value, const std::string& path, FileUse use) {
     std::filesystem::path found = path_named(value);
+    if (!may_name(found, use)) refuse(value, path, path_text(found) + " " + kOutsideScope);
     if (!is_trial_ && !path_exists(found)) {
       layers_.files.push_back(found);
       refuse(value, path, "there is no file " + path_text(found));
     }
-    if (layers_.is_confined && !lies_within(found, layers_.options.root.value_or("")))
-      refuse(value, path, path_text(found) + " lies or leads outside --root, and may not be read");
     return found;
   }
 
   std::filesystem::path image_at(const Json& value, const std::string& path) {
-    return layers_.images.emplace_back(file_at(value, path));
+    return layers_.images.emplace_back(file_at(value, path, FileUse::image));
   }
 
   std::vector<Vec3> sites_of(const Json& value, const std::string& path) {
     if (value.is_array() && !value.empty()) return sites_from_json(value, *file_);
     if (value.is_array() || is_trial_) return {};
-    const std::filesystem::path found = layers_.files.emplace_back(file_at(value, path));
+    const std::filesystem::path found = layers_.files.emplace_back(file_at(value, path, FileUse::data));
     return parse_sites(read_text_file(found), path_text(found));
   }
 

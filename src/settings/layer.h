@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "platform/read_scope.h"
 #include "settings/key.h"
 
 namespace rubble {
@@ -23,11 +24,13 @@ struct Layers {
   std::vector<std::filesystem::path> images;  ///< Named by the settings, and read by the bake.
   std::vector<std::filesystem::path> files;   ///< Everything else that was read or looked for.
   std::vector<NameUse> names;
-  std::set<std::string> given;  ///< The keys of the whole model that some layer set.
+  std::set<std::string> given;   ///< The keys of the whole model that some layer set.
   std::optional<bool> own_z_up;  ///< The `up` of the model's own file.
   /// The root comes from a source that is trusted more than the next layer, which therefore cannot change it.
   bool is_root_fixed = false;
-  bool is_confined = false;  ///< The next layer came with the models, and may name no file outside the root.
+  ReadScope scope;                         ///< What the model may read.
+  std::optional<ReadScope> confinement;    ///< What the next layer may name, if it came with the models.
+  std::vector<std::string> ignored_roots;  ///< The places where such a layer set a root outside that.
 };
 
 /// Lays a configuration file over the earlier layers, and then its rules for files that fit `model_path`.

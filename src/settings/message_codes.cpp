@@ -1,5 +1,7 @@
 #include "settings/message_codes.h"
 
+#include <algorithm>
+
 namespace rubble {
 
 // clang-format off
@@ -21,7 +23,6 @@ const std::vector<std::string>& warning_codes() {
       "negative-volume",
       "no-anchor-path",
       "nurbs-skipped",
-      "outside-data",
       "tag-lookalike",
       "texture-missing",
       "texture-unusable",
@@ -47,12 +48,12 @@ const std::vector<std::string>& note_codes() {
       "not-fractured",
       "not-subdivided",
       "other-scenes",
-      "outside-image",
       "pattern-count",
       "pattern-replaced",
       "preset-overridden",
       "preset-surface",
       "repaired",
+      "root-ignored",
       "skipped-by-rule",
       "skipped-collision",
       "skipped-empty",
@@ -72,9 +73,14 @@ const std::vector<std::string>& note_codes() {
 }
 // clang-format on
 
+bool is_known_code(const std::string& code) {
+  const bool is_retired = code == "outside-data" || code == "outside-image";
+  return is_retired || std::ranges::count(warning_codes(), code) > 0 || std::ranges::count(note_codes(), code) > 0;
+}
+
 bool is_loss(const std::string& code) {
-  return code == "beam-lattice" || code == "cut-short" || code == "extension-skipped" ||
-         code == "negative-volume" || code == "nurbs-skipped";
+  return code == "beam-lattice" || code == "cut-short" || code == "extension-skipped" || code == "negative-volume" ||
+         code == "nurbs-skipped";
 }
 
 }  // namespace rubble

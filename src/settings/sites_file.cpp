@@ -34,7 +34,8 @@ constexpr std::string_view kFieldPadding = " \t\"'";
 std::string_view error_cell(std::string_view text) {
   const std::string_view cell = trimmed(text.substr(0, text.find_first_of(",;|\t \"")), "'");
   if (cell.starts_with("Err:")) return cell;
-  if (cell.size() < 3 || cell[0] != '#' || std::ranges::any_of(cell, [](char c) { return c >= 'a' && c <= 'z'; })) return {};
+  if (cell.size() < 3 || cell[0] != '#' || std::ranges::any_of(cell, [](char c) { return c >= 'a' && c <= 'z'; }))
+    return {};
   const bool is_not_available = cell.starts_with("#N/") || cell == "#NV" || cell == "#\u041d/\u0414";
   return is_not_available || cell.ends_with('!') || cell.ends_with('?') ? cell : "";
 }

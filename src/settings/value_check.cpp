@@ -192,7 +192,7 @@ std::optional<std::string> find_misfit(const Json& value, const ValueType& type)
   }
   if (type.kind != ValueKind::codes) return std::nullopt;
   for (const std::string& code : value.get<std::vector<std::string>>()) {
-    if (std::ranges::count(warning_codes(), code) > 0 || std::ranges::count(note_codes(), code) > 0) continue;
+    if (is_known_code(code)) continue;
     return value_text(code) + " is not the code of a warning; " + suggest_choice(code, warning_codes());
   }
   return std::nullopt;

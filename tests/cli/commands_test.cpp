@@ -144,7 +144,7 @@ TEST_F(Commands, AWrongCommandLineIsRefusedByName) {
 
 TEST_F(Commands, HelpAndVersionGoToStandardOutput) {
   EXPECT_THAT(rubble("--help").out, AllOf(HasSubstr("fracture"), HasSubstr("Exit status")));
-  EXPECT_THAT(rubble("--version").out, HasSubstr("rubble 1."));
+  EXPECT_THAT(rubble("--version").out, HasSubstr("rubble 2."));
   EXPECT_THAT(rubble("bake --help").out, AllOf(HasSubstr("--chunks N"), HasSubstr("default: 250")));
   EXPECT_EQ(rubble("help bake").out, rubble("bake --help").out);
   EXPECT_EQ(rubble("").status, 2);

@@ -77,5 +77,16 @@ TEST_F(Watch, SeesSettingsRemovedDuringAPass) {
   EXPECT_TRUE(eventually([&] { return inspect("out/t.rubble --table chunks").size() == 3; }));
 }
 
+TEST_F(Watch, FollowsATwinThatComesAndGoes) {
+  write_box("art/hut_B.obj", 2, "hut_B");
+  start("bake art/hut_B.obj -o hut.rubble --chunks 2 --watch");
+  ASSERT_TRUE(eventually([&] { return exists("hut.rubble"); }));
+  const std::string alone = read("hut.rubble");
+  write_box("art/hut_A.obj");
+  EXPECT_TRUE(eventually([&] { return read("hut.rubble") != alone; }));
+  shell("rm art/hut_A.obj");
+  EXPECT_TRUE(eventually([&] { return read("hut.rubble") == alone; }));
+}
+
 }  // namespace
 }  // namespace rubble::testing

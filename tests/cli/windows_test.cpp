@@ -67,6 +67,32 @@ TEST_F(Windows, OutputsThatDifferOnlyInCaseCollide) {
   EXPECT_THAT(statuses_of("bake art -o out", 1), ElementsAre("failed", "failed"));
 }
 
+TEST_F(Windows, AShareIsJudgedLikeAnyOtherPlace) {
+  // Wine takes this folder for the share \\mock\art, so no network is involved.
+  const std::filesystem::path shares = std::filesystem::path(std::getenv("WINEPREFIX")) / "dosdevices/unc/mock";
+  write_textured_box("share/kit/a");
+  std::filesystem::remove_all(shares);
+  std::filesystem::create_directories(shares);
+  std::filesystem::create_directory_symlink(path("share"), shares / "art");
+  write_box("upload/a.obj");
+  write("upload/a.obj", "mtllib \\\\mock\\art\\kit\\a.mtl\nusemtl Stone\n" + read("upload/a.obj"));
+  const Ended ended = rubble("bake upload/a.obj --chunks 2");
+  EXPECT_EQ(ended.status, 1);
+  EXPECT_THAT(ended.err, HasSubstr("--root"));
+
+  write("upload/a.mtl", "newmtl Stone\nmap_Kd \\\\mock\\art\\kit\\a.png\n");
+  EXPECT_THAT(rubble("bake upload/a.obj --chunks 2").err, HasSubstr("[texture-missing]"));
+  EXPECT_EQ(rubble("bake '\\\\mock\\art\\kit\\a.obj' -o a.rubble --chunks 2 --strict").status, 0);
+  std::filesystem::remove_all(shares);
+}
+
+TEST_F(Windows, ReadsUtf16AndWindows1252) {
+  write_box("a.obj", 2, "T\xfcr\x80");
+  write("rubble.json", std::string("\xff\xfe{\0}\0", 6));
+  ASSERT_EQ(rubble("bake a.obj --chunks 2").status, 0);
+  EXPECT_THAT(read("a.rubble"), HasSubstr("T\u00fcr\u20ac"));
+}
+
 TEST_F(Windows, WritesToNul) {
   write_box("a.obj");
   EXPECT_EQ(rubble("bake a.obj --chunks 2 --report NUL").status, 0);

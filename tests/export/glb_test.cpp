@@ -105,7 +105,7 @@ TEST(Glb, ReferencedImagesAreFoundFromTheOutputsFolder) {
   BundleTables tables = three_cubes();
   tables.images[0].bytes = {};
   tables.images[0].path = tables.add_string("../art/red brick #1.png");
-  const GlbFile glb(Opened(tables).bundle, {.bundle_folder = "game/baked"}, "game/out/deep/wall.glb");
+  const GlbFile glb(Opened(tables).bundle, {.bundle_folder = {"game/baked"}}, "game/out/deep/wall.glb");
   EXPECT_EQ(glb.root["images"][0]["uri"], "../../art/red%20brick%20%231.png");
 }
 

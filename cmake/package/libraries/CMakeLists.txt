@@ -86,6 +86,7 @@ target_compile_options(tbb PRIVATE -mrtm -mwaitpkg -flifetime-dse=1)
 install(DIRECTORY ${SOURCES}/onetbb/include/ DESTINATION include)
 
 include(Assimp.cmake)
+include(Icu.cmake)
 
 # These have only headers, the same for every system. A folder of their own keeps Linux's other headers out of reach.
 foreach(folder boost CGAL CLI nlohmann stb)

@@ -6,7 +6,9 @@ namespace rubble::import {
 
 const std::optional<std::string>& AssimpFileSystem::content(const char* name) const {
   const auto [known, is_new] = contents_.try_emplace(name);
-  if (is_new) {
+  // For any MD3 file, Assimp tries a script three folders up, which only sets how its materials blend.
+  const bool is_far_guess = known->first.ends_with(".shader") && known->first.find("../") != std::string::npos;
+  if (is_new && !is_far_guess) {
     if (std::optional<FoundFile> found = files_.find(name, files_.folder())) known->second = std::move(found->bytes);
   }
   return known->second;

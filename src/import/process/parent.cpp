@@ -52,7 +52,6 @@ Scene GuardedImport::scene(std::vector<FileRead>& files, Diagnostics& diagnostic
       const auto report = receive<Report>(wire);
       if (report == Report::file) {
         files.push_back(receive<FileRead>(wire));
-        wire(files.back().is_image);
       } else if (report == Report::find_entry) {
         const auto folder = receive<std::string>(wire), name = receive<std::string>(wire);
         worker_.send(bytes_of(host_.folders.entry_like(folder, name).value_or("")));

@@ -9,7 +9,7 @@
 namespace rubble::import {
 
 enum class Report : uint8_t {
-  file,        ///< A FileRead, and whether it is an image.
+  file,        ///< A FileRead.
   find_entry,  ///< A folder and a name. The answer is FolderIndex::entry_like(), or empty.
   make_room,   ///< A number of bytes. The answer is empty, and comes once they may be used.
   scene,       ///< Diagnostics and the Scene.

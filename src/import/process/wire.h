@@ -70,7 +70,7 @@ class Wire {
   void carry(std::string& text) { carry_rows(text); }
   void carry(FileRead& file) {
     std::string path = path_text(file.path);
-    (*this)(path, file.hash);
+    (*this)(path, file.hash, file.use, file.is_barred);
     file.path = path;
   }
   void carry(Message& message) { (*this)(message.code, message.text); }

@@ -30,13 +30,12 @@ constexpr double kSecondsPerPixel = 1e-6;
 
 std::atomic<bool> main_starts_workers;
 
-enum Argument { kProgram, kFlag, kModel, kScale, kUp, kOwnUp, kRoot, kArgumentCount };
+enum Argument { kProgram, kFlag, kModel, kScale, kUp, kOwnUp, kScope };
 
 /// The worker's end of the protocol.
 class Parent : public ReadObserver {
  public:
-  Parent(std::FILE* stream, std::filesystem::path root)
-      : wire_(stream, Wire::Direction::send), root_(std::move(root)) {}
+  explicit Parent(std::FILE* stream) : wire_(stream, Wire::Direction::send) {}
 
   template <class... Values>
   void tell(Report report, Values&... values) {
@@ -59,15 +58,7 @@ class Parent : public ReadObserver {
     return std::move(*message);
   }
 
-  void about_to_read(const std::filesystem::path& file) override {
-    const std::optional<std::string> breach = breach_of_root(file, root_);
-    if (!breach) return;
-    looked_at({file});
-    // A reader could take an exception for one more file that it can do without.
-    fail(*breach);
-  }
-
-  void looked_at(FileRead file) override { tell(Report::file, file, file.is_image); }
+  void looked_at(FileRead file) override { tell(Report::file, file); }
 
   void expect_work(uint64_t bytes) override {
     const double mebibytes = static_cast<double>(bytes) / kMebibyte;
@@ -96,7 +87,6 @@ class Parent : public ReadObserver {
 
  private:
   Wire wire_;
-  std::filesystem::path root_;
   uint64_t most_held_bytes_ = 0;
 };
 
@@ -131,7 +121,7 @@ void send_texels(Parent& parent) {
   }
 }
 
-int work(char** argv) {
+int work(std::span<char*> argv) {
   std::FILE* stream = open_answer_pipe();
   if (stream == nullptr) return 1;
   start_watchdog(stream, kBaseAllowance);
@@ -140,8 +130,8 @@ int work(char** argv) {
   options.scale = std::bit_cast<double>(uint64_t{std::strtoull(argv[kScale], nullptr, 10)});
   if (argv[kUp][0] != '-') options.z_up = argv[kUp][0] == 'z';
   if (argv[kOwnUp][0] != '-') options.own_z_up = argv[kOwnUp][0] == 'z';
-  options.root = argv[kRoot];
-  Parent parent(stream, options.root);
+  if (argv.size() > kScope) options.scope = ReadScope(argv.subspan(kScope));
+  Parent parent(stream);
   try {
     serve(argv[kModel], options, parent);
   } catch (const BrokenWire&) {
@@ -155,29 +145,21 @@ std::vector<std::string> worker_arguments(const std::filesystem::path& model, co
   // A program that ignored the flag would start copies of itself without end.
   if (!main_starts_workers) throw bug("main() must call run_import_worker() before any import");
   const auto axis = [](std::optional<bool> z_up) { return !z_up ? "-" : *z_up ? "z" : "y"; };
-  return {"rubble",
-          kWorkerFlag,
-          path_text(model),
-          std::to_string(std::bit_cast<uint64_t>(options.scale)),
-          axis(options.z_up),
-          axis(options.own_z_up),
-          path_text(options.root)};
+  std::vector<std::string> words = options.scope ? options.scope->words() : std::vector<std::string>();
+  words.insert(words.begin(),
+               {"rubble", kWorkerFlag, path_text(model), std::to_string(std::bit_cast<uint64_t>(options.scale)),
+                axis(options.z_up), axis(options.own_z_up)});
+  return words;
 }
 
 }  // namespace import
 
-std::optional<std::string> breach_of_root(const std::filesystem::path& file, const std::filesystem::path& root) {
-  if (root.empty() || lies_within(file, root)) return std::nullopt;
-  return "the file \"" + path_text(file) + "\" lies or leads outside --root " + path_text(root) +
-         ", and may not be read";
-}
-
 std::optional<int> run_import_worker(int argc, char** argv) {
   import::main_starts_workers = true;
-  if (argc != import::kArgumentCount || std::string_view(argv[import::kFlag]) != import::kWorkerFlag) {
+  if (argc < import::kScope || std::string_view(argv[import::kFlag]) != import::kWorkerFlag) {
     return std::nullopt;
   }
-  return import::work(argv);
+  return import::work({argv, argv + argc});
 }
 
 }  // namespace rubble

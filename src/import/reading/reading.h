@@ -40,8 +40,8 @@ struct ReadMaterial {
 
 /// One import in progress. A format's reader fills `scene`, and finish_scene() does what all formats share.
 struct Reading {
-  Reading(const std::filesystem::path& model, ReadObserver& observer, Diagnostics& messages)
-      : files(model, observer), diagnostics(messages), textures(scene, files, messages) {}
+  Reading(const std::filesystem::path& model, ReadScope scope, ReadObserver& observer, Diagnostics& messages)
+      : files(model, std::move(scope), observer), diagnostics(messages), textures(scene, files, messages) {}
 
   /// The file's name without its extension.
   std::string model_name() const;
@@ -69,7 +69,7 @@ struct Reading {
   TextureStore textures;
   Skipped skipped;
   bool states_up_axis = false;  ///< The transforms are already Y up, so `--up` does not apply.
-  Mat3 to_y_up;  ///< How the reader turned the file's axes to make them so.
+  Mat3 to_y_up;                 ///< How the reader turned the file's axes to make them so.
   uint64_t triangles = 0;       ///< With each instance counted.
   uint64_t nodes = 0;
 };

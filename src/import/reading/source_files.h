@@ -15,9 +15,7 @@ namespace rubble::import {
 class ReadObserver {
  public:
   virtual ~ReadObserver() = default;
-  /// Called for a file that is there, before it is opened.
-  virtual void about_to_read(const std::filesystem::path& /*file*/) {}
-  /// Called once for each path, before its content is used, and again if an image is then read as data.
+  /// Called once for each path and use, before its content is used.
   virtual void looked_at(FileRead file) = 0;
   /// Work lies ahead that is as heavy as reading a file of this size. Never call it for what a file only claims.
   virtual void expect_work(uint64_t bytes) = 0;
@@ -33,10 +31,12 @@ struct FoundFile {
   std::string bytes;
 };
 
-/// The only way to the disk during an import, so that every path that could change the result is reported.
+/// The only way to the disk during an import, so that every path is judged by the scope before the system sees it, and
+/// every one that could change the result is reported.
 class SourceFiles {
  public:
-  SourceFiles(std::filesystem::path model, ReadObserver& observer) : model_(std::move(model)), observer_(observer) {}
+  SourceFiles(std::filesystem::path model, ReadScope scope, ReadObserver& observer)
+      : model_(std::move(model)), scope_(std::move(scope)), observer_(observer) {}
 
   const std::filesystem::path& model() const { return model_; }
   std::filesystem::path folder() const { return model_.parent_path(); }
@@ -44,28 +44,37 @@ class SourceFiles {
   void expect_pixels(uint64_t count, uint64_t held_bytes) { observer_.expect_pixels(count, held_bytes); }
 
   /// None unless it is a regular file. Throws Error if it is too large or cannot be read.
-  std::optional<std::string> read(const std::filesystem::path& path) { return read(path, Use::data); }
+  std::optional<std::string> read_model_file() { return read(model_, FileUse::data); }
 
   /// Finds a file by the name that another file in `folder` gives it, perhaps on another machine and in another case.
-  std::optional<FoundFile> find(std::string_view name, const std::filesystem::path& folder) {
-    return find(name, folder, Use::data);
-  }
+  /// None for one outside the scope, which refuse_barred_data() then tells.
+  std::optional<FoundFile> find(std::string_view name, const std::filesystem::path& folder);
 
-  /// The same, also in the folders where textures are usually kept.
+  /// The same for an image, which is also looked for where textures are usually kept, and is never more than missing.
   std::optional<FoundFile> find_texture(std::string_view name, const std::filesystem::path& folder);
 
- private:
-  enum class Use { data, image };
+  /// How often a path has been outside the scope.
+  size_t barred_count() const { return barred_count_; }
 
-  std::optional<std::string> read(const std::filesystem::path& path, Use use);
-  std::optional<FoundFile> find(std::string_view name, const std::filesystem::path& folder, Use use);
+  /// Throws Error if find() was asked for a file outside the scope.
+  void refuse_barred_data() const;
+
+ private:
+  /// Reports it if not.
+  bool may_read(const std::filesystem::path& path, FileUse use);
+  void report(const FileRead& file);
+  std::optional<std::string> read(const std::filesystem::path& path, FileUse use);
+  std::optional<FoundFile> find(std::string_view name, const std::filesystem::path& folder, FileUse use);
   std::optional<FoundFile> read_in_any_case(const std::filesystem::path& folder, const std::filesystem::path& relative,
-                                            Use use);
+                                            FileUse use);
   std::optional<std::filesystem::path> entry_in_any_case(const std::filesystem::path& folder, const std::string& name);
 
   std::filesystem::path model_;
+  ReadScope scope_;
   ReadObserver& observer_;
-  std::map<std::filesystem::path, Use> reported_;
+  std::set<std::pair<std::filesystem::path, FileUse>> reported_;
+  size_t barred_count_ = 0;
+  std::optional<std::string> barred_data_;  ///< The first such name.
 };
 
 /// In lower case, with its dot.

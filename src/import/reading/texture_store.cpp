@@ -11,7 +11,8 @@
 namespace rubble::import {
 namespace {
 
-/// Summed over every image that a model has converted or repacked, copies included: some 250 maps of 4,096 pixels a side.
+/// Summed over every image that a model has converted or repacked, copies included: some 250 maps of 4,096 pixels a
+/// side.
 constexpr uint64_t kMostHeldPixels = 8'000'000'000;
 
 uint64_t area_of(const ImageSize& size) { return uint64_t{size[0]} * size[1]; }
@@ -36,6 +37,7 @@ std::optional<uint32_t> TextureStore::image_from_file(const std::string& name, c
 }
 
 std::optional<uint32_t> TextureStore::load(const std::string& name, const std::filesystem::path& folder) {
+  const size_t barred_before = files_.barred_count();
   std::optional<FoundFile> found = files_.find_texture(name, folder);
   // Artists paint in one format and ship another, and the model goes on naming the first.
   const std::string extension = extension_of(portable_path(name));
@@ -49,8 +51,10 @@ std::optional<uint32_t> TextureStore::load(const std::string& name, const std::f
     }
   }
   if (!found) {
-    diagnostics_.warn("texture-missing",
-                      "the texture " + in_quotes(name) + " was not found; put it beside the model to keep it");
+    const char* advice = files_.barred_count() > barred_before
+                             ? " in the folders that may be read; put it beside the model, or set them with --root"
+                             : "; put it beside the model to keep it";
+    diagnostics_.warn("texture-missing", "the texture " + in_quotes(name) + " was not found" + advice);
     return std::nullopt;
   }
   const auto [known, is_new] = by_path_.try_emplace(path_text(found->path.lexically_normal()));

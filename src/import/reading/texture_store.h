@@ -39,6 +39,9 @@ class TextureStore {
 
   uint32_t texture(const Texture& texture);
 
+  /// Records that the material in hand goes without this image.
+  void lose(const std::string& name);
+
   /// The file names of the images that were asked for and left out since the last call.
   std::set<std::string> take_lost() { return std::exchange(lost_, {}); }
 
@@ -51,7 +54,6 @@ class TextureStore {
   ImageSize size_of(uint32_t image) const;
   /// Call before this many pixels are in memory at once. Throws Error once the model has had its share.
   void hold_pixels(uint64_t count);
-  void lose(const std::string& name);
 
   Scene& scene_;
   SourceFiles& files_;

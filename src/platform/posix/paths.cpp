@@ -15,6 +15,8 @@ std::string path_key(const fs::path& path) { return path.native(); }
 
 fs::path full_path(const fs::path& path) { return fs::absolute(path / ".").lexically_normal().parent_path(); }
 
+fs::path absolute_path(const fs::path& path) { return path.empty() ? fs::current_path() : fs::absolute(path); }
+
 fs::path real_path(const fs::path& path) {
   std::error_code error;
   const fs::path found = fs::weakly_canonical(fs::absolute("." / path), error);
@@ -23,6 +25,17 @@ fs::path real_path(const fs::path& path) {
 
 std::optional<fs::path> way_to(const fs::path& target, const fs::path& folder) {
   return target.lexically_relative(folder);
+}
+
+bool is_link(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_symlink(path, ignored);
+}
+
+std::optional<fs::path> link_target(const fs::path& entry) {
+  std::error_code error;
+  const fs::path target = fs::read_symlink(entry, error);
+  return error ? std::nullopt : std::optional(entry.parent_path() / target);
 }
 
 bool path_exists(const fs::path& path) {

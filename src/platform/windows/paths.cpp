@@ -7,6 +7,9 @@
 #include "platform/text.h"
 #include "platform/windows/win32.h"
 
+// It needs windows.h first.
+#include <winioctl.h>
+
 namespace rubble {
 namespace {
 
@@ -48,6 +51,31 @@ bool has_folder_flag(const BY_HANDLE_FILE_INFORMATION& facts) {
   return facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY;
 }
 
+/// Where a symbolic link or a junction points, read from the link itself.
+std::optional<fs::path> reparse_target(const fs::path& link) {
+  const HANDLE opened =
+      CreateFileW(system_path(link).c_str(), 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
+                  OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS | FILE_FLAG_OPEN_REPARSE_POINT, nullptr);
+  if (opened == INVALID_HANDLE_VALUE) return std::nullopt;
+  const Handle handle(opened);
+  // REPARSE_DATA_BUFFER, which only the headers for drivers have.
+  struct {
+    DWORD tag;
+    WORD size, reserved, name_offset, name_bytes, shown_offset, shown_bytes;
+    wchar_t rest[MAXIMUM_REPARSE_DATA_BUFFER_SIZE / 2];
+  } data{};
+  DWORD size = 0;
+  if (!DeviceIoControl(opened, FSCTL_GET_REPARSE_POINT, nullptr, 0, &data, sizeof data, &size, nullptr))
+    return std::nullopt;
+  if (data.tag != IO_REPARSE_TAG_SYMLINK && data.tag != IO_REPARSE_TAG_MOUNT_POINT) return std::nullopt;
+  // A symbolic link has four bytes of flags before its names.
+  const size_t first = (data.tag == IO_REPARSE_TAG_SYMLINK ? 2 : 0) + data.name_offset / 2;
+  std::wstring name(std::wstring_view(data.rest, std::size(data.rest)).substr(first, data.name_bytes / 2));
+  if (!name.starts_with(LR"(\??\)")) return link.parent_path() / name;
+  name[1] = '\\';
+  return usual_path(name);
+}
+
 }  // namespace
 
 std::string path_text(const fs::path& path) {
@@ -67,6 +95,8 @@ std::string path_key(const fs::path& path) {
 }
 
 fs::path full_path(const fs::path& path) { return usual_path(system_path(path.empty() ? "." : path)); }
+
+fs::path absolute_path(const fs::path& path) { return full_path(path); }
 
 fs::path real_path(const fs::path& path) {
   const fs::path full = full_path(path);
@@ -88,6 +118,18 @@ std::optional<fs::path> way_to(const fs::path& target, const fs::path& folder) {
   for (; up != folder.end(); ++up) way /= "..";
   for (; down != target.end(); ++down) way /= *down;
   return way.empty() ? "." : way;
+}
+
+bool is_link(const fs::path& path) {
+  const DWORD attributes = GetFileAttributesW(system_path(path).c_str());
+  return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0;
+}
+
+std::optional<fs::path> link_target(const fs::path& entry) {
+  if (std::optional<fs::path> target = is_link(entry) ? reparse_target(entry) : std::nullopt) return target;
+  // A short name is an alias too: GIT~1 is .git.
+  const fs::path real = real_path(entry);
+  return path_key(real) == path_key(entry) ? std::nullopt : std::optional(real);
 }
 
 bool path_exists(const fs::path& path) { return open_shared(path, FILE_READ_ATTRIBUTES) != nullptr; }
