@@ -58,6 +58,6 @@ class ReadScope {
 bool is_image_folder(const std::filesystem::path& name);
 
 /// The end of a message about a file that a scope does not allow.
-inline constexpr const char* kOutsideScope = "lies or leads outside the folders that may be read, which --root sets";
+inline constexpr const char* kOutsideScope = "lies or leads outside the folders that may be read (see --root)";
 
 }  // namespace rubble

@@ -128,18 +128,29 @@ std::optional<SiteColumns> columns_named(const Fields& headings) {
   return found == 7 ? std::optional(columns) : std::nullopt;
 }
 
+/// Whether it ends inside a quoted cell, as where a spreadsheet's cell holds a line break.
+bool ends_in_quotes(const std::string& row) {
+  const size_t last = row.rfind('"');
+  return std::ranges::count(row, '"') % 2 == 1 &&
+         (last == 0 || std::string_view(",;\t").find(row[last - 1]) != std::string::npos);
+}
+
 std::vector<Vec3> sites_from_table(const std::string& text, const std::string& file) {
   std::vector<Fields> rows;
   for (size_t start = 0, end = 0; start < text.size(); start = end + 1) {
     end = std::min(text.find('\n', start), text.size());
-    const std::string row = plain_row(text.substr(start, end - start));
+    const size_t close = ends_in_quotes(plain_row(text.substr(start, end - start))) ? text.find('"', end) : end;
+    if (close != std::string::npos) end = std::min(text.find('\n', close), text.size());
+    const std::string lines = text.substr(start, end - start), row = plain_row(lines);
     rows.push_back(trimmed(row, " \t,;|\"").empty() ? Fields() : split_row(row));
+    rows.resize(rows.size() + std::ranges::count(lines, '\n'));  // A row's index stays its line.
   }
   const auto is_vertex = [](const Fields& fields) { return fields.size() >= 4 && fields[0] == "v"; };
   const bool is_obj = std::ranges::any_of(rows, is_vertex);
 
   std::vector<Vec3> sites;
   SiteColumns columns;
+  bool has_header = false;
   for (size_t i = 0; i < rows.size(); ++i) {
     Fields& fields = rows[i];
     if (fields.empty() || (is_obj && !is_vertex(fields))) continue;
@@ -150,12 +161,13 @@ std::vector<Vec3> sites_from_table(const std::string& text, const std::string& f
     }
     if (const std::optional<SiteColumns> named = columns_named(fields)) {
       columns = *named;
+      has_header = true;
       continue;
     }
     const auto numbers =
         std::ranges::count_if(fields, [](const auto& field) { return coordinate_of(field).has_value(); });
-    const bool is_title =
-        sites.empty() && numbers < 2 && !coordinate_of(fields[0]) && std::ranges::any_of(fields, has_words);
+    const bool is_title = sites.empty() && numbers < (has_header ? 1 : 2) && !coordinate_of(fields[0]) &&
+                          std::ranges::any_of(fields, has_words);
     if (is_title) continue;
     if (fields.size() > columns.count || fields.size() <= std::ranges::max(columns.of_axis)) {
       throw sites_error(file, i + 1,

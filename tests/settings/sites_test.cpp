@@ -14,6 +14,7 @@ TEST(SitesFile, EveryUsualFormGivesTheSamePoints) {
            "1,5 -2 3\n0 0,25 6\n",
            "\"1,5\",\"-2\",\"3\"\n\"0\",\"0,25\",\"6\"\n",
            "name,Z (m),Y (m),X (m)\nfirst one,3,-2,1.5\nsecond,6,0.25,0\n",
+           "name,x,y,z\n\"two\nlines\",1.5,-2,3\nbeam,0,0.25,6\n",
            "(1.5, -2, 3)\n(0, 0.25, 6)\n",
            "o Points\nv 1.5 -2 3\nv 0 0.25 6\nvn 0 1 0\np 1 2\n",
            "[[1.5, -2, 3], [0, 0.25, 6],]",
@@ -39,6 +40,8 @@ TEST(SitesFile, ABadRowIsRefusedByItsLine) {
     EXPECT_THAT(refusal_of([&] { parse_sites("0 0 0\n" + row + "\n", "f"); }), ::testing::StartsWith("f:2: ")) << row;
   }
   EXPECT_THAT(refusal_of([] { parse_sites("0.5,1.5\n0,0,0\n", "f"); }), ::testing::StartsWith("f:1: "));
+  EXPECT_THAT(refusal_of([] { parse_sites("name,x,y,z\na,n/a,n/a,1\nb,0,0,0\n", "f"); }),
+              ::testing::StartsWith("f:2: "));
   EXPECT_THAT(refusal_of([] { parse_sites("x,y,z\n", "f"); }), ::testing::HasSubstr("holds no site"));
   EXPECT_THAT(refusal_of([] { parse_sites("[[0, 0, 0],\n[1, 2]]", "f"); }), ::testing::StartsWith("f:2: "));
 }
