@@ -4,6 +4,9 @@ set(common charstr cmemory cstring putil stringpiece uarrsort ucln_cmn ucmndata 
            umapfile umutex uobject ustr_cnv ustrfmt ustring utrace utypes)
 list(TRANSFORM common APPEND .cpp)
 static_library(icuuc icu/source/common SOURCES ${common} HEADERS unicode/*.h INTO unicode)
+if(WIN32)
+  target_sources(icuuc PRIVATE icu_without_locales.cpp)
+endif()
 static_library(icui18n icu/source/i18n SOURCES cs[dmr]*.cpp inputext.cpp ucln_in.cpp ucsdet.cpp
                HEADERS unicode/ucsdet.h INTO unicode)
 target_compile_definitions(icuuc PRIVATE U_COMMON_IMPLEMENTATION
@@ -21,8 +24,9 @@ file(CONFIGURE OUTPUT icu_items.lst CONTENT "cnvalias.icu\nibm-5348_P100-1997.cn
 add_custom_command(OUTPUT ${data}_dat.c
   COMMAND ${ICUPKG} --extract icu_items.lst ${all_data}
   COMMAND ${ICUPKG} --type l --add icu_items.lst new ${data}.dat
-  COMMAND ${GENCCODE} --entrypoint ${entry_point} ${data}.dat
+  COMMAND ${GENCCODE} ${data}.dat
   DEPENDS ${PROJECT_BINARY_DIR}/icu_items.lst VERBATIM)
 add_library(icudata STATIC ${data}_dat.c)
+target_compile_definitions(icudata PRIVATE ${data}_dat=${entry_point}_dat)
 target_link_libraries(icudata icuuc)
 install(TARGETS icudata DESTINATION lib)
