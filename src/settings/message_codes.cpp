@@ -40,9 +40,11 @@ const std::vector<std::string>& note_codes() {
   static const std::vector<std::string> codes = {
       "cache-not-written",
       "default-surface",
+      "guessed-thickness",
       "height-map-skipped",
       "mass-spread",
       "material-simplified",
+      "more-bodies-than-chunks",
       "mtl-substituted",
       "no-core",
       "not-fractured",
@@ -66,6 +68,7 @@ const std::vector<std::string>& note_codes() {
       "up-ignored",
       "variant-name",
       "vertex-colours",
+      "visible-patch",
       "weak-neck",
       "zero-scale",
   };
