@@ -18,7 +18,7 @@ int run_inspect(const Command& command) {
   const std::filesystem::path file = command.text("BUNDLE");
   with_bundle(file, [&](const rubble_bundle& bundle) {
     json = triangle ? inspect_triangle(bundle, command.text("--part"), triangle->get<uint32_t>())
-                    : inspect_tables(bundle, table, file.parent_path());
+                    : inspect_tables(bundle, table, bundle_folder_of(command));
   });
   if (!json.ends_with('\n')) json += '\n';
   write_text("-", json);
@@ -36,6 +36,7 @@ Command inspect_command(CLI::App& app) {
   command.add_value("--table", "NAME", "Only this array, such as parts, chunks, materials, sounds, bonds or colours");
   command.add_value("--part", "NAME", "The name, path or id of the intact part that was hit");
   command.add_value("--triangle", "N", "The triangle that was hit, from 0. Prints its submesh, material and sound");
+  add_root_option(command);
   command.add_common_options();
   command.run = run_inspect;
   return command;

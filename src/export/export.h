@@ -29,7 +29,7 @@ std::vector<OutputFile> export_model(const rubble_bundle& bundle, const std::fil
 
 /// JSON text of all the tables, or of the one named. Only with `bundle_folder` are images decoded, to fill `colours`.
 std::string inspect_tables(const rubble_bundle& bundle, const std::optional<std::string>& table,
-                           const std::optional<std::filesystem::path>& bundle_folder = std::nullopt);
+                           const std::optional<BundleFolder>& bundle_folder = std::nullopt);
 
 /// JSON text of a hit on an intact part, given by name, path or id.
 std::string inspect_triangle(const rubble_bundle& bundle, const std::string& part, uint32_t triangle);

@@ -64,7 +64,7 @@ TEST(Layer, HexColoursAreSrgb) {
 }
 
 TEST(Layer, TheDefaultsReadBackAsThemselves) {
-  EXPECT_EQ(canonical_settings(settings_from(format_json(default_configuration({})))), canonical_settings({}));
+  EXPECT_EQ(canonical_settings(settings_from(default_configuration({}, std::nullopt))), canonical_settings({}));
 }
 
 TEST(Layer, ADamagedFileIsReadOrRefusedByName) {

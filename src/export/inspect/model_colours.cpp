@@ -77,7 +77,7 @@ void add_main_colours(const PaintedShells& shells, double model_area, std::vecto
 
 }  // namespace
 
-std::vector<ModelColour> find_model_colours(const rubble_bundle& bundle, const std::filesystem::path& bundle_folder) {
+std::vector<ModelColour> find_model_colours(const rubble_bundle& bundle, const BundleFolder& bundle_folder) {
   std::vector<Texture> textures;
   for (const rubble_texture& texture : Rows<rubble_texture>(bundle.textures))
     textures.push_back({.image = texture.image, .wrap_s = texture.wrap_s, .wrap_t = texture.wrap_t});

@@ -2,9 +2,10 @@
 
 #include <rubble/bundle.h>
 
-#include <filesystem>
 #include <string>
 #include <vector>
+
+#include "export/bundle_folder.h"
 
 namespace rubble {
 
@@ -16,6 +17,6 @@ struct ModelColour {
 };
 
 /// The most used first. A material whose texture cannot be read has none. Throws Error.
-std::vector<ModelColour> find_model_colours(const rubble_bundle& bundle, const std::filesystem::path& bundle_folder);
+std::vector<ModelColour> find_model_colours(const rubble_bundle& bundle, const BundleFolder& bundle_folder);
 
 }  // namespace rubble

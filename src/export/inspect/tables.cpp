@@ -258,7 +258,7 @@ ExportJson model_json(const rubble_bundle& bundle) {
 }  // namespace
 
 std::string inspect_tables(const rubble_bundle& bundle, const std::optional<std::string>& table,
-                           const std::optional<std::filesystem::path>& bundle_folder) {
+                           const std::optional<BundleFolder>& bundle_folder) {
   std::vector<ModelColour> colours;
   if (bundle_folder && table.value_or("colours") == "colours") colours = find_model_colours(bundle, *bundle_folder);
   if (table) {
