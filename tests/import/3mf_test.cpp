@@ -126,6 +126,14 @@ TEST_F(ThreeMf, ATextureKeepsItsFilter) {
   EXPECT_EQ(layered("pids='2'", "filter='auto'").textures.at(0).mag_filter, 0);
 }
 
+TEST_F(ThreeMf, AMissingTextureIsNamedInItsMaterial) {
+  const std::string group =
+      "<m:texture2d id='4' path='/3D/gone.png'/><m:texture2dgroup id='5' texid='4'><m:tex2coord/></m:texture2dgroup>";
+  const Scene scene = read("a.3mf", zipped({{kMain, model(group + box("id='1' pid='5' pindex='0'"))}}));
+  EXPECT_THAT(warnings(), ElementsAre("texture-missing"));
+  EXPECT_THAT(scene.materials.at(0).gltf, HasSubstr("gone.png"));
+}
+
 TEST_F(ThreeMf, LayersAreFoldedIntoOneMaterialThatTheFirstNames) {
   const auto near = [](const Float4& colour) { return testing::Pointwise(testing::FloatNear(1e-6F), colour); };
   const auto shown = [](const Scene& scene) {

@@ -218,6 +218,7 @@ PackageMaterials::Picture& PackageMaterials::picture(const pugi::xml_node& textu
     known->second.image = reading_.textures.image_from_bytes(portable_path(path).filename().string(), *bytes);
   } else {
     reading_.diagnostics.warn("texture-missing", "the texture " + in_quotes(path) + " is not in the file");
+    reading_.textures.lose(path);
   }
   return known->second;
 }
