@@ -15,37 +15,40 @@ std::span<const BuiltInSurface> built_in_surfaces() {
        "window pane windowpane glazing windscreen windshield mirror",
        "bottle jar flask vial potion goblet wineglass decanter bulb lightbulb aquarium gem diamond"},
       {"wood",      { 600,   0.5,   0.25,     40,   120,   1500,  15000, false, Pattern::wood}, {10, 2000},
-       "wood wooden timber lumber plywood hardwood chipboard mdf osb oak pine birch maple walnut mahogany teak cedar"
-       " spruce beech bamboo bark wicker",
+       "wood wooden timber lumber plywood hardwood chipboard mdf osb oak pine birch maple walnut mahogany teak "
+       "cedar spruce beech bamboo bark wicker",
        "plank log parquet floorboard",
        "crate barrel keg pallet tree trunk stump branch twig palm firewood campfire stick cask bucket basket trough "
        "chest coffin casket furniture table desk chair stool barstool bench pew throne bed bunk cot cradle wardrobe "
        "closet cupboard cabinet dresser drawer nightstand sideboard shelf shelves bookcase bookshelf bookshelves "
-       "rack counter easel lectern piano guitar door trapdoor gate shutter frame fence palisade railing ladder "
-       "scaffold scaffolding beam rafter roof deck dock pier jetty sign signpost cart wagon wheelbarrow sled boat "
-       "rowboat canoe raft ship mast oar paddle catapult ballista trebuchet torch broom hut shack shed cabin barn "
-       "stall windmill watermill watertower"},
+       "rack counter easel workbench pictureframe lectern piano guitar door trapdoor gate shutter frame fence "
+       "palisade post pole railing ladder scaffold scaffolding beam rafter balcony porch roof deck dock pier jetty "
+       "sign signpost cart wagon wheelbarrow sled boat rowboat canoe raft ship mast oar paddle catapult bow "
+       "crossbow ballista trebuchet torch broom hut shack shed cabin barn stall windmill watermill watertower"},
       {"metal",     {7800,   0.45,  0.2,     600,  2000,  20000, 200000}, {20, 5000},
        "metal steel iron aluminium aluminum copper brass bronze chrome tin zinc titanium gold silver pewter",
        "metallic rust rusty rusted galvanised galvanized rebar girder",
        "anvil sword dagger knife axe blade spear mace hammer pickaxe shovel wrench crowbar shield helmet armour "
-       "armor gun pistol rifle cannon cannonball chain key padlock coin ingot nail screw bolt wingnut gear cog spike"
-       " grate grille cage portcullis manhole fork spoon pan cauldron bell candlestick chandelier faucet valve",
-       "car truck van bus taxi ambulance tractor vehicle train locomotive tram aircraft airplane helicopter "
-       "spaceship robot machine engine generator boiler radiator fridge refrigerator freezer stove oven microwave "
-       "toaster kettle washer dryer dishwasher locker dumpster trashcan mailbox toolbox canister oildrum hydrant "
-       "pipe duct vent antenna lamp lantern lamppost streetlight trafficlight floorlamp tablelamp desklamp walllamp"},
+       "armor gun pistol rifle cannon cannonball chain key padlock keyring coin ingot nail screw bolt wingnut gear "
+       "cog spike grate grille rail cage portcullis manhole fork spoon pan cauldron bell candlestick chandelier "
+       "faucet valve",
+       "car truck van bus taxi sedan suv hatchback firetruck ambulance tractor vehicle train locomotive tram "
+       "aircraft airplane helicopter spaceship robot turret satellite machine engine generator boiler radiator "
+       "fridge refrigerator freezer stove oven microwave toaster kettle washer dryer dishwasher locker dumpster "
+       "trashcan mailbox toolbox jerrycan canister oildrum hydrant firehydrant pipe duct vent antenna lamp lantern "
+       "lamppost streetlight trafficlight floorlamp tablelamp desklamp walllamp"},
       {"stone",     {2600,   0.7,   0.1,     250,   750,   7000,  60000}, {30, 6000},
        "stone rock granite marble limestone sandstone slate basalt cobble cobblestone flagstone flint obsidian",
        "boulder rocky cliff masonry",
-       "gravestone tombstone headstone grave tomb crypt sarcophagus statue sculpture bust monument obelisk altar "
-       "pedestal plinth fountain well pebble rubble ruin mountain cave stalagmite stalactite wall pillar column arch"
-       " archway doorway stair staircase floor groundfloor foundation bridge battlement rampart building house home "
-       "cottage tower castle fort fortress church chapel cathedral temple shrine"},
+       "gravestone tombstone headstone gravemarker plaque grave tomb crypt sarcophagus statue sculpture bust "
+       "monument obelisk altar pedestal plinth fountain well pebble rubble ruin mountain cave stalagmite stalactite "
+       "wall pillar column arch archway doorway stair staircase floor groundfloor foundation path corridor tunnel "
+       "bridge battlement rampart building house home cottage tower castle fort fortress church chapel cathedral "
+       "temple shrine"},
       {"concrete",  {2400,   0.7,   0.1,     200,   600,   6000,  50000}, {30, 6000},
        "concrete cement asphalt tarmac",
        "cinderblock breezeblock pavement sidewalk",
-       "road street highway curb kerb barrier bollard bunker garage skyscraper"},
+       "road street highway curb kerb barrier bollard bunker factory warehouse apartment garage skyscraper"},
       {"brick",     {1900,   0.7,   0.1,     120,   360,   4000,  30000, false, Pattern::brick}, {20, 5000},
        "brickwork adobe",
        "brick",
@@ -58,11 +61,11 @@ std::span<const BuiltInSurface> built_in_surfaces() {
        "ceramic porcelain terracotta pottery earthenware stoneware clay",
        "tile",
        "vase urn amphora teapot pot flowerpot planter jug pitcher mug cup bowl dish plate saucer toilet sink "
-       "washbasin bathtub"},
+       "washbasin bathtub shower"},
       {"plastic",   {1100,   0.35,  0.35,     25,    75,   1000,  10000}, {5, 1000},
        "plastic pvc acrylic vinyl nylon polymer resin plexiglass perspex fibreglass fiberglass",
        "",
-       "toy trafficcone keyboard laptop computer monitor television phone telephone radio speaker printer"},
+       "toy candle trafficcone keyboard laptop computer monitor television phone telephone radio speaker printer"},
       {"rubber",    {1100,   0.9,   0.7,     400,  1200,  10000, 100000}, {20, 3000},
        "rubber latex silicone",
        "tyre tire",
@@ -71,7 +74,7 @@ std::span<const BuiltInSurface> built_in_surfaces() {
        "fabric cloth canvas cotton linen wool silk velvet leather denim burlap textile",
        "carpet rug rope curtain sail",
        "banner flag cushion pillow tent sofa couch armchair ottoman mattress blanket towel doormat awning parasol "
-       "umbrella sack bag backpack"},
+       "umbrella sack bag backpack suitcase bedroll"},
       {"cardboard", { 150,   0.55,  0.05,      5,    15,    200,   1500, true}, {5, 800},
        "cardboard paper carton styrofoam polystyrene foam",
        "",
@@ -89,7 +92,8 @@ std::span<const BuiltInSurface> built_in_surfaces() {
       {"foliage",   { 200,   0.7,   0.02,      5,    15,    200,   1500, true}, {10, 1500},
        "foliage leaf leaves straw hay thatch",
        "hedge bush shrub",
-       "plant houseplant flower fern vine ivy reed weed moss cactus mushroom wheat corn crop haystack"},
+       "plant houseplant flower fern vine ivy reed weed moss cactus mushroom pumpkin waterlily waterplant wheat "
+       "corn crop haystack"},
       {"bone",      {1800,   0.45,  0.2,      30,    90,   1200,  10000}, {5, 1500},
        "bone ivory",
        "",

@@ -16,7 +16,7 @@ constexpr std::string_view kCompanions =
     " wall floor roof door gate fence beam post pole panel plate sheet block slab board box frame trim bar pipe "
     "pillar column stair step table chair bridge house tower work grain mat material mtl tex texture base color colour "
     "diffuse albedo dark light old new red white grey gray black brown green blue rough smooth clear broken painted "
-    "stained frosted ";
+    "stained frosted kitchen bathroom garden office dining coffee side weapon small large ";
 
 /// `Wall_Window` and `Window_Frame` are not glass.
 constexpr std::string_view kSurroundings = " wall frame sill ledge shutter arch house building bar trim ";
