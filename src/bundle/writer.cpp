@@ -118,6 +118,7 @@ std::vector<Section> list_sections(const BundleTables& tables, const std::vector
   add("CLST", tables.chunk_clusters);
   add("TNBR", tables.triangle_neighbours);
   add("SCLD", tables.standing_colliders);
+  add("PCLD", tables.part_colliders);
   add("IMGB", tables.image_bytes);
   return sections;
 }

@@ -34,10 +34,10 @@ struct BundleTables {
   std::vector<rubble_float4> tangents;
   std::vector<std::vector<rubble_float2>> uvs;
   std::vector<std::vector<rubble_float4>> colours;
-  // Each of these three is empty or whole. rubble_section says what their rows mean.
+  // Each of these four is empty or whole. rubble_section says what their rows mean.
   std::vector<uint32_t> chunk_clusters;
   std::vector<uint32_t> triangle_neighbours;
-  std::vector<rubble_span> standing_colliders;
+  std::vector<rubble_span> standing_colliders, part_colliders;
   std::string strings = std::string(1, '\0');
   std::unordered_map<std::string, rubble_string> string_offsets;
 

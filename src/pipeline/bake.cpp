@@ -4,6 +4,7 @@
 #include "fracture/hollow/hollow.h"
 #include "geometry/parallel.h"
 #include "physics/bonds.h"
+#include "pipeline/tables/part_hulls.h"
 #include "pipeline/tables/tables.h"
 #include "traits/anchors.h"
 
@@ -47,6 +48,7 @@ Baked bake(Scene scene, const Settings& settings, const BakeContext& context, Di
   std::vector<RepairedNode> repaired;
   std::vector<DrawOrder> intact_orders;
   side_by_side([&] { repaired = repair(plan.recipe); }, [&] { intact_orders = order_intact_meshes(plan); });
+  fit_part_hulls(plan, repaired, settings);
   timer.finish("repair");
 
   hollow(plan.recipe, repaired, diagnostics);

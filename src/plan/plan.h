@@ -22,6 +22,7 @@ struct PlannedPart {
   uint32_t first_node = 0;
   uint32_t node_count = 0;
   std::optional<Mesh> original;
+  std::vector<Collider> hulls;  ///< Set after the repair, if it needs more than one as a rigid body.
 };
 
 /// A node that goes to the cutter.

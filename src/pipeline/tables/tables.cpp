@@ -94,6 +94,7 @@ BundleTables build_tables(Plan& plan, std::vector<DrawOrder> intact_orders, Frac
 
   // Meshes are measured from the centres as rounded, so that they meet exactly when a game puts them there.
   std::vector<CentredMesh> meshes;
+  const bool has_part_hulls = std::ranges::any_of(plan.parts, [](const PlannedPart& part) { return !part.hulls.empty(); });
   for (PlannedPart& part : plan.parts) {
     const rubble_span span = chunks_of(part, fracture);
     const MassProperties mass = combined_mass(chunks.subspan(span.first, span.count));
@@ -102,6 +103,7 @@ BundleTables build_tables(Plan& plan, std::vector<DrawOrder> intact_orders, Frac
     rubble_part& row = tables.parts.emplace_back(part_row(tables, part, mass));
     row.chunks = span;
     row.collider = add_colliders(tables, {&hull, 1}, mass.centre).first;
+    if (has_part_hulls) tables.part_colliders.push_back(add_colliders(tables, part.hulls, mass.centre));
     row.mesh = meshes.size();
     meshes.push_back({&plan.intact_mesh(part), to_vec(row.body.centre), std::move(intact_orders[row.mesh])});
     surfaces.assign(row, part.node.main.surface);
