@@ -28,7 +28,8 @@ bool has_way_in(const FaceIndex& faces, const Hull& hull, double radius) {
 std::vector<Collider> prop_hulls(const Shape& shape, const NodePhysicsOptions& options) {
   const Bounds bounds = bounds_of(shape.points);
   const Hull whole = convex_hull(shape.points, bounds.centre(), options.hull_vertices);
-  if (whole.thickened || (!shape.overlaps && extent_of(shape.points, shape.triangles).volume > kConvexPropShare * whole.volume))
+  if (whole.thickened ||
+      (!shape.overlaps && extent_of(shape.points, shape.triangles).volume > kConvexPropShare * whole.volume))
     return {};
   FaceIndex faces(shape);
   faces.build_tree();
@@ -36,7 +37,8 @@ std::vector<Collider> prop_hulls(const Shape& shape, const NodePhysicsOptions& o
   for (const double share : kPropOpeningShares) {
     const double radius = share * bounds.diagonal();
     if (!has_way_in(faces, whole, radius)) break;
-    const std::vector<Hull> hulls = hulls_around_openings(shape, whole, finder, radius, bounds.centre(), options.hull_vertices);
+    const std::vector<Hull> hulls =
+        hulls_around_openings(shape, whole, finder, radius, bounds.centre(), options.hull_vertices);
     if (hulls.size() < 2) break;
     if (hulls.size() > kMostHullsOfAProp) continue;
 

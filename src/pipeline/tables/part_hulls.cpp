@@ -7,7 +7,8 @@ namespace rubble {
 
 void fit_part_hulls(Plan& plan, std::span<const RepairedNode> solids, const Settings& settings) {
   const bool has_no_anchors = std::ranges::all_of(plan.nodes, [&](const Node& node) {
-    return node.rule.anchor.value_or(node.rule.movable.value_or(false) ? Anchor::none : settings.anchor) == Anchor::none;
+    return node.rule.anchor.value_or(node.rule.movable.value_or(false) ? Anchor::none : settings.anchor) ==
+           Anchor::none;
   });
   for_each_index(plan.parts.size(), [&](size_t i) {
     PlannedPart& part = plan.parts[i];

@@ -94,7 +94,8 @@ BundleTables build_tables(Plan& plan, std::vector<DrawOrder> intact_orders, Frac
 
   // Meshes are measured from the centres as rounded, so that they meet exactly when a game puts them there.
   std::vector<CentredMesh> meshes;
-  const bool has_part_hulls = std::ranges::any_of(plan.parts, [](const PlannedPart& part) { return !part.hulls.empty(); });
+  const bool has_part_hulls =
+      std::ranges::any_of(plan.parts, [](const PlannedPart& part) { return !part.hulls.empty(); });
   for (PlannedPart& part : plan.parts) {
     const rubble_span span = chunks_of(part, fracture);
     const MassProperties mass = combined_mass(chunks.subspan(span.first, span.count));
