@@ -48,9 +48,6 @@ inline Vec3 placed_centre(const rubble_bundle& bundle, const rubble_body& body) 
   return origin_of(bundle) + vec3_of(body.centre);
 }
 
-/// The collider of a whole part, as a chunk would list it.
-inline rubble_span hull_of(const rubble_part& part) { return {part.collider, 1}; }
-
 /// RUBBLE_NONE for a chunk that is in no cluster.
 inline uint32_t cluster_of(const rubble_bundle& bundle, uint32_t chunk) {
   const rubble_table clusters = rubble_get_section(&bundle, RUBBLE_SECTION_CHUNK_CLUSTERS);
@@ -70,8 +67,7 @@ inline std::vector<std::vector<uint32_t>> chunks_by_cluster(const rubble_bundle&
 
 /// A chunk's shape while it stands, which is its own unless the bundle has one without gaps.
 inline rubble_span standing_colliders_of(const rubble_bundle& bundle, uint32_t chunk) {
-  const rubble_table spans = rubble_get_section(&bundle, RUBBLE_SECTION_STANDING_COLLIDERS);
-  return spans.count > 0 ? row<rubble_span>(spans, chunk) : row<rubble_chunk>(bundle.chunks, chunk).colliders;
+  return row<rubble_span>(bundle.standing_colliders, chunk);
 }
 
 /// The name of a row of a table that has names.

@@ -51,16 +51,17 @@ GltfRigidBody add_chunk_node(GltfDocument& document, uint32_t index, const std::
           is_static ? standing_colliders_of(bundle, index) : chunk.colliders};
 }
 
-GltfRigidBody add_part_node(GltfDocument& document, const rubble_part& part, const std::string& name) {
+GltfRigidBody add_part_node(GltfDocument& document, uint32_t index, const std::string& name) {
   const rubble_bundle& bundle = document.bundle;
+  const auto& part = row<rubble_part>(bundle.parts, index);
   ExportJson extras;
   extras["intact"] = true;
   add_body_extras(extras, bundle, part, part);
   extras["path"] = rubble_text(&bundle, part.path);
   extras["pivot"] = pivot_json(bundle, part);
   const uint32_t mesh = add_visible_mesh(document, name, row<rubble_mesh>(bundle.meshes, part.mesh));
-  return {add_body_node(document, name, part.body, mesh, std::move(extras)), part.body, part.surface, hull_of(part),
-          mesh};
+  return {add_body_node(document, name, part.body, mesh, std::move(extras)), part.body, part.surface,
+          rubble_part_colliders(&bundle, index), mesh};
 }
 
 }  // namespace
@@ -91,7 +92,7 @@ std::vector<uint8_t> write_glb(const rubble_bundle& bundle, const std::filesyste
     bodies.push_back(add_chunk_node(document, chunk, names.chunks[chunk]));
   }
   for (uint32_t part = 0; options.intact && part < bundle.parts.count; ++part) {
-    bodies.push_back(add_part_node(document, row<rubble_part>(bundle.parts, part), names.parts[part]));
+    bodies.push_back(add_part_node(document, part, names.parts[part]));
   }
   for (const GltfRigidBody& body : bodies) add_physics(document, body);
 

@@ -85,7 +85,7 @@ void describe_part(ExportJson& json, const rubble_bundle& bundle, uint32_t index
   json["chunks"]["count"] = part.chunks.count;
   describe_body(json, bundle, part);
   json["ranges"] = ranges_json(bundle, part.mesh);
-  json["colliders"] = colliders_json(bundle, hull_of(part));
+  json["colliders"] = colliders_json(bundle, rubble_part_colliders(&bundle, index));
 }
 
 void describe_chunk(ExportJson& json, const rubble_bundle& bundle, uint32_t index) {

@@ -154,7 +154,7 @@ std::vector<OutputFile> write_obj(const rubble_bundle& bundle, const std::filesy
   }
   for (uint32_t index = 0; options.intact && index < bundle.parts.count; ++index) {
     const auto& part = row<rubble_part>(bundle.parts, index);
-    add_body(names.parts[index], part, hull_of(part));
+    add_body(names.parts[index], part, rubble_part_colliders(&bundle, index));
   }
 
   std::vector<OutputFile> files = write_mtl(bundle, output, options, writer.materials());

@@ -85,6 +85,9 @@ class FaultFinder {
         "has an intact face that a chunk hides");
     check_mass_properties(part.body);
     check_collider(row<rubble_collider>(bundle_.colliders, part.collider));
+    const rubble_span hulls = rubble_part_colliders(&bundle_, index);
+    if (hulls.first == part.collider && hulls.count == 1) return;
+    for (const rubble_collider& hull : Rows<rubble_collider>(bundle_.colliders, hulls)) check_collider(hull);
   }
 
   void check_chunk(uint32_t index) {
