@@ -13,6 +13,7 @@ rubble_bake_asset(bullet_tests wall wall_of_boxes --box-below 1)
 rubble_bake_asset(bullet_tests wall wall_with_boxes --box-below 0.014)
 rubble_bake_asset(bullet_tests wall block --chunks 1 --scale 0.25)
 rubble_bake_kit(bullet_tests)
+rubble_bake_asset(bullet_tests kit/door arch --preset prop --config ${CMAKE_CURRENT_SOURCE_DIR}/no_door.json)
 
 add_test(NAME Examples.HitSound COMMAND hit_sound building.rubble 0)
 set_tests_properties(Examples.HitSound PROPERTIES PASS_REGULAR_EXPRESSION "Pane: submesh 0, material Glass, sound glass")

@@ -149,6 +149,15 @@ TEST(Levels, AScaleOfZeroIsRefusedAndChangesNothing) {
   EXPECT_EQ(level.physics().getNumCollisionObjects(), 0);
 }
 
+TEST(Levels, AWholePropKeepsItsOpenings) {
+  const BundleFile file(BUNDLE_FOLDER "arch.rubble");
+  Level level;
+  level.add_ground(0);
+  ASSERT_EQ(level.add(file.bundle).bodies.size(), 1);
+  EXPECT_TRUE(is_clear(level, {0, 1, 1}, {0, 1, -1}));
+  EXPECT_FALSE(is_clear(level, {1, 1, 1}, {1, 1, -1}));
+}
+
 TEST(Levels, ShardsOfACarriedWindowKeepItsVelocity) {
   const BundleFile file(BUNDLE_FOLDER "pane.rubble");
   Level level;
