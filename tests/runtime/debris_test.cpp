@@ -99,7 +99,8 @@ TEST(Landings, AnIslandLeftStandingOnRubbleCrumblesAndAFlatOneFreezes) {
     const size_t bodies = game.bodies.size();
     for (int step = 0; step < 5 && game.bodies.size() == bodies; ++step) {
       game.advance(0.1f);
-      game.move(4, {2, 0.5, 4});
+      for (const rubble_event& slab : only(game.move(4, {2, 0.5, 4}), RUBBLE_EVENT_FALL))
+        EXPECT_LT(length(as_vec(slab.motion.velocity)), 1) << "it sinks, and does not burst";
     }
     EXPECT_EQ(game.bodies.size() > bodies, is_tall);
     if (is_tall) continue;

@@ -15,11 +15,13 @@
 #define WHOLE_SEAM_TOUGHNESS 0.5f
 #define KEPT_SHARE 0.6f      /* of the velocity that the blow took: what crumbles does not stop the rest dead */
 #define SPREAD_SHARE 0.25f   /* of the blow's speed: how fast slabs part sideways. Or they would stay stacked */
+#define SETTLING_SHARE 0.33f /* of that, for an island that only sinks under its weight */
 #define SIDEWAYS_WEIGHT 0.3f /* a metre from the blow's line counts as this many along it */
 
 typedef struct blow {
   vec3 direction, point; /* local: the way that it pushes the body, and a point on its line */
   float speed;           /* of a flat landing with the same energy */
+  float slab_speed;      /* at which slabs part sideways */
 } blow;
 
 static vec3 sideways(vec3 offset, vec3 direction) { return sub(offset, scale(direction, dot(offset, direction))); }
@@ -70,7 +72,7 @@ static void spread_slabs(rubble_instance* in, uint32_t id, const body_state* par
     if (body_of(in, chunk) != chunk || slab->flags & BODY_BROKEN_OFF) continue;
     const vec3 away = world_direction(slab, outwards(in, chunk, sub(slab->centre, parent->centre), hit->direction));
     /* What the others carry off, the largest cannot: it has nothing to push against. */
-    const float speed = SPREAD_SHARE * hit->speed * (1 - slab->mass / parent->mass);
+    const float speed = hit->slab_speed * (1 - slab->mass / parent->mass);
     slab->motion.velocity = add(slab->motion.velocity, scale(away, speed));
   }
 }
@@ -118,8 +120,9 @@ static blow blow_since(const rubble_instance* in, uint32_t id, pace before) {
     turn = add(turn, scale(cross(arm, change), share));
   }
   const vec3 arm = scale(cross(gained, turn), 1 / most(dot(gained, gained), 1e-6f));
-  return LITERAL(blow){unit(gained, local_direction(body, in->world->up)), add(body->centre, arm),
-                       sqrtf(most(least(lost, changed), 0))};
+  const float speed = sqrtf(most(least(lost, changed), 0));
+  return LITERAL(blow){unit(gained, local_direction(body, in->world->up)), add(body->centre, arm), speed,
+                       SPREAD_SHARE * speed};
 }
 
 /* An island that is held up stands on a few jagged points, which give way as if it had dropped its height. */
@@ -128,7 +131,8 @@ static blow blow_of_its_weight(const rubble_instance* in, uint32_t id) {
   const vec3 up = local_direction(body, in->world->up);
   float height = 0;
   FOR_CHAIN (chunk, in->bodies.links, id) height = most(dot(sub(body->centre, chunk_centre(in, chunk)), up), height);
-  return LITERAL(blow){up, body->centre, sqrtf(2 * in->world->gravity * height)};
+  const float speed = sqrtf(2 * in->world->gravity * height);
+  return LITERAL(blow){up, body->centre, speed, SETTLING_SHARE * SPREAD_SHARE * speed};
 }
 
 static int is_held_up(const rubble_instance* in, const body_state* body) {
