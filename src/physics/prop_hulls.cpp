@@ -13,6 +13,9 @@ namespace {
 constexpr std::array kPropOpeningShares{0.04, 0.06, 0.09, 0.13, 0.18};
 /// Of its hull's volume. A thing that fills more has only dents.
 constexpr double kConvexPropShare = 0.9;
+/// A thing whose hulls fill this share of its one hull is a solid with dents, such as a barrel's sunken lid or a
+/// crate's panels, unless a ball of this share of the diagonal finds a way in.
+constexpr double kBulkyPropShare = 0.5, kDeepestDentShare = 0.09;
 
 /// Whether a ball can lie half within the hull. The inside of a closed crate or a bottle is nothing to keep clear.
 bool has_way_in(const FaceIndex& faces, const Hull& hull, double radius) {
@@ -40,6 +43,10 @@ std::vector<Collider> prop_hulls(const Shape& shape, const NodePhysicsOptions& o
     const std::vector<Hull> hulls =
         hulls_around_openings(shape, whole, finder, radius, bounds.centre(), options.hull_vertices);
     if (hulls.size() < 2) break;
+    double volume = 0;
+    for (const Hull& hull : hulls) volume += hull.volume;
+    if (volume > kBulkyPropShare * whole.volume && !has_way_in(faces, whole, kDeepestDentShare * bounds.diagonal()))
+      break;
     if (hulls.size() > kMostHullsOfAProp) continue;
 
     // They meet without gaps. A door that fits its frame exactly would jam in it, so they shrink as one.

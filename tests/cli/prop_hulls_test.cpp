@@ -89,6 +89,13 @@ TEST_F(PropHulls, LeaveTheInsideOfAnOpenBoxClearButNotOfAClosedOne) {
   EXPECT_EQ(baked_part("--preset container")["colliders"].size(), 1);
 }
 
+TEST_F(PropHulls, AreNotSpentOnTheDentsOfASolid) {
+  Boards boards = open_box();
+  boards.push_back({{{0.05, 0.05, 0.05}, {0.95, 0.5, 0.95}}});
+  write_boards(boards);
+  EXPECT_EQ(baked_part("--preset prop")["colliders"].size(), 1);
+}
+
 TEST_F(PropHulls, AreOnlyForPartsThatStartAsRigidBodies) {
   write_boards(table());
   EXPECT_EQ(baked_part("--chunks 20")["colliders"].size(), 1);
