@@ -25,11 +25,11 @@ if(RUBBLE_TOOL)
   install(TARGETS rubble EXPORT rubble-targets)
   install(DIRECTORY schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/rubble)
   install(DIRECTORY docs DESTINATION ${doc_folder})
-  install(FILES LICENSE cmake/copyright DESTINATION ${doc_folder})
+  install(FILES CHANGELOG.md LICENSE cmake/copyright DESTINATION ${doc_folder})
 endif()
 
 # In lower case, these names serve both find_package(rubble) and find_package(Rubble).
-write_basic_package_version_file(${PROJECT_BINARY_DIR}/rubble-config-version.cmake COMPATIBILITY SameMajorVersion)
+write_basic_package_version_file(${PROJECT_BINARY_DIR}/rubble-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT rubble-targets NAMESPACE rubble:: DESTINATION ${package_folder})
 install(FILES cmake/rubble-config.cmake cmake/RubbleBake.cmake ${PROJECT_BINARY_DIR}/rubble-config-version.cmake
         DESTINATION ${package_folder})

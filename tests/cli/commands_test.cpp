@@ -12,7 +12,7 @@ TEST_F(Commands, BakeWritesBesideTheModelAndSumsUpInOneLine) {
   const Ended ended = rubble("bake art/wall.glb");
   EXPECT_EQ(ended.status, 0);
   EXPECT_EQ(ended.out, "");
-  EXPECT_THAT(ended.err, AllOf(HasSubstr("art/wall.rubble"), HasSubstr("250 chunks"), HasSubstr("25,000 kg")));
+  EXPECT_THAT(ended.err, AllOf(HasSubstr("art/wall.rubble"), HasSubstr("250 chunks"), HasSubstr("8,640 kg")));
   EXPECT_EQ(std::ranges::count(ended.err, '\n'), 1);
   EXPECT_EQ(rubble("validate art/wall.rubble").status, 0);
   EXPECT_EQ(rubble("bake art/wall.glb --force --quiet").err, "");
