@@ -31,6 +31,15 @@ func test_a_tank_drives_through_and_leaves_a_hole_of_its_size() -> void:
 	check_between(tank.lost, 30, 150, "the chunks that it takes of 250")
 
 
+func test_rubble_in_front_of_a_wall_does_not_stop_a_tank() -> void:
+	add_ground()
+	var heap := add("textured_small_wall", Vector3(0, 0, 0.6))
+	wreck(heap)
+	check(await rests(heap, 8.0), "the rubble rests")
+	var tank := await _drive("wall", 60000.0, Vector3(1.6, 1.2, 4), 10.0, 1.5)
+	check_between(tank.depth, 3.0, INF, "how far it gets")
+
+
 func test_a_runner_breaks_glass_and_not_a_wall() -> void:
 	add_ground()
 	check_equal((await _drive("wall", 80.0, PERSON, 5.0)).lost, 0, "the chunks of the wall")
@@ -92,7 +101,7 @@ func test_without_landings_or_loads_an_island_stays_whole_and_a_bond_holds_anyth
 
 
 ## Slides a box along -Z into a model.
-func _drive(bundle: String, mass: float, size: Vector3, speed: float) -> Crash:
+func _drive(bundle: String, mass: float, size: Vector3, speed: float, gap := 0.5) -> Crash:
 	var target := add(bundle)
 	var body := RigidBody3D.new()
 	body.mass = mass
@@ -100,7 +109,7 @@ func _drive(bundle: String, mass: float, size: Vector3, speed: float) -> Crash:
 	body.lock_rotation = true
 	body.axis_lock_linear_y = true
 	body.linear_velocity = Vector3(0, 0, -speed)
-	add_box(body, size, Vector3(0, size.y / 2.0 + 0.3, size.z / 2.0 + 0.5))
+	add_box(body, size, Vector3(0, size.y / 2.0 + 0.3, size.z / 2.0 + gap))
 	var crash := Crash.new()
 	for step in 60:
 		await get_tree().physics_frame

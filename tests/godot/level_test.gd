@@ -298,11 +298,18 @@ func test_the_kit_house_stands_on_three_sides_and_falls_as_one_on_none() -> void
 	wreck(house.get_node("Downstairs/Window1"))
 	await wait(2.0)
 	check_between(standing_share(upstairs), 0.8, 1.0, "the share that stands with a wall gone")
+	var before := places_of(upstairs)
 	house.get_node("Downstairs").free()
-	await wait(5.0)
+	await wait(0.5)
 	check_equal(standing_share(upstairs), 0.0, "the share that stands with none left")
-	var ruin := bounds_of(places_of(house))
-	check(AABB(Vector3(-11, 0, -11), Vector3(22, 4, 22)).encloses(ruin), "the ruin lies where it stood: %s" % ruin)
+	var after := places_of(upstairs)
+	var drops := range(after.size()).map(func(index: int) -> Vector3: return after[index] - before[index])
+	var together := drops.filter(func(drop: Vector3) -> bool: return drop.distance_to(Vector3.DOWN * 1.15) < 0.2)
+	check_between(float(together.size()) / drops.size(), 0.95, 1.0, "the share that falls straight down together")
+	await wait(4.5)
+	# A few beams are flung further.
+	var ruin := places_of(upstairs).filter(AABB(Vector3(-8, -0.1, -8), Vector3(16, 5, 16)).has_point)
+	check_between(float(ruin.size()) / drops.size(), 0.97, 1.0, "the share that lies within 5 m of its walls")
 
 
 func test_a_save_made_while_the_kit_house_falls_loads() -> void:

@@ -282,3 +282,11 @@ func test_what_is_left_of_a_prop_is_a_prop() -> void:
 	spawned[0].linear_velocity = Vector3(-3, 0, 0)
 	await wait(1.0)
 	check(bounds_of(places_of(crate)).position.x < start.x - 0.3, "its chunks go where it is pushed")
+
+
+func test_a_whole_prop_keeps_its_openings() -> void:
+	add_ground()
+	var prop := add("shaft").get_props()[0]
+	await wait(0.2)
+	check_equal(ray(Vector3(0.2, 3, 0), Vector3(0.2, 0.1, 0)).get("collider"), prop, "what a ray meets at its rim")
+	check(ray(Vector3(0, 3, 0), Vector3(0, 0.1, 0)).is_empty(), "a ray passes down its middle")

@@ -4,6 +4,13 @@
 namespace rubble_godot {
 namespace {
 
+/// A striker this many times as heavy as some debris sweeps it aside. Left to the engine, the debris would jam between
+/// it and the next wall, and stop it with no harm to the wall.
+constexpr float kSweepingMassRatio = 4;
+constexpr float kLeastSweepingSpeed = 1;  ///< m/s
+constexpr float kMostSweepingCosine =
+    0.7F;  ///< From the vertical. What it lands on, or what falls on it, is not swept.
+
 Vector3 velocity_at(const rubble_motion& motion, const Vector3& point) {
   return motion.velocity + cross(motion.spin, point - motion.pose.position);
 }
@@ -53,13 +60,30 @@ void add_contact(World& world, const LooseBody& body, GDExtensionObjectPtr state
   contacts.rows.push_back(contact);
 }
 
+/// Nothing if the striker is gone from its space.
+Passer passer_of(const Strike& strike, const EngineBody* prop) {
+  GDExtensionObjectPtr state = physics::body_get_direct_state(strike.striker);
+  if (!state) return {};
+  if (prop) return {strike.striker, prop->loose->radius + length(strike.travel)};
+  const rubble_box& box = strike.contact.other_box;
+  return {strike.striker,
+          length(box.pose.position - body_state::get_transform.on(state).origin) + length(box.half_extents)};
+}
+
+bool is_swept_aside(const World& world, const LooseBody* debris, const Strike& strike) {
+  return debris && debris->engine && !debris->is_prop && !strike.contact.other_instance &&
+         strike.contact.other_mass >= kSweepingMassRatio * debris->mass() &&
+         strike.contact.speed >= kLeastSweepingSpeed && std::abs(dot(strike.normal, world.up())) < kMostSweepingCosine;
+}
+
 }  // namespace
 
 void report_contacts(World& world, std::span<const GDExtensionObjectPtr> states) {
   Contacts contacts;
   for (size_t i = 0; i < states.size(); ++i) {
-    // A prop's collisions are found before they happen, as any rigid body's are.
-    if (!states[i] || world.moving[i]->is_prop) continue;
+    // A prop's collisions are found before they happen, as any rigid body's are. And debris must not freeze inside
+    // what is passing through it.
+    if (!states[i] || world.moving[i]->is_prop || world.moving[i]->is_being_passed()) continue;
     const int64_t count = body_state::get_contact_count.on(states[i]);
     for (int64_t index = 0; index < count; ++index) add_contact(world, *world.moving[i], states[i], index, contacts);
   }
@@ -90,9 +114,19 @@ std::optional<Vector3> report_strike(World& world, Strike strike) {
   contact.point = strike.point;
   contact.normal = -strike.normal;
   const bool stood = is_static && piece.state_of(contact.chunk).body == RUBBLE_STANDING;
+  const Passer passer = passer_of(strike, prop);
   rubble_collide(world.runtime, &contact, 1, &outcome);
   const bool passes = outcome.passes_through && outcome.is_other;
-  world.apply_events(passes ? strike.striker : Rid());
+  world.apply_events(passes ? passer : Passer());
+  if (LooseBody* debris = piece.find_body(piece.state_of(contact.chunk).body);
+      !stood && is_swept_aside(world, debris, strike)) {
+    debris->let_pass(passer);
+    if (!passes) {
+      const float share = debris->mass() / (debris->mass() + contact.other_mass);
+      debris->push(strike.normal * (-contact.speed * share * contact.other_mass), {});
+      return strike.normal * (contact.speed * share);
+    }
+  }
   if (passes) return outcome.velocity_change;
   // It has spent all that it had on what gave way, which is no longer there to stop it.
   if (stood && piece.state_of(contact.chunk).body != RUBBLE_STANDING) return strike.normal * contact.speed;

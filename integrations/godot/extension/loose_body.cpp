@@ -120,6 +120,7 @@ void LooseBody::stop() {
   moving.pop_back();
   engine.reset();
   is_escaping = false;
+  passer_ = {};
 }
 
 void LooseBody::jump(const rubble_motion& to) {
@@ -167,7 +168,19 @@ GDExtensionObjectPtr LooseBody::follow(float seconds) {
             body_state::get_angular_velocity.on(state),
             !piece.has_landings || (is_prop && steps_untouched_ > kStepsOfALanding)};
   rubble_move(piece.instance, id, &motion);
+  if (is_being_passed()) {
+    GDExtensionObjectPtr passer = physics::body_get_direct_state(passer_.rid);
+    if (!passer || length(body_state::get_transform.on(passer).origin - motion.pose.position) > passer_.radius + radius)
+      let_pass({});
+  }
   return state;
+}
+
+void LooseBody::let_pass(const Passer& passer) {
+  if (!engine || is_prop) return;
+  if (is_being_passed()) physics::body_remove_collision_exception(engine->rid, passer_.rid);
+  passer_ = passer;
+  if (is_being_passed()) physics::body_add_collision_exception(engine->rid, passer_.rid);
 }
 
 bool LooseBody::is_asleep() const {

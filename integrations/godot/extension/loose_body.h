@@ -7,6 +7,12 @@
 
 namespace rubble_godot {
 
+/// A rigid body that goes through debris, and how far it reaches from its origin. No body has the RID 0.
+struct Passer {
+  Rid rid;
+  float radius = 0;
+};
+
 /// One of the runtime's bodies. Debris has a rigid body unless it is frozen. A prop has that of its RubbleProp, once
 /// the script has made one.
 class LooseBody {
@@ -31,6 +37,11 @@ class LooseBody {
   /// it is in no space.
   GDExtensionObjectPtr follow(float seconds);
   bool is_asleep() const;
+  float mass() const { return mass_.mass; }
+
+  /// Has this debris ignore a body until they are clear of each other.
+  void let_pass(const Passer& passer);
+  bool is_being_passed() const { return passer_.rid.id != 0; }
 
   /// From the piece's scaled model space to the world, if the body had this pose.
   Transform3D to_world(const rubble_pose& pose) const { return transform_of(pose) * translation(-centre_); }
@@ -52,6 +63,7 @@ class LooseBody {
   std::vector<std::pair<Owner, rubble_span>> list_colliders() const;
   void enter(Rid prop_rid);
 
+  Passer passer_;
   rubble_body mass_;
   Vector3 centre_;
   Transform3D principal_axes_;

@@ -39,7 +39,7 @@ void World::step(float seconds) {
   });
 }
 
-void World::apply_events(Rid passing) {
+void World::apply_events(const Passer& passer) {
   for (rubble_event event; rubble_next_event(runtime, &event);) {
     Piece& piece = *static_cast<Piece*>(event.user);
     piece.apply(event);
@@ -47,9 +47,7 @@ void World::apply_events(Rid passing) {
     if (event.type == RUBBLE_EVENT_SOUND || event.type == RUBBLE_EVENT_DAMAGE) continue;
     note_edit(piece);
     note_change(piece);
-    if (event.type == RUBBLE_EVENT_BREAK && passing.id)
-      if (const EngineBody* shard = piece.find_body(event.body)->engine.get())
-        physics::body_add_collision_exception(shard->rid, passing);
+    if (event.type == RUBBLE_EVENT_BREAK) piece.find_body(event.body)->let_pass(passer);
   }
   filter.commit();
   for (const auto& [node, piece] : std::exchange(edited_, {})) piece->commit();

@@ -26,8 +26,8 @@ class World {
 
   /// Call it after each step of the engine, and then apply_events.
   void step(float seconds);
-  /// Chunks that break off pass through `passing`, a body of the game's, unless that is nothing.
-  void apply_events(Rid passing);
+  /// Chunks that break off let `passer` through.
+  void apply_events(const Passer& passer);
 
   /// For the scripts, which may do anything in reply, and so are told once the engine is up to date.
   Array take_notices() { return Array::of(std::exchange(notices_, {})); }
