@@ -58,12 +58,14 @@ func test_peers_and_a_late_joiner_agree_on_the_fall_of_a_kit_house() -> void:
 	var houses: Array[Node3D] = [_add_kit_house(server), _add_kit_house(client)]
 	await _exchange(0.5)
 	check_equal(standing_share(houses[1]), standing_share(houses[0]), "the share that stands at first")
-	wreck(houses[1].get_node("Downstairs"))
-	await _exchange(3.0)
+	for piece in pieces_of(houses[1].get_node("Downstairs")):
+		piece.explode(piece.to_global(Vector3(0, 1.5, -0.6)), GRENADE_FORCE * 3.0, 3.0)
+		wreck(piece)
+	await _exchange(5.0)
 	houses.append(_add_kit_house(_add_peer(server)))
 	await _exchange(1.0)
 	var height := bounds_of(places_of(houses[0])).end.y
-	check_between(height, 0.0, 7.5, "the height of the ruin, which was 8.4 m")
+	check_between(height, 0.0, 6.0, "the height of the ruin of a house of 8.4 m")
 	for house in houses:
 		check_equal(standing_share(house), 0.0, "the share that stands")
 		check_between(bounds_of(places_of(house)).end.y - height, -0.5, 0.5, "the ruin's height over the server's")
