@@ -66,6 +66,17 @@ ReadScope first_scope(const std::filesystem::path& model, const std::optional<st
   return scope;
 }
 
+/// Where a search may find models. A folder that it reached by a link earns no trust, whatever configuration it holds.
+ReadScope scope_of_library(const std::filesystem::path& folder,
+                           const std::optional<std::filesystem::path>& named_file) {
+  ReadScope scope;
+  scope.add(folder, Reach::visible);
+  Layers unused;
+  if (const auto file = named_file ? named_file : nearest_file(folder / "model", unused))
+    scope.add(file->parent_path(), Reach::visible);
+  return scope;
+}
+
 void read_own_file(const std::filesystem::path& file, const std::filesystem::path& model, Layers& layers) {
   require_in_scope(file, layers.scope);
   layers.confinement = layers.scope;
@@ -121,9 +132,14 @@ void Configuration::resolve(const std::filesystem::path& model, const std::strin
                      place + ": only --root, or a file that --config names, can widen what may be read");
   }
   read_flags(flags_, layers);
+  // The model's own file says that its stated axis is wrong, and a flag still wins over that file.
+  if (layers.own_z_up) layers.own_z_up = layers.options.settings.z_up;
   check_names(layers, diagnostics);
   apply_preset(layers.options.settings, layers.given, diagnostics);
-  if (!layers.options.skip || searched_folder.empty()) require_in_scope(model, layers.scope);
+  if (layers.options.skip && !searched_folder.empty()) return;
+  require_in_scope(model, layers.scope);
+  const bool has_named_root = root_ || (file_ && layers.options.root);
+  if (!searched_folder.empty() && !has_named_root) require_in_scope(model, scope_of_library(searched_folder, file_));
 }
 
 void Configuration::read_shared_file(const std::filesystem::path& model, const std::string& path_in_run,

@@ -10,6 +10,8 @@ namespace rubble {
 namespace {
 
 constexpr size_t kLongestListShown = 16;
+/// Past this a word is another word and no slip, and a guess would mislead.
+constexpr double kMostUnlikeness = 0.45;
 constexpr size_t kLongestWordCompared = 200;
 
 std::string folded_word(std::string_view word) {
@@ -54,9 +56,11 @@ bool is_one_slip_from(std::string_view given, std::string_view choice) {
 }
 
 std::string suggest_choice(std::string_view given, std::span<const std::string> choices) {
-  std::string text = "did you mean \"" + nearest_choice(given, choices) + "\"?";
-  if (choices.size() < 2 || choices.size() > kLongestListShown) return text;
-  text += " The choices are ";
+  const std::string& nearest = nearest_choice(given, choices);
+  const bool is_close = choices.size() < 2 || unlikeness(folded_word(given), folded_word(nearest)) <= kMostUnlikeness;
+  std::string text = is_close ? "did you mean \"" + nearest + "\"?" : "";
+  if (is_close && (choices.size() < 2 || choices.size() > kLongestListShown)) return text;
+  text += is_close ? " The choices are " : "the choices are ";
   for (size_t i = 0; i < choices.size(); ++i) {
     text += (i == 0 ? "" : i + 1 == choices.size() ? " and " : ", ") + choices[i];
   }

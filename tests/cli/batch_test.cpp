@@ -49,8 +49,8 @@ TEST_F(Batch, PatternsPickModels) {
 TEST_F(Batch, IsNotLedAstrayByLinksOrItsOwnOutputs) {
   write_box("shared/e.obj");
   ASSERT_EQ(shell("ln -s .. art/props/up && ln -s .. art/top && ln -s ../shared art/more").status, 0);
-  EXPECT_EQ(statuses_of("fracture art -o art/broken"), Names(4, "baked"));
-  EXPECT_EQ(statuses_of("fracture art -o art/broken"), Names(4, "cached"));
+  EXPECT_EQ(statuses_of("fracture art -o art/broken --root ."), Names(4, "baked"));
+  EXPECT_EQ(statuses_of("fracture art -o art/broken --root ."), Names(4, "cached"));
 }
 
 TEST_F(Batch, ABadModelStopsNoOtherAndIsListedAtTheEnd) {

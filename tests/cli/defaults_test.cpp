@@ -42,6 +42,7 @@ TEST_F(Defaults, OnlyAModelsOwnFileOverrulesItsUpAxis) {
   EXPECT_THAT(summary(), AllOf(HasSubstr("4 x 3 x 0.3 m"), HasSubstr("[up-ignored]")));
   write("a.glb.rubble.json", R"({"up": "z"})");
   EXPECT_THAT(summary(), AllOf(HasSubstr("4 x 0.3 x 3 m"), Not(HasSubstr("[up-ignored]"))));
+  EXPECT_THAT(rubble("bake a.glb --chunks 2 --up y").err, HasSubstr("4 x 3 x 0.3 m"));
   write("a.glb.rubble.json", R"({"up": "y"})");
   EXPECT_THAT(summary(), HasSubstr("4 x 3 x 0.3 m"));
 }

@@ -66,6 +66,7 @@ TEST_F(Presets, AWrongValueOrCombinationSaysWhy) {
        std::map<std::string, std::string>{{"--preset bulding", "did you mean \"building\""},
                                           {"--hollow thick", "or auto"},
                                           {"--hollow=-1", "expected a number from 0"},
+                                          {"--preset house", "the choices are building"},
                                           {"--split shell", "did you mean \"shells\""},
                                           {"--clusters 1.5", "a whole number"},
                                           {"--interior textures", "did you mean \"textured\""},

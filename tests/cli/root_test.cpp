@@ -152,6 +152,19 @@ TEST_F(Root, LinksAreJudgedThoughTheCacheSeesNoChange) {
   expect_refusal("art", "a.mtl");
 }
 
+TEST_F(Root, ASearchBakesNothingThroughALinkToAnotherFolder) {
+  if (is_under_wine()) GTEST_SKIP() << "Wine hides the links of its host";
+  write_textured_box("private/a");
+  shell("mkdir -p art && ln -s ../private art/kit");
+  expect_refusal("art", "a.obj");
+  write("private/rubble.json", R"({"root": "."})");
+  expect_refusal("art", "a.obj");
+  EXPECT_EQ(bake("art --root .").status, 0);
+  shell("rm private/rubble.json");
+  write("rubble.json", "{}");
+  EXPECT_EQ(bake("art").status, 0);
+}
+
 TEST_F(Root, ALinkThatTheUserNamesStandsForItsTarget) {
   if (is_under_wine()) GTEST_SKIP() << "Wine hides the links of its host";
   write_textured_box("source/a");

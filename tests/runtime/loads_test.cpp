@@ -106,6 +106,18 @@ TEST(Loads, ASmallOverhangSnapsHoweverLargeTheRestIs) {
   EXPECT_FALSE(game.standing.contains(11));
 }
 
+TEST(Loads, GoWithTheChunkThatBoreThem) {
+  const Model model(wall_of(1, 3));
+  Game game(model);
+  rubble_set_load(game.instance, 2, {{0.5f, 3, 0.5f}}, {{1e7f, 0, 0}});
+  game.destroy(2);
+  rubble_set_load(game.instance, 2, {{0.5f, 3, 0.5f}}, {{1e7f, 0, 0}});
+  rubble_reset(game.instance);
+  game.drain();
+  game.settle();
+  EXPECT_EQ(game.standing.size(), 3);
+}
+
 TEST(Loads, AStrongerSurfaceOrALargerBondBearsMore) {
   const auto strain_under_a_pull = [](uint32_t surface, float area) {
     BundleTables tables = tables_of({{.x = 0, .y = 0, .surface = surface}, {.x = 0, .y = 1, .surface = surface}});

@@ -107,6 +107,32 @@ TEST(Arena, HoldsAWholeGameOverAndOver) {
   EXPECT_EQ(world.heap.requests, 0);
 }
 
+TEST(Arena, TooSmallForTheLoadsSaysSoOnceAndTheLevelGoesOn) {
+  const Model model(wall_of(30, 30));
+  Bytes memory(3 << 19);
+  rubble_world_settings settings = rubble_default_world_settings();
+  settings.allocator = rubble_arena(memory.data(), memory.size());
+  const rubble_settings placement = rubble_default_settings();
+  rubble_world* world = nullptr;
+  rubble_instance* wall = nullptr;
+  ASSERT_EQ(rubble_create_world(&world, &settings), RUBBLE_OK);
+  ASSERT_EQ(rubble_create(world, &model.bundle, &placement, &wall), RUBBLE_OK);
+  ASSERT_EQ(rubble_damage(wall, 899, INFINITY), RUBBLE_OK);
+  EXPECT_EQ(rubble_advance(world, 1), RUBBLE_ERROR_OUT_OF_MEMORY);
+  settings.most_debris = 0;
+  rubble_set_world_settings(world, &settings);
+  for (int step = 0; step < 4; ++step) {
+    EXPECT_EQ(rubble_advance(world, 1), RUBBLE_OK);
+    for (rubble_event event; rubble_next_event(world, &event);) continue;
+  }
+  rubble_status status;
+  rubble_get_status(world, nullptr, &status);
+  EXPECT_EQ(status.bodies, 0);
+  EXPECT_TRUE(status.is_settling);
+  EXPECT_STREQ(rubble_check_world(world), nullptr);
+  rubble_destroy_world(world);
+}
+
 TEST(Arena, OfAnySizeGivesAWorldOrAClearError) {
   const Kit kit;
   const rubble_settings placement = rubble_default_settings();

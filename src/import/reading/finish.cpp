@@ -114,7 +114,7 @@ Scene finish_scene(Reading& reading, const ImportOptions& options) {
   if (options.z_up && reading.states_up_axis) {
     reading.diagnostics.note("up-ignored",
                              "the file says which way is up, so --up does not apply to it; \"up\" in the model's own "
-                             ".rubble.json overrules the file");
+                             "settings, such as wall.glb.rubble.json beside wall.glb, overrules the file");
   }
 
   const bool turn = options.z_up.value_or(false) && !reading.states_up_axis;

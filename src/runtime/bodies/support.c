@@ -28,6 +28,7 @@ static island holds_on(rubble_instance* in, chain chunks) {
 static void drop_island(rubble_instance* in, chain chunks) {
   const uint32_t id = rbl_name_island(in->bodies.links, chunks);
   rbl_add_body(in, id, &in->bodies.standing, 0);
+  FOR_CHAIN (chunk, in->bodies.links, id) in->loads.applied[chunk] = LITERAL(wrench){vec(0, 0, 0), vec(0, 0, 0)};
   if (!is_owner(in->world) || !in->footing.holds || in->ledger.chunks[id] & CHUNK_BROKEN) return;
   FOR_CHAIN (chunk, in->bodies.links, id) rbl_release_chunk(in, chunk);
 }

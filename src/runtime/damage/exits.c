@@ -15,6 +15,7 @@
 #define TUMBLE_SHARE 0.4f /* of its speed: that of a leaving chunk's rim about its centre */
 
 #define MOST_FOLLOWERS 2u     /* in a row, behind a chunk whose way was searched for */
+#define CRUMBLING_SPEEDS 2.5f /* times least_break_speed */
 #define STEEPEST_SINKING 0.1f /* the sine of a loose chunk's way down */
 
 typedef struct way {
@@ -150,8 +151,11 @@ static void plan_escape(rubble_instance* in, uint32_t chunk) {
   const float distance = found.distance;
   const float needed = distance / sqrtf(8 * ARC_SHARE * size / STANDARD_GRAVITY);
   const vec3 chance = rbl_random_direction(in, chunk);
-  const float speed = least(most(needed * (1 + SPEED_SPREAD * fabsf(chance.v[0])), length(hit->kick)),
-                            in->world->settings.most_break_speed);
+  /* What crumbles off a slab as it lands has no hole to clear in a hurry, and a long beam would be flung far. */
+  const rubble_world_settings* settings = &in->world->settings;
+  const float limit = stands(in, chunk) ? INFINITY : CRUMBLING_SPEEDS * settings->least_break_speed;
+  const float wanted = least(needed * (1 + SPEED_SPREAD * fabsf(chance.v[0])), limit);
+  const float speed = least(most(wanted, length(hit->kick)), settings->most_break_speed);
   if (!is_amount(distance / speed)) return;
   hit->escape_seconds = distance / speed;
   hit->escape_velocity = scale(found.direction, speed);

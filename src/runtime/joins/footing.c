@@ -23,6 +23,7 @@ void rbl_add_hold(rubble_instance* in, uint32_t chunk, uint32_t hold) {
 
 void rbl_note_new_footing(rubble_instance* in) {
   in->footing.version = ++in->world->joins.version;
+  in->loads.has_materials = 0;
   rbl_leave_assembly(in);
   if (is_roused(in)) rbl_regroup(in, 0);
   if (has_lost_chunks(in)) rbl_enlist(in, ROSTER_DOUBTED);

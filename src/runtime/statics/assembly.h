@@ -54,7 +54,9 @@ typedef struct bond_stress {
 } bond_stress;
 
 bond_stress rbl_stress(wrench load, vec3 normal, float area);
-float rbl_material_strength(const rubble_instance* in, uint32_t chunk);
+/* A piece of a kit is as large as what it is joined to. */
+float rbl_share_of_full_size(const rubble_instance* in);
+float rbl_material_strength(const rubble_instance* in, uint32_t chunk, float share_of_full_size);
 float rbl_strength(rubble_instance* const instances[2], const uint32_t chunks[2], int is_seam);
 /* No smaller than the least whose stiffness in turning survives rounding. */
 float rbl_bearing_area(const rubble_instance* in, float area);

@@ -54,7 +54,7 @@ void rbl_settle_loads(rubble_world* world) {
 rubble_result rubble_set_load(rubble_instance* in, uint32_t chunk, vec3 point, vec3 force) {
   if (!in || !is_vector(point) || !is_vector(force)) return RUBBLE_ERROR_ARGUMENT;
   if (chunk >= chunk_count(in)) return RUBBLE_ERROR_OUT_OF_RANGE;
-  if (!is_roused(in) && !(length(force) > 0)) return RUBBLE_OK;
+  if (!stands(in, chunk) || (!is_roused(in) && !(length(force) > 0))) return RUBBLE_OK;
   if (!rbl_rouse(in)) return RUBBLE_ERROR_OUT_OF_MEMORY;
   const vec3 local = local_direction(&in->bodies.standing, force);
   const wrench load = {local, cross(sub(local_point(&in->bodies.standing, point), chunk_centre(in, chunk)), local)};

@@ -51,6 +51,7 @@ static void add_springs(assembly* whole) {
 
 static void add_loads(assembly* whole, rubble_instance* in) {
   const rubble_pose pose = rbl_member_pose(whole, in);
+  const float size = rbl_share_of_full_size(in);
   const float by =
       in->world->gravity > 0 && whole->stage != SOLVE_AS_PLACED ? STANDARD_GRAVITY / in->world->gravity : 0;
   for (uint32_t chunk = 0; chunk < chunk_count(in); ++chunk) {
@@ -59,7 +60,7 @@ static void add_loads(assembly* whole, rubble_instance* in) {
     const wrench load = {add(weight, rotate(pose.rotation, scale(applied.force, by))),
                          rotate(pose.rotation, scale(applied.moment, by))};
     rbl_add_load(&whole->solver, node_of(in, chunk), outer_point(pose, chunk_centre(in, chunk)), load);
-    if (!in->loads.has_materials) in->loads.material[chunk] = rbl_material_strength(in, chunk);
+    if (!in->loads.has_materials) in->loads.material[chunk] = rbl_material_strength(in, chunk, size);
   }
   in->loads.has_materials = 1;
 }

@@ -34,13 +34,18 @@ bond_stress rbl_stress(wrench load, vec3 normal, float area) {
   return LITERAL(bond_stress){most(most(parting, crushing), 0), crushing > parting};
 }
 
-float rbl_material_strength(const rubble_instance* in, uint32_t chunk) {
+float rbl_share_of_full_size(const rubble_instance* in) {
+  box building = in->bounds;
+  FOR_JUNCTIONS (pair, in) building = box_round(building, partner(pair, in)->bounds);
+  return least((in->footing.junctions ? 2 * length(building.half) : diagonal_of(in)) / FULL_SIZE, 1);
+}
+
+float rbl_material_strength(const rubble_instance* in, uint32_t chunk, float share_of_full_size) {
   const float volume = chunk_volume(in, chunk);
   const float own_weight =
       STANDARD_GRAVITY * chunk_mass(in, chunk) / volume * cube_root(volume) * in->settings.toughness;
   return in->settings.sturdiness *
-         most(PASCALS_PER_TOUGHNESS * rbl_toughness(in, chunk) * least(diagonal_of(in) / FULL_SIZE, 1),
-              LEAST_HANGING_CHUNKS * own_weight);
+         most(PASCALS_PER_TOUGHNESS * rbl_toughness(in, chunk) * share_of_full_size, LEAST_HANGING_CHUNKS * own_weight);
 }
 
 float rbl_strength(rubble_instance* const instances[2], const uint32_t chunks[2], int is_seam) {

@@ -25,11 +25,14 @@ int rbl_has_timers(const rubble_instance* in) {
 
 rubble_result rubble_advance(rubble_world* world, float seconds) {
   if (!world || !is_amount(seconds)) return RUBBLE_ERROR_ARGUMENT;
-  if (!rbl_find_footings(world, 1) || !rbl_prepare_releases(world) || !rbl_prepare_loads(world))
-    return RUBBLE_ERROR_OUT_OF_MEMORY;
+  const int can_release = rbl_find_footings(world, 1) && rbl_prepare_releases(world);
+  const int was_short = world->is_short_of_memory;
+  world->is_short_of_memory = !can_release || !rbl_prepare_loads(world);
+  /* Once the game has been told, only what lacks memory waits, or one large building would stop the whole level. */
+  if (world->is_short_of_memory && !was_short) return RUBBLE_ERROR_OUT_OF_MEMORY;
 
   world->time += seconds;
-  rbl_release_unheld(world);
+  if (can_release) rbl_release_unheld(world);
   rbl_limit_debris(world);
   FOR_ROSTER (in, world, ROSTER_AWAKE) {
     RBL_ASSERT(is_roused(in));

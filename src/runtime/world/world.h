@@ -36,6 +36,7 @@ struct rubble_world {
   vec3 up;
   float gravity;
   heap memory;
+  int is_short_of_memory; /* the last step was */
   double time;
   uint32_t step, debris_count;
   uint64_t next_id;

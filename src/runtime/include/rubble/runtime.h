@@ -5,7 +5,8 @@
  *  - A world and its instances are for one thread at a time. Calls that take them as const may run at once.
  *  - No pointer may be null unless its comment says so. A null, or a number that is not finite, is
  *    RUBBLE_ERROR_ARGUMENT. A chunk or body that does not exist, or no longer does, is RUBBLE_ERROR_OUT_OF_RANGE.
- *  - A call that returns an error has changed nothing, RUBBLE_ERROR_OUT_OF_MEMORY included.
+ *  - A call that returns an error has changed nothing in play. After RUBBLE_ERROR_OUT_OF_MEMORY it may keep what it did
+ * get.
  *  - Vectors are in world space unless called local, and rotations are unit quaternions (x, y, z, w). */
 #ifndef RUBBLE_RUNTIME_H
 #define RUBBLE_RUNTIME_H
@@ -95,7 +96,9 @@ RUBBLE_API void rubble_destroy_world(rubble_world* world);
 RUBBLE_API rubble_result rubble_set_world_settings(rubble_world* world, const rubble_world_settings* settings);
 
 /* Call once after each step of the engine. It joins what has been placed, drops what has lost its support, does a
- * bounded share of working out loads, and ages debris. It visits only the instances that have something to do. */
+ * bounded share of working out loads, and ages debris. It visits only the instances that have something to do.
+ * If it runs out of memory it says so once. From the next call on it goes on, and only the falls and loads that lack
+ * memory wait. */
 RUBBLE_API rubble_result rubble_advance(rubble_world* world, float seconds);
 
 /* Walks every invariant of the world, for tests. Returns null, or the first that does not hold. It is slow. */
@@ -289,7 +292,8 @@ RUBBLE_API rubble_result rubble_discard(rubble_instance* instance, uint32_t body
 
 /* Loads and joins */
 
-/* Sets a lasting force, in newtons, on a standing chunk, in place of its last one. Zero takes it off. */
+/* Sets a lasting force, in newtons, on a standing chunk, in place of its last one. Zero takes it off, and so does the
+ * chunk's fall. A reset does not. On a chunk that does not stand it does nothing. */
 RUBBLE_API rubble_result rubble_set_load(rubble_instance* instance, uint32_t chunk, rubble_float3 point,
                                          rubble_float3 force);
 
