@@ -35,8 +35,9 @@ int run_preview(const Command& command) {
   write_from_bundle(command, [&](const rubble_bundle& bundle) {
     std::vector<OutputFile> files = {make_preview(bundle, command.text("--output"), options)};
     for (const std::string& path : missing_images(bundle, options)) {
-      const std::string cause = options.bundle_folder.may_read(path) ? "cannot be read" : kOutsideScope;
-      diagnostics.warn("texture-missing", "the texture " + path + " " + cause + ", and is left out");
+      std::string message = "the texture " + path + " ";
+      message += options.bundle_folder.may_read(path) ? "cannot be read" : kOutsideScope;
+      diagnostics.warn("texture-missing", message + ", and is left out");
     }
     for (const std::string& name : lost_textures(bundle))
       diagnostics.warn("texture-missing", "the texture " + name + " was missing or unusable when the model was baked");

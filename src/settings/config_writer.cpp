@@ -131,7 +131,7 @@ std::string default_configuration(const Settings& built_in, const std::optional<
   std::string text = format_json(document) + "\n";
   for (const std::string key : kKeysThatPresetsDecide) {
     const std::string indent = "\n  ";
-    text.insert(text.find(indent + '"' + key + '"') + indent.size(), "// ");
+    text.insert(text.find((indent + '"').append(key).append("\"")) + indent.size(), "// ");
   }
   return "// The keys that are commented out show their defaults. Once given, they override a preset.\n" + text;
 }

@@ -127,8 +127,9 @@ TEST_F(Configured, InitOverridesNoPresetAndNoSplit) {
   write_box("box.obj", 2, "Wood");
   for (const std::string options :
        {"--preset building", "--preset wall", "--preset prop", "--preset container", "--split shells"}) {
-    const Ended ended = shell("rm -f rubble.json && rubble bake box.obj -o plain.rubble " + options +
-                              " && rubble init && rubble bake box.obj " + options + " && cmp plain.rubble box.rubble");
+    const std::string bake_box = "rubble bake box.obj " + options;
+    ASSERT_EQ(shell("rm -f rubble.json && " + bake_box + " -o plain.rubble && rubble init").status, 0) << options;
+    const Ended ended = shell(bake_box + " && cmp plain.rubble box.rubble");
     EXPECT_EQ(ended.status, 0) << options;
     EXPECT_THAT(ended.err, Not(HasSubstr("preset-overridden")));
   }

@@ -193,7 +193,8 @@ TEST_F(Levels, AFloorWithNoUndersideIsSolidUpstairsToo) {
 TEST_F(Levels, ACrowdOfStonesLeavesTheHouseItsChunks) {
   houses(1, 0);
   part("Stones");
-  for (int i = 0; i < 300; ++i) box({8.0 + i % 20, 0, 1.0 * (i / 20)}, {8.1 + i % 20, 0.1, i / 20 + 0.1});
+  for (int z = 0; z < 15; ++z)
+    for (int x = 8; x < 28; ++x) box({1.0 * x, 0, 1.0 * z}, {x + 0.1, 0.1, z + 0.1});
   bake();
   EXPECT_GT(count("House0"), 100);
   EXPECT_EQ(count("Stones"), 300);

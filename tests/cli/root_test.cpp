@@ -133,7 +133,8 @@ TEST_F(Root, LinksAreJudgedThoughTheCacheSeesNoChange) {
   write("art/rubble.json", "{}");
   for (const std::string file : {"a.mtl", "a.png", "a.obj", "a.obj.rubble.json", "rubble.json"}) {
     ASSERT_EQ(bake("art --strict").status, 0);
-    shell("mkdir -p private && mv art/" + file + " private && ln -s ../private/" + file + " art");
+    shell("mkdir -p private && mv art/" + file + " private");
+    shell("ln -s ../private/" + file + " art");
     for (const char* flags : {"", " --force", " --root art"}) expect_refusal(std::string("art --strict") + flags, file);
     EXPECT_EQ(bake("art --strict --root .").status, 0);
     shell("mv private/" + file + " art");

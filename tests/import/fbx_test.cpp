@@ -228,7 +228,8 @@ TEST_F(Fbx, FilesOlderThanFbx6AreRefusedAsThat) {
 TEST_F(Fbx, AnArrayMayHoldComments) {
   for (const char* comment : {"; plain", "; a: 1,2 } {", ";;}}"}) {
     const std::string line = comment + std::string("\n");
-    const std::string text = samples::replaced(fbx({{"Wall"}}), "*24 {\na: 0,", "*24 { " + line + "a: 0" + line + ",");
+    const std::string opening = "*24 { " + line + "a: 0";
+    const std::string text = samples::replaced(fbx({{"Wall"}}), "*24 {\na: 0,", opening + line + ",");
     expect_box(read("a.fbx", samples::replaced(text, "1,3,2\n", "1,3,2 " + line)));
   }
 }

@@ -26,8 +26,8 @@ TEST(SitesFile, EveryUsualFormGivesTheSamePoints) {
 
 TEST(SitesFile, AnErrorCellIsNeitherATitleNorAComment) {
   for (const std::string cell : {"#DIV/0!", "#N/A", "#NAME?", "#VALUE!", "#WERT!", "#NV", "#¡REF!", "Err:502"}) {
-    for (const std::string& row : {"left," + cell + ",2,3", cell + ";" + cell + ";" + cell, "1 2 " + cell,
-                                   "\"a\",\"" + cell + "\",2,3", cell + ",1,2,3"}) {
+    for (const std::string& row : {"left," + cell + ",2,3", (cell + ";").append(cell).append(";").append(cell),
+                                   "1 2 " + cell, "\"a\",\"" + cell + "\",2,3", cell + ",1,2,3"}) {
       EXPECT_THAT(refusal_of([&] { parse_sites("name,x,y,z\n" + row + "\nb,1,2,3\n", "f"); }),
                   ::testing::StartsWith("f:2: a cell holds the error " + cell));
     }

@@ -13,7 +13,7 @@ struct FbxLook {
   int32_t slot = 0;
   std::vector<int32_t> textures;  ///< One for each of FbxGeometry::textured_properties. Negative for none.
 
-  auto operator<=>(const FbxLook&) const = default;
+  auto operator<=>(const FbxLook&) const = default;  // NOLINT(modernize-use-nullptr): it compares with 0
 };
 
 struct FbxGeometry {

@@ -12,7 +12,7 @@ struct FbxMaterialUse {
   const FbxObject* material = nullptr;                                  ///< Null for faces that have only textures.
   std::vector<std::pair<std::string, const FbxObject*>> face_textures;  ///< Each with the property that it is for.
 
-  auto operator<=>(const FbxMaterialUse&) const = default;
+  auto operator<=>(const FbxMaterialUse&) const = default;  // NOLINT(modernize-use-nullptr): it compares with 0
 };
 
 /// `uv_names` are those of a mesh that uses the material, since a texture picks its set by name.

@@ -65,7 +65,7 @@ class FbxSceneReader {
     const FbxObject* skinned_node = nullptr;  ///< The node, if it has a skin of its own.
     std::array<uint64_t, 3> shift{};          ///< Its bits, which can be ordered even where they are no number.
 
-    auto operator<=>(const MeshRecipe&) const = default;
+    auto operator<=>(const MeshRecipe&) const = default;  // NOLINT(modernize-use-nullptr): it compares with 0
   };
 
   /// A skin needs its bones placed, wherever in the scene they are.

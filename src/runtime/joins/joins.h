@@ -78,11 +78,13 @@ static inline rubble_instance* partner(const junction* pair, const rubble_instan
   return pair->ends[pair->ends[0] == in];
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name that the loop declares. */
 #define FOR_JUNCTIONS(pair, in) \
   for (junction* pair = (in)->footing.junctions; pair; (pair) = (pair)->next[side_of(pair, in)])
 #define FOR_JOINS(row, pair)                                                                                       \
   for (const join* row = (pair)->pattern->joins; (row) && (row) < (pair)->pattern->joins + (pair)->pattern->count; \
        ++(row))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* patterns.c */
 meeting rbl_meeting_of(const rubble_instance* first, const rubble_instance* second);

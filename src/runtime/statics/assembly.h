@@ -34,7 +34,9 @@ typedef struct assembly {
   int has_begun, is_damaged, has_new_loads, has_failed;
 } assembly;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name that the loop declares. */
 #define FOR_MEMBERS(in, whole) for (rubble_instance* in = (whole)->first_member; in; (in) = (in)->loads.next_member)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* assembly.c */
 /* Round an instance that is in none. Null if there is no memory. */

@@ -11,9 +11,11 @@ typedef struct neighbour {
   uint32_t other, bond;
 } neighbour;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name that the loop declares. */
 #define FOR_BONDS(listed, shared, chunk)                                                   \
   for (const neighbour* listed = (shared)->neighbours + (shared)->first_neighbours[chunk]; \
        (listed) < (shared)->neighbours + (shared)->first_neighbours[(chunk) + 1]; ++(listed))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 typedef struct structure {
   table_entry entry;

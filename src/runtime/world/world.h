@@ -62,8 +62,10 @@ void rbl_delist(rubble_instance* in, roster list);
 void rbl_clear_roster(rubble_world* world, roster list);
 
 /* The loop sees instances that are added on its way, and must not delist the present one. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name that the loop declares. */
 #define FOR_ROSTER(in, world, list) \
   for (rubble_instance* in = (world)->rosters[list].first; in; (in) = (in)->rosters[list].next)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* grid.c */
 /* Files an instance by where it stands. There is room in `cells`. */
