@@ -14,15 +14,20 @@ constexpr std::array kPropOpeningShares{0.04, 0.06, 0.09, 0.13, 0.18};
 /// Of its hull's volume. A thing that fills more has only dents.
 constexpr double kConvexPropShare = 0.9;
 /// A thing whose hulls fill this share of its one hull is a solid with dents, such as a barrel's sunken lid or a
-/// crate's panels, unless a ball of this share of the diagonal finds a way in.
+/// crate's panels, unless an opening is as deep as this share of the diagonal.
 constexpr double kBulkyPropShare = 0.5, kDeepestDentShare = 0.09;
 
-/// Whether a ball can lie half within the hull. The inside of a closed crate or a bottle is nothing to keep clear.
-bool has_way_in(const FaceIndex& faces, const Hull& hull, double radius) {
+/// Whether a ball can go straight into the hull until its centre is this deep. The inside of a closed crate or a bottle
+/// is nothing to keep clear.
+bool has_way_in(const FaceIndex& faces, const Hull& hull, double radius, double depth = 0) {
+  const int steps = static_cast<int>(std::ceil(depth / radius));
   bool found = false;
   Random random(0);
-  sample_surface(hull.points, hull.triangles, radius * radius, random,
-                 [&](const Vec3& point, const Vec3&) { found = found || !faces.comes_within(radius, point); });
+  sample_surface(hull.points, hull.triangles, radius * radius, random, [&](const Vec3& point, const Vec3& normal) {
+    int step = 0;
+    while (!found && !faces.comes_within(radius, point - normal * std::min(step * radius, depth)))
+      found = ++step > steps;
+  });
   return found;
 }
 
@@ -45,8 +50,9 @@ std::vector<Collider> prop_hulls(const Shape& shape, const NodePhysicsOptions& o
     if (hulls.size() < 2) break;
     double volume = 0;
     for (const Hull& hull : hulls) volume += hull.volume;
-    if (volume > kBulkyPropShare * whole.volume && !has_way_in(faces, whole, kDeepestDentShare * bounds.diagonal()))
-      break;
+    const double dent = kDeepestDentShare * bounds.diagonal();
+    const bool is_open = has_way_in(faces, whole, dent) || has_way_in(faces, whole, radius, dent);
+    if (volume > kBulkyPropShare * whole.volume && !is_open) break;
     if (hulls.size() > kMostHullsOfAProp) continue;
 
     // They meet without gaps. A door that fits its frame exactly would jam in it, so they shrink as one.

@@ -96,6 +96,16 @@ TEST_F(PropHulls, AreNotSpentOnTheDentsOfASolid) {
   EXPECT_EQ(baked_part("--preset prop")["colliders"].size(), 1);
 }
 
+TEST_F(PropHulls, LeaveTheBoreOfAThickPipeClear) {
+  write_boards({{{{0, 0, 0}, {0.5, 2, 0.1}}},
+                {{{0, 0, 0.4}, {0.5, 2, 0.5}}},
+                {{{0, 0, 0.1}, {0.1, 2, 0.4}}},
+                {{{0.4, 0, 0.1}, {0.5, 2, 0.4}}}});
+  const Json part = baked_part("--preset prop");
+  EXPECT_GE(part["colliders"].size(), 3);
+  EXPECT_TRUE(is_within_a_hull(part, {0.05, 1, 0.25}));
+}
+
 TEST_F(PropHulls, AreOnlyForPartsThatStartAsRigidBodies) {
   write_boards(table());
   EXPECT_EQ(baked_part("--chunks 20")["colliders"].size(), 1);

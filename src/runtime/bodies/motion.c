@@ -3,12 +3,16 @@
 #include "../world/instance.h"
 
 #define LINGER_METRES 0.03f
+/* Some engines rock a small chunk so that it creeps along for ever. Once it is this old, that is lingering too. */
+#define CREEP_AGE_SECONDS 5.0
+#define CREEP_METRES 0.15f
 #define PLACEMENT_SECONDS 0.2 /* between the owner's reports of a moving body */
 
 /* By a point off its centre, so that turning counts too. */
 static void notice_lingering(body_state* body, double now) {
   const vec3 mark = outer_point(body->motion.pose, scale(vec(0.3f, 0.4f, 0.2f), body->size));
-  if (length(sub(mark, body->lingering_at)) <= LINGER_METRES) return;
+  const int may_creep = body->chunk_count == 1 && now - body->loose_since >= CREEP_AGE_SECONDS;
+  if (length(sub(mark, body->lingering_at)) <= (may_creep ? CREEP_METRES : LINGER_METRES)) return;
   body->lingering_at = mark;
   body->lingering_since = now;
   body->flags &= ~(uint32_t)BODY_BEARS_ITSELF;

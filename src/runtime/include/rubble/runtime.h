@@ -5,8 +5,8 @@
  *  - A world and its instances are for one thread at a time. Calls that take them as const may run at once.
  *  - No pointer may be null unless its comment says so. A null, or a number that is not finite, is
  *    RUBBLE_ERROR_ARGUMENT. A chunk or body that does not exist, or no longer does, is RUBBLE_ERROR_OUT_OF_RANGE.
- *  - A call that returns an error has changed nothing in play. After RUBBLE_ERROR_OUT_OF_MEMORY it may keep what it did
- * get.
+ *  - A call that returns an error has changed nothing in play. After RUBBLE_ERROR_OUT_OF_MEMORY it may keep the memory
+ *    that it did get.
  *  - Vectors are in world space unless called local, and rotations are unit quaternions (x, y, z, w). */
 #ifndef RUBBLE_RUNTIME_H
 #define RUBBLE_RUNTIME_H
