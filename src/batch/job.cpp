@@ -148,7 +148,7 @@ class JobRun {
 
   BakeContext bake_context() const {
     BakeContext place{job_.input.stem().string()};
-    if (layers_.options.settings.embed_textures) return place;
+    if (layers_.options.settings.textures == TextureMode::embed) return place;
     const std::filesystem::path way = path_between(job_.output.parent_path(), job_.input.parent_path());
     if (way != ".") place.image_prefix = path_text(way) + "/";
     return place;

@@ -119,6 +119,10 @@ std::vector<Section> list_sections(const BundleTables& tables, const std::vector
   add("TNBR", tables.triangle_neighbours);
   add("SCLD", tables.standing_colliders);
   add("PCLD", tables.part_colliders);
+  add("CHIP", tables.chips);
+  add("CCHP", tables.chunk_chips);
+  add("CLNK", tables.chip_links);
+  add("TCHP", tables.triangle_chips);
   add("IMGB", tables.image_bytes);
   return sections;
 }

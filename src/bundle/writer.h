@@ -38,6 +38,9 @@ struct BundleTables {
   std::vector<uint32_t> chunk_clusters;
   std::vector<uint32_t> triangle_neighbours;
   std::vector<rubble_span> standing_colliders, part_colliders;
+  std::vector<rubble_chip> chips;
+  std::vector<rubble_span> chunk_chips;
+  std::vector<uint32_t> chip_links, triangle_chips;
   std::string strings = std::string(1, '\0');
   std::unordered_map<std::string, rubble_string> string_offsets;
 

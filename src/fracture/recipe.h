@@ -36,6 +36,7 @@ struct NodeRecipe {
   bool exact_count = true;  ///< Otherwise a split may add chunks, to keep shells apart.
 
   WallThickness hollow;
+  bool floors = false;   ///< Hollowing leaves floors, about a storey apart.
   bool movable = false;  ///< It shares no core with another node.
   Split split = Split::none;
   std::vector<MaterialRecipe> materials;  ///< In order of material. Needed by a split, and by `auto` walls.

@@ -23,6 +23,11 @@ struct NumberOrWord {
 /// In metres, and 0 for solid. The word is `auto`.
 using WallThickness = NumberOrWord<double>;
 
+inline constexpr uint32_t kMostChips = 200'000;
+
+/// About how many chips in all, and 0 for none. The word is `auto`, which goes by size.
+using ChipCount = NumberOrWord<uint32_t>;
+
 enum class ColliderChoice { by_volume, box, hull };
 
 }  // namespace rubble

@@ -67,7 +67,7 @@ Baked bake(Scene scene, const Settings& settings, const BakeContext& context, Di
   const std::vector<ChosenMaterial> materials =
       choose_materials(plan, broken, settings, context.read_texels, diagnostics);
   BundleTables tables = build_tables(plan, std::move(intact_orders), broken, physics, traits, materials,
-                                     settings.embed_textures, context.image_prefix);
+                                     settings.textures == TextureMode::embed, context.image_prefix);
   plan.images.clear();
   tables.model.name = tables.add_string(context.model_name);
   report_weak_neck(tables, diagnostics);

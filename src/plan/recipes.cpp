@@ -61,6 +61,7 @@ NodeRecipe recipe_for(const Node& node, Mesh mesh, const Plan& plan, const Setti
     recipe.least_chunks = rule.least_chunks.value_or(recipe.least_chunks);
     recipe.most_chunks = rule.most_chunks.value_or(recipe.most_chunks);
     recipe.hollow = rule.hollow.value_or(settings.hollow.value_or(WallThickness{}));
+    recipe.floors = rule.floors.value_or(settings.floors.value_or(settings.preset == Preset::building));
     recipe.split = rule.split.value_or(settings.split.value_or(Split::none));
   }
   if (recipe.least_chunks > recipe.most_chunks) {

@@ -105,6 +105,10 @@ static known_section identify(rubble_bundle* b, rubble_table* model, uint32_t ty
     case FOURCC('T', 'N', 'B', 'R'): return known(&b->sections[RUBBLE_SECTION_TRIANGLE_NEIGHBOURS], 4, 4);
     case FOURCC('S', 'C', 'L', 'D'): return known(&b->sections[RUBBLE_SECTION_STANDING_COLLIDERS], 8, 4);
     case FOURCC('P', 'C', 'L', 'D'): return known(&b->sections[RUBBLE_SECTION_PART_COLLIDERS], 8, 4);
+    case FOURCC('C', 'H', 'I', 'P'): return known(&b->chips, 40, 4);
+    case FOURCC('C', 'C', 'H', 'P'): return known(&b->chunk_chips, 8, 4);
+    case FOURCC('C', 'L', 'N', 'K'): return known(&b->chip_links, 4, 4);
+    case FOURCC('T', 'C', 'H', 'P'): return known(&b->triangle_chips, 4, 4);
     default: return known(NULL, 0, 1);
   }
   /* clang-format on */
@@ -308,10 +312,10 @@ static int surfaces_hold(const rubble_bundle* b) {
   return 1;
 }
 
-static int names_chunks(const rubble_bundle* b, rubble_table table, uint32_t count) {
+static int names_rows(rubble_table named, rubble_table table, uint32_t count) {
   for (uint32_t i = 0; i < table.count; ++i) {
-    const uint32_t chunk = *RUBBLE_ROW(uint32_t, table, i);
-    if (chunk >= b->chunks.count && chunk != RUBBLE_NONE) return 0;
+    const uint32_t row = *RUBBLE_ROW(uint32_t, table, i);
+    if (row >= named.count && row != RUBBLE_NONE) return 0;
   }
   return table.count == 0 || table.count == count;
 }
@@ -325,10 +329,37 @@ static int names_colliders(const rubble_bundle* b, rubble_table table, uint32_t 
 }
 
 static int optional_sections_hold(const rubble_bundle* b) {
-  return names_chunks(b, b->sections[RUBBLE_SECTION_CHUNK_CLUSTERS], b->chunks.count) &&
-         names_chunks(b, b->sections[RUBBLE_SECTION_TRIANGLE_NEIGHBOURS], b->triangles.count) &&
+  return names_rows(b->chunks, b->sections[RUBBLE_SECTION_CHUNK_CLUSTERS], b->chunks.count) &&
+         names_rows(b->chunks, b->sections[RUBBLE_SECTION_TRIANGLE_NEIGHBOURS], b->triangles.count) &&
          names_colliders(b, b->sections[RUBBLE_SECTION_STANDING_COLLIDERS], b->chunks.count, 1) &&
          names_colliders(b, b->sections[RUBBLE_SECTION_PART_COLLIDERS], b->parts.count, 0);
+}
+
+/* The chunks' spans cover the chips in order, and a chunk's chips its vertices. */
+static int chips_hold(const rubble_bundle* b) {
+  const int has_chips = b->chips.count > 0;
+  if (b->chunk_chips.count != (has_chips ? b->chunks.count : 0) ||
+      b->triangle_chips.count != (has_chips ? b->triangles.count : 0))
+    return 0;
+  uint32_t next_chip = 0;
+  uint64_t links = 0;
+  for (uint32_t i = 0; i < b->chunk_chips.count; ++i) {
+    const rubble_span span = *RUBBLE_ROW(rubble_span, b->chunk_chips, i);
+    if (span.first != next_chip || !within(span, b->chips)) return 0;
+    uint64_t next_vertex = 0;
+    for (; next_chip < span.first + span.count; ++next_chip) {
+      const rubble_chip* chip = RUBBLE_ROW(rubble_chip, b->chips, next_chip);
+      if (chip->chunk != i || chip->collider >= b->colliders.count || chip->vertices.first != next_vertex ||
+          !claim(chip->links, b->chip_links, &links))
+        return 0;
+      next_vertex += chip->vertices.count;
+    }
+    const rubble_mesh* mesh = RUBBLE_ROW(rubble_mesh, b->meshes, RUBBLE_ROW(rubble_chunk, b->chunks, i)->mesh);
+    if (span.count > 0 && next_vertex != mesh->vertices.count) return 0;
+  }
+  for (uint32_t i = 0; i < b->chip_links.count; ++i)
+    if (*RUBBLE_ROW(uint32_t, b->chip_links, i) >= b->chips.count) return 0;
+  return next_chip == b->chips.count && names_rows(b->chips, b->triangle_chips, b->triangles.count);
 }
 
 /* A stand-in takes no memory: its rows are one constant with a stride of 0, or a column of another table. */
@@ -370,7 +401,7 @@ rubble_result rubble_open(rubble_bundle* bundle, const void* bytes, size_t size)
   b.format_version = header.version;
   if (!(read_sections(&b, (const uint8_t*)bytes, &header) && strings_hold(&b) && parts_hold(&b) && chunks_hold(&b) &&
         bonds_hold(&b) && overlaps_hold(&b) && meshes_hold(&b) && colliders_hold(&b) && materials_hold(&b) &&
-        surfaces_hold(&b) && optional_sections_hold(&b)))
+        surfaces_hold(&b) && optional_sections_hold(&b) && chips_hold(&b)))
     return RUBBLE_ERROR_CORRUPT;
   stand_in_for_missing_sections(&b);
   *bundle = b;

@@ -46,8 +46,11 @@ inline Json encode(const std::vector<Vec3>& field) {
   for (const Vec3& point : field) list.push_back(encode(point));
   return list;
 }
-inline Json encode(const WallThickness& field) { return field.is_word ? Json("auto") : encode(field.number); }
-inline Json encode(const MaterialGroup& field) { return field.is_word ? Json("each") : Json(field.number); }
+/// The key puts its own word in place of `true`.
+template <class Number>
+Json encode(const NumberOrWord<Number>& field) {
+  return field.is_word ? Json(true) : encode(field.number);
+}
 template <class Value>
 Json encode(const std::optional<Value>& field) {
   return field ? encode(*field) : Json();
@@ -67,11 +70,12 @@ template <class Field>
 Key value_key(const char* name, Field& field, ValueType type, const char* help, const char* flag_value = nullptr) {
   Key key{name, help, std::move(type), kIsOptional<Field>, flag_value};
   key.store = [&field](const Json& value) { decode(value, field); };
-  key.load = [&field]() -> std::optional<Json> {
+  key.load = [&field, words = key.type.choices]() -> std::optional<Json> {
     if constexpr (kIsOptional<Field>) {
       if (!field) return std::nullopt;
     }
-    return encode(field);
+    const Json value = encode(field);
+    return value.is_boolean() && !words.empty() ? Json(words.front()) : value;
   };
   return key;
 }

@@ -22,6 +22,7 @@ const ValueType kSurfaceName{ValueKind::surface};
 const ValueType kPoint{ValueKind::point, -kFarthestMetres, kFarthestMetres};
 const ValueType kDirection{ValueKind::direction, -kFarthestMetres, kFarthestMetres};
 const ValueType kChunkCount{ValueKind::whole, 1, kMostChunks};
+const ValueType kChipCount{ValueKind::whole, 0, kMostChips, false, {"auto"}};
 const ValueType kHullVertexCount{ValueKind::whole, 4, 255};
 const ValueType kPositive{ValueKind::number, 0, kLargestQuantity, true};
 const ValueType kNotNegative{ValueKind::number, 0, kLargestQuantity};
@@ -50,7 +51,8 @@ const Choices<Preset> kPresetWords = {
 const Choices<bool> kInteriorWords = {{"flat", false}, {"textured", true}};
 const Choices<bool> kUpWords = {{"y", false}, {"z", true}};
 const Choices<bool> kVertexColourWords = {{"keep", true}, {"drop", false}};
-const Choices<bool> kTextureWords = {{"embed", true}, {"reference", false}};
+const Choices<TextureMode> kTextureWords = {
+    {"embed", TextureMode::embed}, {"reference", TextureMode::reference}, {"shared", TextureMode::shared}};
 
 Keys interior_keys(InteriorLook& look) {
   return {
@@ -97,6 +99,7 @@ void add_shared_keys(Keys& keys, Owner& owner) {
       {
           value_key("chunks", owner.chunks, kChunkCount, "The number of chunks", "N"),
           value_key("chunk_size", owner.chunk_size, kPositive, "A usual chunk size, in place of a count", "METRES"),
+          value_key("chips", owner.chips, kChipCount, "About how many small pieces the chunks are made of", "N|auto"),
           choice_key("pattern", owner.pattern, kPatternWords, "The look of the break", "NAME"),
           value_key("impact", owner.impact, kPoint, "Where the impact, glass and shards patterns are centred", "X,Y,Z"),
           value_key("grain", owner.grain, kDirection, "The wood pattern's direction, if not the long axis", "X,Y,Z"),
@@ -105,6 +108,7 @@ void add_shared_keys(Keys& keys, Owner& owner) {
                     "The thickness given to sails, leaves and other sheets", "METRES"),
           value_key("hollow", owner.hollow, kWallThickness, "Keep walls this thick, and remove the core",
                     "METRES|auto"),
+          value_key("floors", owner.floors, kBoolean, "Leave floors in what is hollowed, a storey apart", ""),
           choice_key("split", owner.split, kSplitWords, "Keep each chunk to one surface or one shell", "HOW"),
           value_key("clusters", owner.clusters, {ValueKind::whole, 0, kMostChunks},
                     "Group the chunks into this many slabs, which come apart first", "N"),
@@ -186,7 +190,7 @@ Keys keys_of(Settings& settings) {
   Keys keys;
   add_shared_keys(keys, settings);
   const ValueType any_seed{ValueKind::whole, 0, static_cast<double>(std::numeric_limits<uint64_t>::max())};
-  keys.insert(keys.begin() + 2,
+  keys.insert(keys.begin() + 3,
               {
                   value_key("seed", settings.seed, any_seed, "Another number gives another break", "S"),
                   value_key("keep_parts", settings.keep_parts, kBoolean, "Cut nothing: each part is one chunk", ""),
@@ -202,8 +206,9 @@ Keys keys_of(Settings& settings) {
           value_key("scale", settings.scale, {ValueKind::number, 1e-9, 1e9}, "Multiplies the model's size", "F"),
           choice_key("up", settings.z_up, kUpWords,
                      "The up axis, for formats that do not say, or in a model's own file", "AXIS"),
-          choice_key("textures", settings.embed_textures, kTextureWords, "Put images in the output, or their paths",
-                     "HOW"),
+          choice_key("textures", settings.textures, kTextureWords,
+                     "Put images in the output, name their files, or write each once to textures/", "HOW"),
+          value_key("pack", settings.pack, kBoolean, "Make the bundle small. A plain one opens in place", ""),
           choice_key("vertex_colours", settings.keep_vertex_colours, kVertexColourWords,
                      "Whether vertex colours tint the model, or are masks to leave out", "HOW"),
           interior_key(settings.interior),

@@ -20,6 +20,7 @@ enum class MassMode {
   density,
 };
 enum class Anchor { base, none, all };
+enum class TextureMode { embed, reference, shared };
 enum class Preset { building, wall, prop, container };
 enum class PartAction {
   fracture,
@@ -51,10 +52,12 @@ struct PartRule {
   std::optional<PartAction> action;
   std::optional<uint32_t> chunks, least_chunks, most_chunks;
   std::optional<double> chunk_size;
+  std::optional<ChipCount> chips;
   std::optional<PatternChoice> pattern;
   std::optional<Vec3> impact, grain;
   std::optional<double> roughness, sheet_thickness;
   std::optional<WallThickness> hollow;
+  std::optional<bool> floors;
   std::optional<Split> split;
   std::optional<uint32_t> clusters;
   std::optional<bool> bullet;
@@ -124,6 +127,7 @@ struct Settings {
   std::optional<Preset> preset;
   uint32_t chunks = 250;
   std::optional<double> chunk_size;
+  std::optional<ChipCount> chips;
   uint64_t seed = 0;
   bool keep_parts = false;
   PatternChoice pattern = Pattern::uniform;
@@ -132,6 +136,7 @@ struct Settings {
   double roughness = 0;
   std::optional<double> sheet_thickness;
   std::optional<WallThickness> hollow;
+  std::optional<bool> floors;
   std::optional<Split> split;
   std::optional<uint32_t> clusters;
   std::optional<bool> bullet;  ///< Stands in for `_B` in every name.
@@ -145,7 +150,8 @@ struct Settings {
   bool tags = true;
   double scale = 1;
   std::optional<bool> z_up;
-  bool embed_textures = true;
+  TextureMode textures = TextureMode::embed;
+  bool pack = true;
   std::optional<bool> keep_vertex_colours;  ///< Unset keeps them, with a note.
   InteriorLook interior;
   std::vector<PartRule> parts;

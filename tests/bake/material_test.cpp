@@ -351,7 +351,7 @@ TEST(Images, AreEmbeddedOrNamedAndOnlyIfUsed) {
   EXPECT_EQ(embedded.bundle.image_bytes.count, palette_png().size());
   EXPECT_EQ(embedded.gltf(0)["pbrMetallicRoughness"]["baseColorTexture"]["index"], 0);
 
-  const Bake named(scene, {.chunks = 2, .embed_textures = false}, {"model", "../art/"});
+  const Bake named(scene, {.chunks = 2, .textures = TextureMode::reference}, {"model", "../art/"});
   EXPECT_EQ(named.bundle.image_bytes.count, 0U);
   EXPECT_EQ(named.text(row<rubble_image>(named.bundle.images, 0).path), "../art/maps/palette.png");
   EXPECT_EQ(named.bundle.model->layout_hash, embedded.bundle.model->layout_hash);

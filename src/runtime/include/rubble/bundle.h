@@ -115,6 +115,17 @@ typedef struct rubble_chunk {
   rubble_hints hints;
 } rubble_chunk;
 
+/* One of the small closed pieces that a chunk is made of. Its faces are in its chunk's mesh, and like that mesh it is
+ * measured from its chunk's centre of mass. */
+typedef struct rubble_chip {
+  uint32_t chunk;
+  uint32_t collider;    /* one convex shape. As a hull it has points and no faces */
+  rubble_span vertices; /* of its chunk's mesh, counting from the mesh's first. No triangle joins two chips */
+  rubble_span links;    /* of chip_links */
+  float volume;
+  float centre[3];
+} rubble_chip;
+
 typedef struct rubble_mesh {
   rubble_span vertices;
   rubble_span triangles; /* their corners count from vertices.first */
@@ -244,6 +255,11 @@ typedef struct rubble_bundle {
   /* These sections always have their rows. Where the file lacks them, every face is drawn and a chunk stands with its
    * own colliders. */
   rubble_table triangle_neighbours, standing_colliders;
+  /* The tables of chips. All are empty in a bundle that has none. */
+  rubble_table chips;          /* in order of chunk */
+  rubble_table chunk_chips;    /* rubble_span of chips for each chunk, which may be empty */
+  rubble_table chip_links;     /* uint32_t: each chip lists those that it touches, of any chunk, in rising order */
+  rubble_table triangle_chips; /* uint32_t for each triangle: the chip whose presence hides it, or RUBBLE_NONE */
   rubble_table sections[RUBBLE_SECTIONS]; /* for rubble_get_section */
 } rubble_bundle;
 
