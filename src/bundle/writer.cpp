@@ -8,6 +8,7 @@
 #include <cstring>
 #include <span>
 
+#include "bundle/file_layout.h"
 #include "diagnostics/diagnostics.h"
 
 namespace rubble {
@@ -16,19 +17,6 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "Rows are copied into the file as they lie in memory");
 
 constexpr uint64_t kSectionAlignment = 16;
-
-struct FileHeader {
-  std::array<char, 8> magic{'\x89', 'R', 'U', 'B', 'B', 'L', 'E', '\n'};
-  uint64_t checksum = 0;
-  uint32_t version = RUBBLE_FORMAT_VERSION;
-  uint32_t section_count = 0;
-  uint64_t size = 0;
-};
-
-struct DirectoryRow {
-  std::array<char, 4> type;
-  uint32_t offset, count, stride;
-};
 
 struct Section {
   std::string type;
@@ -168,7 +156,7 @@ rubble_string BundleTables::add_string(std::string_view text) {
   return entry->second;
 }
 
-std::vector<uint8_t> write_bundle(BundleTables tables) {
+std::vector<uint8_t> write_bundle(BundleTables tables, BundleForm /*form*/) {
   const std::vector<uint32_t> chunk_bonds = list_bonds_by_chunk(tables);
   for (rubble_mesh& mesh : tables.meshes) measure_bounds(mesh, tables.positions);
   tables.model.layout_hash = hash_layout(tables);

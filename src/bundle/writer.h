@@ -48,8 +48,10 @@ struct BundleTables {
   rubble_string add_string(std::string_view text);
 };
 
+enum class BundleForm : uint8_t { plain, packed };
+
 /// Works out `chunk_bonds`, each chunk's `bonds`, each mesh's bounds, the layout hash and the checksum.
 /// Throws Error past 4 GiB.
-std::vector<uint8_t> write_bundle(BundleTables tables);
+std::vector<uint8_t> write_bundle(BundleTables tables, BundleForm form = BundleForm::plain);
 
 }  // namespace rubble

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "rubble/bundle.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define FOURCC(a, b, c, d) ((uint32_t)(a) | (uint32_t)(b) << 8 | (uint32_t)(c) << 16 | (uint32_t)(d) << 24)
@@ -382,16 +383,31 @@ static rubble_result read_header(file_header* header, const uint8_t* bytes, size
   if (size < sizeof *header) return RUBBLE_ERROR_TRUNCATED;
   memcpy(header, bytes, sizeof *header);
   /* Before the checksum, which a later version may work out in another way. */
-  if (header->version > RUBBLE_FORMAT_VERSION) return RUBBLE_ERROR_NEWER_VERSION;
+  if (header->version > RUBBLE_FORMAT_PLAIN) return RUBBLE_ERROR_NEWER_VERSION;
   if (header->size > size) return RUBBLE_ERROR_TRUNCATED;
   if (header->version == 0 || header->size != size || size % SECTION_ALIGNMENT != 0) return RUBBLE_ERROR_CORRUPT;
   return checksum(bytes + checked_from, size - checked_from) == header->checksum ? RUBBLE_OK : RUBBLE_ERROR_CHECKSUM;
 }
 
 rubble_result rubble_open(rubble_bundle* bundle, const void* bytes, size_t size) {
+  return rubble_open_tier(bundle, bytes, size, RUBBLE_TIER_WHOLE, NULL);
+}
+
+void rubble_close(rubble_bundle* bundle) {
+  if (!bundle) return;
+  if (bundle->memory && bundle->allocator.release)
+    bundle->allocator.release(bundle->allocator.user, bundle->memory, bundle->memory_size);
+  else
+    free(bundle->memory);
+  memset(bundle, 0, sizeof *bundle);
+}
+
+rubble_result rubble_open_tier(rubble_bundle* bundle, const void* bytes, size_t size, rubble_tier tier,
+                               const rubble_allocator* allocator) {
   if (!bundle) return RUBBLE_ERROR_ARGUMENT;
   memset(bundle, 0, sizeof *bundle);
-  if (!bytes && size > 0) return RUBBLE_ERROR_ARGUMENT;
+  if ((!bytes && size > 0) || (uint32_t)tier > RUBBLE_TIER_INTACT) return RUBBLE_ERROR_ARGUMENT;
+  if (allocator && !allocator->allocate != !allocator->release) return RUBBLE_ERROR_ARGUMENT;
   if ((uintptr_t)bytes % 8 != 0) return RUBBLE_ERROR_ALIGNMENT;
 
   file_header header;
@@ -443,6 +459,7 @@ const char* rubble_result_text(rubble_result result) {
     case RUBBLE_ERROR_OTHER_INSTANCE: return "the message is for an instance that the world does not have";
     case RUBBLE_ERROR_OUT_OF_MEMORY: return "the allocator has no memory left";
     case RUBBLE_ERROR_ID_TAKEN: return "another instance of the world has this id";
+    case RUBBLE_ERROR_ONLY_INTACT: return "this needs the whole bundle, and only its intact tier is open";
   }
   /* clang-format on */
   return "unknown error";
@@ -485,5 +502,6 @@ rubble_result rubble_part_hit(const rubble_bundle* bundle, uint32_t part, uint32
 rubble_result rubble_chunk_hit(const rubble_bundle* bundle, uint32_t chunk, uint32_t triangle, rubble_hit* hit) {
   if (!bundle || !hit) return RUBBLE_ERROR_ARGUMENT;
   if (chunk >= bundle->chunks.count) return RUBBLE_ERROR_OUT_OF_RANGE;
+  if (bundle->tier == RUBBLE_TIER_INTACT) return RUBBLE_ERROR_ONLY_INTACT;
   return mesh_hit(bundle, RUBBLE_ROW(rubble_chunk, bundle->chunks, chunk)->mesh, triangle, hit);
 }

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT
- * Opens a Rubble bundle in place. No allocation, no global state, no dependency. docs/bundle-format.md is the
- * specification. Units are metres, kilograms and seconds, right-handed, Y up. "Model space" is measured from
- * rubble_model.origin. A mesh or collider is measured from its body's centre of mass, along the model's axes. */
+ * Opens a Rubble bundle: a plain one in place, and a packed one into one block of memory. No global state and no
+ * dependency. docs/bundle-format.md is the specification. Units are metres, kilograms and seconds, right-handed, Y up.
+ * "Model space" is measured from rubble_model.origin. A mesh or collider is measured from its body's centre of mass,
+ * along the model's axes. */
 #ifndef RUBBLE_BUNDLE_H
 #define RUBBLE_BUNDLE_H
 
@@ -23,8 +24,10 @@ extern "C" {
 #define RUBBLE_API
 #endif
 
-#define RUBBLE_API_VERSION 3u /* rises when a call or a struct changes */
-#define RUBBLE_FORMAT_VERSION 1u
+#define RUBBLE_API_VERSION 3u    /* rises when a call or a struct changes */
+#define RUBBLE_FORMAT_VERSION 2u /* the newest that this loader reads */
+#define RUBBLE_FORMAT_PLAIN 1u
+#define RUBBLE_FORMAT_PACKED 2u
 #define RUBBLE_NONE 0xffffffffu
 #define RUBBLE_MAX_SETS 8u /* of UVs, and of colours */
 
@@ -42,7 +45,8 @@ typedef enum rubble_result {
   RUBBLE_ERROR_OTHER_LAYOUT = 10,
   RUBBLE_ERROR_OTHER_INSTANCE = 11,
   RUBBLE_ERROR_OUT_OF_MEMORY = 12,
-  RUBBLE_ERROR_ID_TAKEN = 13
+  RUBBLE_ERROR_ID_TAKEN = 13,
+  RUBBLE_ERROR_ONLY_INTACT = 14
 } rubble_result;
 
 /* Rows [first, first + count) of another table. */
@@ -239,8 +243,25 @@ typedef enum rubble_section {
 
 #define RUBBLE_SECTIONS 4u
 
+/* Where a bundle or a world gets its memory. With null functions that is malloc and free. */
+typedef struct rubble_allocator {
+  void* (*allocate)(void* user, size_t size); /* aligned to 8, or null if there is none left */
+  void (*release)(void* user, void* memory, size_t size);
+  void* user;
+} rubble_allocator;
+
+/* How much of a packed bundle is opened. A plain one is always whole. */
+typedef enum rubble_tier {
+  RUBBLE_TIER_WHOLE = 0,
+  /* What an unbroken model needs: all but the chunks' faces, their colliders as debris, and the chips. A chunk's mesh
+   * has its bounds and no vertices, triangles or ranges, and its `colliders` are its standing ones. Every other row is
+   * as in the whole bundle, and has the same number. */
+  RUBBLE_TIER_INTACT = 1
+} rubble_tier;
+
 typedef struct rubble_bundle {
-  uint32_t format_version;
+  uint32_t format_version; /* RUBBLE_FORMAT_PLAIN or RUBBLE_FORMAT_PACKED */
+  uint32_t tier;           /* the rubble_tier that these tables are */
   const rubble_model* model;
   rubble_table strings, parts, tags, chunks, meshes, ranges, colliders;
   rubble_table hull_points; /* rubble_float3 */
@@ -261,6 +282,11 @@ typedef struct rubble_bundle {
   rubble_table chip_links;     /* uint32_t: each chip lists those that it touches, of any chunk, in rising order */
   rubble_table triangle_chips; /* uint32_t for each triangle: the chip whose presence hides it, or RUBBLE_NONE */
   rubble_table sections[RUBBLE_SECTIONS]; /* for rubble_get_section */
+  /* The block that a packed bundle was decoded into, or null. Every table lies in it or in the file's bytes, but for a
+   * stand-in with a stride of 0. */
+  void* memory;
+  size_t memory_size;
+  rubble_allocator allocator;
 } rubble_bundle;
 
 typedef struct rubble_hit {
@@ -271,8 +297,21 @@ typedef struct rubble_hit {
 RUBBLE_API uint32_t rubble_api_version(void);
 
 /* Checks the checksum and every offset, count and index. `bytes` is aligned to 8 and outlives `bundle`.
- * After an error every table is empty. */
+ * A packed bundle is decoded into memory from malloc, which rubble_close frees. After an error every table is empty,
+ * and there is nothing to free. */
 RUBBLE_API rubble_result rubble_open(rubble_bundle* bundle, const void* bytes, size_t size);
+
+/* rubble_open with a choice of tier, and of allocator if that is not null. A packed bundle keeps one block, and gives
+ * back its working memory before this returns. A plain one takes none.
+ *
+ * Bundles share nothing but `bytes`, which is only read. So to get the rest of a bundle that is open as
+ * RUBBLE_TIER_INTACT, open the same bytes into another rubble_bundle, on any thread, while the first is in use. */
+RUBBLE_API rubble_result rubble_open_tier(rubble_bundle* bundle, const void* bytes, size_t size, rubble_tier tier,
+                                          const rubble_allocator* allocator);
+
+/* Frees what opening took, and empties the tables. Call it on one copy of the struct, once no instance uses the bundle.
+ * It does nothing more for a bundle that is plain, closed, zeroed or failed to open, and nothing for null. */
+RUBBLE_API void rubble_close(rubble_bundle* bundle);
 
 /* The section as the file has it: empty if it has none. rubble_open has checked its rows. */
 RUBBLE_API rubble_table rubble_get_section(const rubble_bundle* bundle, rubble_section section);

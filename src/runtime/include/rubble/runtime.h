@@ -43,13 +43,6 @@ typedef struct rubble_box {
 
 /* The world */
 
-/* Where a world gets all its memory. With null functions it uses malloc and free. */
-typedef struct rubble_allocator {
-  void* (*allocate)(void* user, size_t size); /* aligned to 8, or null if there is none left */
-  void (*release)(void* user, void* memory, size_t size);
-  void* user;
-} rubble_allocator;
-
 /* An allocator over `memory`, which holds its books too. It never gives more than `size` bytes in all. */
 RUBBLE_API rubble_allocator rubble_arena(void* memory, size_t size);
 
