@@ -135,6 +135,11 @@ bool is_image_extension(std::string_view extension) {
   return std::ranges::find(kImageExtensions, extension) != kImageExtensions.end();
 }
 
+std::string extension_for_mime_type(std::string_view mime_type) {
+  if (const GpuFormat* format = gpu_format_of(mime_type)) return std::string(format->file_extension);
+  return mime_type == kJpegFormat.mime_type ? ".jpg" : ".png";
+}
+
 std::string image_library_versions() { return "webp " + std::to_string(WebPGetDecoderVersion()); }
 
 }  // namespace rubble

@@ -25,6 +25,9 @@ bool is_undecodable_image(std::span<const uint8_t> file);
 /// In lower case, with its dot.
 bool is_image_extension(std::string_view extension);
 
+/// With its dot, for one of the types that accept_image() gives.
+std::string extension_for_mime_type(std::string_view mime_type);
+
 std::string image_library_versions();
 
 }  // namespace rubble

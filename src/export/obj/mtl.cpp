@@ -5,7 +5,7 @@
 #include "export/names.h"
 #include "export/obj/obj.h"
 #include "export/rows.h"
-#include "images/gpu_image.h"
+#include "images/image_file.h"
 
 namespace rubble {
 namespace {
@@ -16,11 +16,6 @@ constexpr size_t kLongestImageName = 100;  // Bytes, well within a file name's 2
 bool fits_on_a_line(std::string_view path) {
   const auto breaks = [](char c) { return static_cast<uint8_t>(c) < ' ' || c == '#' || c == '\\'; };
   return std::none_of(path.begin(), path.end(), breaks);
-}
-
-std::string extension_for_mime_type(std::string_view mime_type) {
-  if (const GpuFormat* format = gpu_format_of(mime_type)) return std::string(format->file_extension);
-  return mime_type == "image/jpeg" ? ".jpg" : ".png";
 }
 
 class MtlWriter {

@@ -1,8 +1,12 @@
 #include "pipeline/tables/material_rows.h"
 
+#include <algorithm>
 #include <map>
+#include <utility>
 
 #include "colours/gltf_material.h"
+#include "images/image_file.h"
+#include "platform/shared_image.h"
 
 namespace rubble {
 namespace {
@@ -40,6 +44,20 @@ void add_materials(BundleTables& tables, std::span<const ChosenMaterial> materia
     surfaces.assign(row, material.surface);
     tables.materials.push_back(row);
   }
+}
+
+std::vector<OutputFile> share_images(BundleTables& tables, const std::string& image_prefix) {
+  const std::vector<uint8_t> embedded = std::exchange(tables.image_bytes, {});
+  std::vector<OutputFile> files;
+  for (rubble_image& image : tables.images) {
+    const auto bytes = std::span(embedded).subspan(image.bytes.first, image.bytes.count);
+    const std::string name = shared_image_name(bytes, extension_for_mime_type(&tables.strings[image.mime_type]));
+    image.path = tables.add_string(image_prefix + name);
+    image.bytes = {};
+    if (std::ranges::count(files, std::filesystem::path(name), &OutputFile::path) == 0)
+      files.push_back({name, {bytes.begin(), bytes.end()}});
+  }
+  return files;
 }
 
 }  // namespace rubble
