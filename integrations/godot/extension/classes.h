@@ -29,5 +29,6 @@ inline uint32_t code(rubble_result result) { return result; }
 void register_tables();
 void register_world();
 void register_instance();
+void register_survey();
 
 }  // namespace rubble_godot

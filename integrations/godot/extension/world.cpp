@@ -44,6 +44,7 @@ void World::apply_events(const Passer& passer) {
     Piece& piece = *static_cast<Piece*>(event.user);
     piece.apply(event);
     notice(piece, event);
+    cues.note(piece.node, piece.bundle(), piece.scale, event);
     if (event.type == RUBBLE_EVENT_SOUND || event.type == RUBBLE_EVENT_DAMAGE) continue;
     note_edit(piece);
     note_change(piece);

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "contact_filter.h"
+#include "cues.h"
 #include "piece.h"
 
 namespace rubble_godot {
@@ -56,6 +57,7 @@ class World {
   std::vector<LooseBody*> moving;                    ///< Those that have a rigid body.
   std::unordered_set<uint64_t> supports;             ///< The game's things that debris may be frozen on.
   ContactFilter filter{*this};
+  Cues cues;
 
  private:
   struct Bounds {

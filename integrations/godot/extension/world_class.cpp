@@ -37,6 +37,7 @@ void register_steps(WorldClass& world) {
   world.method("apply_events", [](WorldHandle& self) { self.world->apply_events({}); });
   // Each is the instance id of a Destructible3D, one of the events above, and the arguments of that event's signal.
   world.method("take_notices", [](WorldHandle& self) { return self.world->take_notices(); });
+  world.method("take_cues", [](WorldHandle& self) { return self.world->cues.take(); });
   world.method("take_changed_nodes", [](WorldHandle& self) { return self.world->take_changed_nodes(); });
   world.method("take_vacated", [](WorldHandle& self) { return self.world->take_vacated(); });
   // Takes the instance id of any node that has gone or moved.

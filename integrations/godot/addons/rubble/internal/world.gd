@@ -78,6 +78,9 @@ func apply_events() -> void:
 		var node: Destructible3D = instance_from_id(id)
 		if node:
 			node._show_changes()
+	var cues := runtime.take_cues()
+	if not cues.is_empty():
+		_tree.call_group(&"_rubble_effects", &"_take_cues", cues)
 
 
 ## Jolt lets a body sleep on in mid-air when the shape under it goes.
