@@ -10,6 +10,12 @@
 
 namespace rubble {
 
+/// How the cut faces of a chunk were given their UVs, in model space.
+struct CutMapping {
+  rubble_float3 origin;
+  rubble_float3 grain;  ///< Zero if there is none.
+};
+
 /// A bundle's rows before they are written.
 struct BundleTables {
   rubble_model model{};
@@ -41,6 +47,8 @@ struct BundleTables {
   std::vector<rubble_chip> chips;
   std::vector<rubble_span> chunk_chips;
   std::vector<uint32_t> chip_links, triangle_chips;
+  /// For each chunk, or empty. It is not stored, but a packed bundle is much smaller for it.
+  std::vector<CutMapping> cut_mappings;
   std::string strings = std::string(1, '\0');
   std::unordered_map<std::string, rubble_string> string_offsets;
 
