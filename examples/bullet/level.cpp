@@ -99,7 +99,7 @@ Level::Level(rubble_world_settings settings)
       physics_(this, &broadphase_, &solver_, this) {
   physics_.setForceUpdateAllAabbs(false);
   physics_.setGravity(to_bullet(settings.gravity.v));
-  settings.level = {level_touches, level_shields, static_cast<btCollisionWorld*>(&physics_)};
+  settings.level = {level_touches, level_shields, nullptr, nullptr, static_cast<btCollisionWorld*>(&physics_)};
   rubble_world* made = nullptr;
   require(rubble_create_world(&made, &settings));
   world_.reset(made);

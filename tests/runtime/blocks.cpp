@@ -1,7 +1,9 @@
 #include "runtime/blocks.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
+#include <map>
 
 namespace rubble {
 namespace {
@@ -64,6 +66,49 @@ void widen_bounds(rubble_model& model, const Block& block, bool is_first) {
   }
 }
 
+using Cell = std::array<int, 3>;
+
+/// Of all the chips in a model, on one grid.
+std::vector<Cell> cells_of(const BundleTables& tables, int side) {
+  std::vector<Cell> cells;
+  for (const rubble_chunk& chunk : tables.chunks)
+    for (int own = 0; own < side * side * side; ++own) {
+      Cell& cell = cells.emplace_back(Cell{own % side, own / side % side, own / (side * side)});
+      for (int axis = 0; axis < 3; ++axis) cell[axis] += side * int(std::floor(chunk.body.centre[axis]));
+    }
+  return cells;
+}
+
+void add_chip(BundleTables& tables, uint32_t chunk, const Cell& cell, int side, const std::map<Cell, uint32_t>& rows) {
+  constexpr Cell kAcrossFaces[6] = {{0, 0, -1}, {0, 0, 1}, {0, -1, 0}, {0, 1, 0}, {-1, 0, 0}, {1, 0, 0}};
+  const uint32_t per_chunk = side * side * side, first = 8 * (tables.chips.size() % per_chunk);
+  rubble_chip chip{
+      chunk, uint32_t(tables.colliders.size()), {first, 8}, {uint32_t(tables.chip_links.size()), 0}, 1.0f / per_chunk};
+  for (int axis = 0; axis < 3; ++axis)
+    chip.centre[axis] = (cell[axis] + 0.5f) / side - tables.chunks[chunk].body.centre[axis];
+  tables.colliders.push_back({.type = RUBBLE_COLLIDER_HULL, .points = {uint32_t(tables.hull_points.size()), 8}});
+  for (int corner = 0; corner < 8; ++corner) {
+    rubble_float3 point = tables.positions[corner];
+    for (int axis = 0; axis < 3; ++axis) point.v[axis] = point.v[axis] / side + chip.centre[axis];
+    tables.positions.push_back(point);
+    tables.hull_points.push_back(point);
+    tables.normals.push_back({{0, 1, 0}});
+  }
+  for (int face = 0; face < 12; ++face) {
+    const auto [a, b, c] = kCubeFaces[face];
+    const Cell& step = kAcrossFaces[face / 2];
+    const auto across = rows.find({cell[0] + step[0], cell[1] + step[1], cell[2] + step[2]});
+    const bool is_open = across == rows.end();
+    tables.triangles.push_back({{first + a, first + b, first + c}});
+    tables.triangle_chips.push_back(is_open ? RUBBLE_NONE : across->second);
+    tables.triangle_neighbours.push_back(is_open ? RUBBLE_NONE : across->second / per_chunk);
+    if (!is_open && face % 2 == 0) tables.chip_links.push_back(across->second);
+  }
+  std::sort(tables.chip_links.begin() + chip.links.first, tables.chip_links.end());
+  chip.links.count = tables.chip_links.size() - chip.links.first;
+  tables.chips.push_back(chip);
+}
+
 }  // namespace
 
 std::vector<Block> wall_of(int width, int height, uint32_t flags) {
@@ -118,6 +163,24 @@ BundleTables tables_of(const std::vector<Block>& blocks, bool is_prop) {
     widen_bounds(tables.model, block, index == 0);
   }
   return tables;
+}
+
+BundleTables with_chips(BundleTables blocks, int side) {
+  const uint32_t per_chunk = side * side * side;
+  const std::vector<Cell> cells = cells_of(blocks, side);
+  std::map<Cell, uint32_t> rows;
+  for (uint32_t row = 0; row < cells.size(); ++row) rows[cells[row]] = row;
+  blocks.triangle_chips = blocks.triangle_neighbours = std::vector(blocks.triangles.size(), RUBBLE_NONE);
+  for (uint32_t chunk = 0; chunk < blocks.chunks.size(); ++chunk) {
+    blocks.chunks[chunk].mesh = blocks.meshes.size();
+    blocks.chunk_chips.push_back({chunk * per_chunk, per_chunk});
+    blocks.meshes.push_back({.vertices = {uint32_t(blocks.positions.size()), 8 * per_chunk},
+                             .triangles = {uint32_t(blocks.triangles.size()), 12 * per_chunk},
+                             .ranges = {uint32_t(blocks.ranges.size()), 1}});
+    blocks.ranges.push_back({0, 12 * per_chunk, blocks.chunks[chunk].surface});
+    for (uint32_t own = 0; own < per_chunk; ++own) add_chip(blocks, chunk, cells[chunk * per_chunk + own], side, rows);
+  }
+  return blocks;
 }
 
 BundleTables house_tables() {

@@ -33,19 +33,23 @@ std::vector<Block> solid_of(int width, int height, int depth);
 /// Blocks are in order of part, and bonded where they share a face. Even chunks get boxes, and odd ones hulls.
 BundleTables tables_of(const std::vector<Block>& blocks, bool is_prop = false);
 
+/// Makes each block of `side` by `side` by `side` chips, with a mesh of its own. Chip (x, y, z) of block n is row
+/// x + side * (y + side * (z + side * n)).
+BundleTables with_chips(BundleTables blocks, int side);
+
 /// Has rows in every table: a stone wall with a grouped glass window, a movable door and a textured material.
 BundleTables house_tables();
 /// The same with rows in the sections that a file may lack. The left and right halves of its wall are clusters.
 BundleTables house_with_added_sections();
 
 struct Model {
-  explicit Model(std::vector<uint8_t> file) : bytes(std::move(file)), bundle(open_bundle(bytes)) {}
+  explicit Model(std::vector<uint8_t> file) : bytes(std::move(file)), bundle(bytes) {}
   explicit Model(BundleTables tables) : Model(write_bundle(std::move(tables))) {}
   explicit Model(const std::vector<Block>& blocks, bool is_prop = false) : Model(tables_of(blocks, is_prop)) {}
   Model(const Model&) = delete;
 
   std::vector<uint8_t> bytes;
-  rubble_bundle bundle;
+  OpenedBundle bundle;
 };
 
 }  // namespace rubble

@@ -1,5 +1,7 @@
 #include "runtime/game.h"
 
+#include <rubble/drawing.h>
+
 namespace rubble {
 
 rubble_settings placed_at(const Vec3& position, const rubble_float4& rotation, const Vec3& scale) {
@@ -48,6 +50,7 @@ void Piece::follow(const rubble_event& event) {
   switch (event.type) {
     case RUBBLE_EVENT_CLEAR:
       standing = frozen = escaping = fading = cracked_parts = intact_parts = {};
+      shapes.clear();
       return bodies.clear();
     case RUBBLE_EVENT_STAND:
     case RUBBLE_EVENT_SWAP: {
@@ -55,6 +58,7 @@ void Piece::follow(const rubble_event& event) {
       for (uint32_t index = span.first; index < span.first + span.count; ++index) {
         standing.erase(index);
         if (event.type == RUBBLE_EVENT_STAND || chunk(index).body == RUBBLE_STANDING) standing.insert(index);
+        if (event.type == RUBBLE_EVENT_SWAP) shapes[index] = shape(index);
       }
       intact_parts.erase(event.part);
       if (event.type == RUBBLE_EVENT_STAND) intact_parts.insert(event.part);
@@ -99,6 +103,20 @@ void Piece::follow(const rubble_event& event) {
     case RUBBLE_EVENT_DAMAGE:
       EXPECT_TRUE(event.lost > 0 && event.lost <= 1);
       return;
+    case RUBBLE_EVENT_CHIP:
+      EXPECT_TRUE(chunk(event.chunk).chipped > 0 && event.body != RUBBLE_NONE);
+      EXPECT_FALSE(intact_parts.contains(event.part));
+      return;
+    case RUBBLE_EVENT_SHATTER:
+      standing.erase(event.chunk);
+      EXPECT_TRUE(chunk(event.chunk).chipped == 1 && !bodies.contains(event.chunk));
+      return;
+    case RUBBLE_EVENT_RESHAPE:
+      EXPECT_TRUE(standing.contains(event.chunk) && shapes.contains(event.chunk));
+      shapes[event.chunk] = shape(event.chunk);
+      return;
+    case RUBBLE_EVENT_CHIPS_MOVED:
+      return;
     case RUBBLE_EVENT_SOUND:
       EXPECT_TRUE(event.loudness >= 0 && event.loudness <= 1);
   }
@@ -111,6 +129,10 @@ void Piece::expect_up_to_date() const {
     for (const uint32_t index : chunks) followed[index] = body;
   for (uint32_t index = 0; index < held.size(); ++index) held[index] = chunk(index).body;
   EXPECT_EQ(followed, held);
+  for (const auto& [index, colliders] : shapes) {
+    if (bundle.chips.count == 0 || !standing.contains(index)) continue;
+    EXPECT_EQ(colliders, shape(index)) << index;
+  }
   EXPECT_EQ(status().standing, standing.size());
   EXPECT_EQ(status().bodies, bodies.size());
 }
@@ -131,6 +153,11 @@ Events Piece::hurt(uint32_t index, float joules) { return after(rubble_damage(in
 
 Events Piece::shoot(uint32_t index, float joules, const Vec3& impulse) {
   const rubble_bullet bullet{index, chunk(index).pose.position, as_floats(impulse), joules};
+  return after(rubble_shoot(instance, &bullet));
+}
+
+Events Piece::shoot_at(const Vec3& point, float joules, const Vec3& impulse) {
+  const rubble_bullet bullet{RUBBLE_NONE, as_floats(point), as_floats(impulse), joules};
   return after(rubble_shoot(instance, &bullet));
 }
 
@@ -240,6 +267,36 @@ rubble_chunk_state Piece::chunk(uint32_t index) const {
   return state;
 }
 
+rubble_chip_state Piece::chip(uint32_t index) const {
+  rubble_chip_state state{};
+  EXPECT_EQ(rubble_get_chip(instance, index, &state), RUBBLE_OK);
+  return state;
+}
+
+Chunks Piece::chips(rubble_chip_place place) const {
+  Chunks found;
+  for (uint32_t index = 0; index < bundle.chips.count; ++index)
+    if (chip(index).place == place) found.insert(index);
+  return found;
+}
+
+Chunks Piece::lost_chips() const {
+  Chunks found;
+  for (uint32_t index = 0; index < bundle.chips.count; ++index)
+    if (chip(index).place != RUBBLE_CHIP_IN_PLACE) found.insert(index);
+  return found;
+}
+
+Chunks Piece::shape(uint32_t index) const {
+  size_t count = 0;
+  rubble_write_chunk_shape(instance, index, nullptr, 0, &count);
+  std::vector<rubble_child_shape> children(count);
+  EXPECT_EQ(rubble_write_chunk_shape(instance, index, children.data(), count, &count), RUBBLE_OK);
+  Chunks colliders;
+  for (const rubble_child_shape& child : children) colliders.insert(child.collider);
+  return colliders;
+}
+
 Chunks Piece::broken() const {
   Chunks chunks;
   for (uint32_t index = 0; index < bundle.chunks.count; ++index)
@@ -264,6 +321,7 @@ void expect_same_state(const Piece& a, const Piece& b) {
   EXPECT_EQ(a.standing, b.standing);
   EXPECT_EQ(a.bodies, b.bodies);
   EXPECT_EQ(a.broken(), b.broken());
+  EXPECT_EQ(a.lost_chips(), b.lost_chips());
   EXPECT_EQ(a.cracked_parts, b.cracked_parts);
   EXPECT_EQ(a.intact_parts, b.intact_parts);
   for (uint32_t chunk = 0; chunk < a.bundle.chunks.count; ++chunk)

@@ -33,6 +33,7 @@ class Piece {
   Events destroy_all();
   Events hurt(uint32_t chunk, float joules);
   Events shoot(uint32_t chunk, float joules, const Vec3& impulse = {0, 0, -8});
+  Events shoot_at(const Vec3& point, float joules, const Vec3& impulse = {0, 0, -8});
   Events strike(uint32_t chunk, const Striker& striker);
   /// The chunk's own body flies along +Z into something of the game's that stays still.
   Events crash(uint32_t chunk, float speed);
@@ -61,6 +62,13 @@ class Piece {
   rubble_bond_state bond(uint32_t chunk, uint32_t higher_chunk) const;
   std::vector<rubble_join> joins() const;
   rubble_chunk_state chunk(uint32_t index) const;
+  rubble_chip_state chip(uint32_t index) const;
+  /// Those that are in this place.
+  Chunks chips(rubble_chip_place place) const;
+  /// Those that their chunks have lost.
+  Chunks lost_chips() const;
+  /// The colliders that a chunk stands with.
+  Chunks shape(uint32_t chunk) const;
   Chunks broken() const;
   Chunks anchors() const;
   bool is_whole() const { return standing.size() == bundle.chunks.count; }
@@ -77,6 +85,7 @@ class Piece {
   rubble_instance* instance = nullptr;
   Chunks standing, frozen, escaping, fading, cracked_parts, intact_parts;
   std::map<uint32_t, Chunks> bodies;
+  std::map<uint32_t, Chunks> shapes;  ///< As last told, of chunks whose parts are not intact.
 
  private:
   void follow_new_body(const rubble_event& event);

@@ -23,19 +23,32 @@ int touches_a_solid(void* user, const rubble_instance* /*instance*/, const rubbl
   });
 }
 
-int crosses_a_solid(void* user, rubble_float3 from, rubble_float3 to) {
+/// Each solid is the thing whose number is its place in the list.
+int stops_at_a_solid(void* user, rubble_float3 from, rubble_float3 to, rubble_ray_hit* hit) {
   World& world = *static_cast<World*>(user);
   ++world.questions;
-  return std::ranges::any_of(world.solids, [&](const Solid& solid) {
-    double enters = 0, leaves = 1;
+  double nearest = 1;
+  for (const Solid& solid : world.solids) {
+    double enters = 0, leaves = nearest;
+    Vec3 normal{0, 1, 0};
     for (int axis = 0; axis < 3; ++axis) {
       const double run = to.v[axis] - from.v[axis] + 1e-12;
       const double at_low = (solid.low[axis] - from.v[axis]) / run, at_high = (solid.high[axis] - from.v[axis]) / run;
+      if (std::min(at_low, at_high) > enters) normal = Vec3{1.0 * (axis == 0), 1.0 * (axis == 1), 1.0 * (axis == 2)};
       enters = std::max(enters, std::min(at_low, at_high));
       leaves = std::min(leaves, std::max(at_low, at_high));
     }
-    return enters < leaves;
-  });
+    if (enters >= leaves) continue;
+    nearest = enters;
+    *hit = {as_floats(as_vec(from) + (as_vec(to) - as_vec(from)) * enters), as_floats(normal),
+            uint64_t(&solid - world.solids.data())};
+  }
+  return nearest < 1;
+}
+
+int crosses_a_solid(void* user, rubble_float3 from, rubble_float3 to) {
+  rubble_ray_hit hit;
+  return stops_at_a_solid(user, from, to, &hit);
 }
 
 }  // namespace
@@ -67,7 +80,7 @@ rubble_allocator Heap::allocator() {
 World::World(std::vector<Solid> level, const rubble_world_settings& wanted)
     : solids(std::move(level)), settings(wanted) {
   if (settings.allocator.allocate == nullptr) settings.allocator = heap.allocator();
-  if (!solids.empty()) settings.level = {touches_a_solid, crosses_a_solid, this};
+  if (!solids.empty()) settings.level = {touches_a_solid, crosses_a_solid, stops_at_a_solid, nullptr, this};
   EXPECT_EQ(rubble_create_world(&handle, &settings), RUBBLE_OK);
 }
 

@@ -134,6 +134,26 @@ static inline vec3 nearest_in_box(box a, vec3 point) {
 
 static inline float gap_to_box(box a, vec3 point) { return length(sub(point, nearest_in_box(a, point))); }
 
+static inline int line_misses(box bounds, vec3 from, vec3 path) {
+  const vec3 half = scale(path, 0.5f), offset = sub(add(from, half), bounds.centre), swept = cross(half, offset);
+  for (int a = 0, b = 1, c = 2; a < 3; b = c, c = a++)
+    if (fabsf(offset.v[a]) > bounds.half.v[a] + fabsf(half.v[a]) ||
+        fabsf(swept.v[a]) > bounds.half.v[b] * fabsf(half.v[c]) + bounds.half.v[c] * fabsf(half.v[b]))
+      return 1;
+  return 0;
+}
+
+/* For an endless line from the origin: 1 if it comes out through an anticlockwise triangle, -1 if it goes in, and
+ * otherwise 0. It does so at `*along` times `path`. Triangles that share an edge leave no gap. */
+static inline int side_crossed(vec3 a, vec3 b, vec3 c, vec3 path, float* along) {
+  const float u = dot(cross(b, c), path), v = dot(cross(c, a), path);
+  if ((u < 0 && v > 0) || (u > 0 && v < 0)) return 0;
+  const float w = dot(cross(a, b), path), sum = u + v + w;
+  const int side = sum > 0 ? u >= 0 && v >= 0 && w >= 0 : -(sum < 0 && u <= 0 && v <= 0 && w <= 0);
+  if (side != 0) *along = dot(cross(a, b), c) / sum;
+  return side;
+}
+
 /* Each bit of `index`, from 0 to 7, picks the low side of an axis. */
 static inline vec3 box_corner(box a, uint32_t index) {
   return add(a.centre,

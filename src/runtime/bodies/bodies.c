@@ -4,7 +4,7 @@
 
 #define PROP_SHARE (1.0f / 3) /* of a prop: what must be left of it to be one still */
 
-static void swap_part(rubble_instance* in, uint32_t part) {
+void rbl_swap_part(rubble_instance* in, uint32_t part) {
   if (in->ledger.parts[part] & PART_SWAPPED) return;
   in->ledger.parts[part] |= PART_SWAPPED;
   set_add(&in->events.swapped, part);
@@ -16,7 +16,7 @@ static void sum_chunks(rubble_instance* in, uint32_t id, body_state* body) {
   FOR_CHAIN (chunk, in->bodies.links, id) {
     const rubble_chunk* row = chunk_row(in->bundle, chunk);
     RBL_ASSERT(body_of(in, chunk) == id && chunk >= id);
-    if (!(body->flags & BODY_WHOLE)) swap_part(in, row->part);
+    if (!(body->flags & BODY_WHOLE)) rbl_swap_part(in, row->part);
     if (is_roused(in) && in->ledger.hits[chunk].wait == WAIT_ARRIVAL) body->flags |= BODY_AWAITED;
     ++body->chunk_count;
     body->lifetime = most(row->hints.lifetime > 0 ? row->hints.lifetime : INFINITY, body->lifetime);
@@ -91,6 +91,10 @@ void rbl_add_body(rubble_instance* in, uint32_t id, const body_state* parent, ui
   rbl_enlist(in, ROSTER_LOOSE);
   if (flags & BODY_WHOLE) return;
   in->bodies.has_lost_support |= stood;
+  if (stood) {
+    rbl_shake_chips(in->world, in->bounds);
+    FOR_CHAIN (chunk, in->bodies.links, id) rbl_leave_hole(in, chunk);
+  }
   in->bodies.next_expiry = fmin(in->bodies.next_expiry, rbl_expiry(in, body));
   set_add(&in->events.added, id);
   rbl_send_placement(in, id);

@@ -27,7 +27,8 @@ enum {
   BODY_AUDIBLE = 0x1000,      /* its break makes a sound */
   BODY_BEARS_ITSELF = 0x2000, /* it has come to rest and not broken up */
   BODY_WEIGHED = 0x4000,      /* it, or the island that it split from, has been held up */
-  BODY_JOLTED = 0x8000
+  BODY_JOLTED = 0x8000,
+  BODY_SHATTERED = 0x10000 /* it is not alive, and the game is to hear why */
 };
 
 typedef struct pace {
@@ -73,6 +74,8 @@ typedef struct body_table {
 } body_table;
 
 /* bodies.c */
+/* Has a part shown as its chunks. */
+void rbl_swap_part(rubble_instance* in, uint32_t part);
 /* Makes a body of the chunks linked from `id`, moving as they did in `parent`. */
 void rbl_add_body(rubble_instance* in, uint32_t id, const body_state* parent, uint32_t flags);
 /* Moves its chunks to `destination`, still linked. */

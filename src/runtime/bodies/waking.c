@@ -5,7 +5,7 @@
 typedef enum loss { LOSS_OF_STATIC, LOSS_OF_STANDING, LOSS_OF_ALL } loss;
 
 /* With no instance, `gone` is a thing of the game's. */
-static int is_lost(support on, support gone, loss kind) {
+static int is_taken_away(support on, support gone, loss kind) {
   if (on.instance != gone.instance) return 0;
   if (!on.instance) return on.number == gone.number;
   const uint32_t chunk = (uint32_t)on.number;
@@ -21,7 +21,7 @@ static void wake_in(rubble_instance* in, support gone, loss kind) {
     const uint32_t id = frozen->items[i];
     const body_state* body = body_named(in, id);
     for (uint32_t k = 0; body->flags & BODY_FROZEN && k < body->support_count; ++k)
-      if (is_lost(body->supports[k], gone, kind)) rbl_wake(in, id);
+      if (is_taken_away(body->supports[k], gone, kind)) rbl_wake(in, id);
     if (body->flags & BODY_FROZEN)
       frozen->items[kept++] = id;
     else
@@ -48,12 +48,15 @@ void rbl_wake_unsupported(rubble_instance* in) {
 
 void rbl_evict(rubble_instance* in, int on_debris) {
   wake_what_lay_on(in, on_debris ? LOSS_OF_ALL : LOSS_OF_STANDING);
-  if (on_debris) in->bodies.has_guests = 0;
+  if (!on_debris) return;
+  in->bodies.has_guests = 0;
+  rbl_shake_chips(in->world, in->bounds);
 }
 
 rubble_result rubble_wake(rubble_world* world, uint64_t other) {
   if (!world) return RUBBLE_ERROR_ARGUMENT;
   FOR_ROSTER (in, world, ROSTER_LOOSE) wake_in(in, LITERAL(support){NULL, other}, LOSS_OF_ALL);
+  rbl_wake_chips(world, other);
   rbl_commit(world);
   return RUBBLE_OK;
 }

@@ -4,9 +4,15 @@
 #include "../world/instance.h"
 
 #define SKIN_METRES 0.02f /* a blast this far inside a surface is on it */
-#define INWARD_SHARE                                                                              \
-  0.3f /* of the way to a chunk's middle: where the level's line ends, clear of what it stands on \
-        */
+/* Of the way to a chunk's middle: where the level's line ends, clear of what it stands on. */
+#define INWARD_SHARE 0.3f
+
+/* A chunk shatters if its middle is in the heart of a blast that is far more than enough to break it off. */
+#define HEART_SHARE 0.35f /* of the radius */
+#define WIDEST_HEART 2.0f /* metres */
+#define HEART_FORCES 3.0f
+#define HEART_CHIP_SPEED 6.0f /* m/s */
+#define RIM_CHIP_SPEED 3.0f
 
 /* With nothing in the way. */
 static float open_force(const rubble_instance* in, const rubble_blast* blast, uint32_t chunk) {
@@ -35,28 +41,16 @@ static void find_shields(rubble_instance* in, const rubble_blast* blast) {
   }
 }
 
-static int misses(box bounds, vec3 from, vec3 path) {
-  const vec3 half = scale(path, 0.5f), offset = sub(add(from, half), bounds.centre), swept = cross(half, offset);
-  for (int a = 0, b = 1, c = 2; a < 3; b = c, c = a++)
-    if (fabsf(offset.v[a]) > bounds.half.v[a] + fabsf(half.v[a]) ||
-        fabsf(swept.v[a]) > bounds.half.v[b] * fabsf(half.v[c]) + bounds.half.v[c] * fabsf(half.v[b]))
-      return 1;
-  return 0;
-}
-
 /* Whether a path in unscaled model space comes out of the chunk's mesh, which unlike its colliders leaves no gaps.
  * Going in is not enough: a blast on a wall's face enters nothing. `skin` is a share of the path. */
-static int passes_through(const rubble_bundle* bundle, uint32_t chunk, vec3 from, vec3 path, float skin) {
-  const rubble_mesh* mesh = mesh_of(bundle, chunk);
-  const vec3 start = sub(from, vec_of(chunk_row(bundle, chunk)->body.centre));
+static int passes_through(const rubble_instance* in, uint32_t chunk, vec3 from, vec3 path, float skin) {
+  const rubble_mesh* mesh = mesh_of(in->bundle, chunk);
+  const vec3 start = sub(from, vec_of(chunk_row(in->bundle, chunk)->body.centre));
   for (uint32_t i = 0; i < mesh->triangles.count; ++i) {
-    vec3 to[3];
-    for (int k = 0; k < 3; ++k) to[k] = sub(mesh_corner(bundle, mesh, i, k), start);
-    const float a = dot(cross(to[1], to[2]), path);
-    if (a < 0) continue;
-    const float b = dot(cross(to[2], to[0]), path), c = dot(cross(to[0], to[1]), path);
-    const float along = dot(cross(to[0], to[1]), to[2]) / (a + b + c);
-    if (b >= 0 && c >= 0 && along > skin && along < 1) return 1;
+    float along;
+    if (is_on_surface(in, chunk, i) && crosses_triangle(in->bundle, mesh, i, start, path, &along) > 0 && along > skin &&
+        along < 1)
+      return 1;
   }
   return 0;
 }
@@ -68,9 +62,9 @@ static int has_shield_between(const rubble_instance* in, vec3 centre, vec3 targe
   const vec3 path = sub(unstretch(local_point(&in->bodies.standing, target), in->settings.scale), from);
   for (uint32_t i = 0; i < tree->count;) {
     const tree_node* at = &tree->nodes[i];
-    const int enters = in->shielding[i] && !misses(at->bounds, from, path);
+    const int enters = in->shielding[i] && !line_misses(at->bounds, from, path);
     if (enters && at->chunk != RUBBLE_NONE && at->chunk != but &&
-        passes_through(in->bundle, at->chunk, from, path, SKIN_METRES / length(sub(target, centre))))
+        passes_through(in, at->chunk, from, path, SKIN_METRES / length(sub(target, centre))))
       return 1;
     i = enters ? i + 1 : at->end;
   }
@@ -116,7 +110,19 @@ static void blow_body(rubble_instance* in, vec3 centre, uint32_t id) {
     rbl_send_push(in, LITERAL(unsent_push){id, point, impulse, 0});
 }
 
-static void take_blast(rubble_instance* in, vec3 centre) {
+/* Comes after all the damage, since only a chunk that holds is a rim. */
+static void chip_in_blast(rubble_instance* in, const rubble_blast* blast, uint32_t chunk) {
+  const vec3 centre = local_point(carrier(in, chunk), blast->centre), away = blast_direction(in, blast->centre, chunk);
+  if (in->ledger.breaking.contains[chunk]) rbl_chip_rim(in, chunk, scale(away, RIM_CHIP_SPEED));
+  if (in->forces[chunk] >= HEART_FORCES * surface_of(in->bundle, chunk)->blast_force * in->settings.toughness &&
+      length(sub(chunk_centre(in, chunk), centre)) <= least(HEART_SHARE * blast->radius, WIDEST_HEART))
+    rbl_shatter(in, chunk, scale(away, HEART_CHIP_SPEED));
+  else
+    rbl_dent(in, chunk, centre, scale(away, -RIM_CHIP_SPEED));
+}
+
+static void take_blast(rubble_instance* in, const rubble_blast* blast) {
+  const vec3 centre = blast->centre;
   uint32_t loudest = RUBBLE_NONE;
   for (uint32_t place = 0; place < chunk_count(in); ++place) {
     const uint32_t chunk = in->shared->tree.leaves[place].chunk;
@@ -130,6 +136,8 @@ static void take_blast(rubble_instance* in, vec3 centre) {
     if (loudest == RUBBLE_NONE || force > in->forces[loudest]) loudest = chunk;
   }
   if (loudest == RUBBLE_NONE) return;
+  for (uint32_t chunk = 0; in->chips && chunk < chunk_count(in); ++chunk)
+    if (in->forces[chunk] > 0) chip_in_blast(in, blast, chunk);
   rbl_sound(in, loudest, chunk_centre(in, loudest), rbl_loudness(in, loudest, in->forces[loudest]), 0);
   for (uint32_t id = 0; id < chunk_count(in); ++id)
     if (is_body(in, id)) blow_body(in, centre, id);
@@ -171,9 +179,9 @@ rubble_result rubble_explode(rubble_world* world, const rubble_blast* blast) {
   const int is_ready = rbl_find_footings(world, 0) && rouse_within_reach(world, blast);
   if (is_ready) {
     FOR_ROSTER (in, world, ROSTER_FOUND) find_shields(in, blast);
-    FOR_ROSTER (in, world, ROSTER_FOUND) take_blast(in, blast->centre);
+    FOR_ROSTER (in, world, ROSTER_FOUND) take_blast(in, blast);
   }
   rbl_clear_roster(world, ROSTER_FOUND);
   rbl_commit(world);
-  return is_ready ? RUBBLE_OK : RUBBLE_ERROR_OUT_OF_MEMORY;
+  return is_ready ? RUBBLE_OK : rbl_shortage(world);
 }

@@ -9,6 +9,8 @@ static uint64_t bits_for(const rubble_instance* in, uint32_t chunk) {
   return scramble(stream + ((uint64_t)in->ledger.epoch << 32 | chunk));
 }
 
+float rbl_chance(const rubble_instance* in, uint32_t chunk) { return (float)(bits_for(in, chunk) >> 48) / 65536; }
+
 /* Uses no trigonometry, whose results differ from one C library to the next. */
 vec3 rbl_turned(const rubble_instance* in, uint32_t chunk, vec3 kick) {
   const uint64_t bits = bits_for(in, chunk);

@@ -7,6 +7,7 @@
 #include "../ledger/ledger.h"
 
 #define CONTACT_SECONDS (1.0f / 60) /* relates an impulse to a force */
+#define HARMLESS_SPEED 2.5f         /* m/s: a landing after a drop of 0.3 m */
 #define MOST_RECENT_BLOWS 32u
 
 typedef struct chunk_damage {
@@ -35,7 +36,9 @@ int rbl_apply_damage(rubble_instance* in, uint32_t chunk, chunk_damage damage);
 /* J/m^2. A chunk that is heavier than its surface would make it is as much tougher, so that it breaks as that would. */
 float rbl_toughness(const rubble_instance* in, uint32_t chunk);
 
-/* chance.c. The same for a chunk on every peer. */
+/* chance.c. The same for a chunk on every peer. Chips take the numbers after the chunks'. */
+/* From 0 to 1. */
+float rbl_chance(const rubble_instance* in, uint32_t chunk);
 vec3 rbl_turned(const rubble_instance* in, uint32_t chunk, vec3 kick);
 vec3 rbl_random_direction(const rubble_instance* in, uint32_t chunk);
 

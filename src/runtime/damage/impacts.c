@@ -10,6 +10,9 @@
 #define SHARD_SPEED 1.2f  /* of the speed that a striker keeps: its shards fly ahead of it */
 #define BLOW_SECONDS 0.1  /* for which a striker that was stopped does no more harm the same way */
 #define HEAVIEST_STRIKER 1e9f /* kg */
+#define SHATTERING_SPEED 6.0f /* m/s: a faster striker shatters the chunk that it meets, if that breaks */
+#define HEART_SECONDS 0.04f   /* and those within what it covers in this time */
+#define CRASH_KICK 0.4f       /* of its speed: that of the chips */
 
 static party chunk_party(rubble_instance* in, uint32_t chunk) {
   const body_state* body = carrier(in, chunk);
@@ -126,6 +129,28 @@ static void make_sound(const strike* s, const party* side, int must_sound) {
   rbl_contact_sound(side->instance, side->chunk, point, loudness_of(s, side), must_sound);
 }
 
+/* Comes after all the damage, since only a chunk that holds is a rim. A falling island shatters nothing: a ruin keeps
+ * its bulk. */
+static void chip_in_crash(const strike* s, rubble_instance* in, uint32_t chunk) {
+  const body_state* body = carrier(in, chunk);
+  const vec3 point = local_point(body, s->point);
+  const float speed = least(CRASH_KICK * s->speed, s->world->settings.most_break_speed);
+  const vec3 kick = scale(local_direction(body, s->direction), speed);
+  rbl_dent(in, chunk, point, scale(kick, -1));
+  if (!in->ledger.breaking.contains[chunk]) return;
+  rbl_chip_rim(in, chunk, kick);
+  const int is_at_heart = (in == s->struck.instance && chunk == s->struck.chunk) ||
+                          length(sub(chunk_centre(in, chunk), point)) <= HEART_SECONDS * s->speed;
+  if (is_at_heart && s->speed >= SHATTERING_SPEED && s->striker.kind != ROLE_SLAB) rbl_shatter(in, chunk, kick);
+}
+
+/* The part of the closing speed that the debris itself loses is its landing. */
+static void land_debris(const strike* s, const party* side, float sign) {
+  if (side->kind != ROLE_SHARD && side->kind != ROLE_SLAB) return;
+  const vec3 direction = local_direction(carrier(side->instance, side->chunk), scale(s->direction, sign));
+  rbl_chip_on_landing(side->instance, side->chunk, direction, s->speed * least(s->mass / side->mass, 1));
+}
+
 /* Returns the speed that the striker keeps if it passes through, 0 if it did harm and was stopped, and otherwise -1. */
 static float harm(const strike* s) {
   rubble_instance* struck = s->struck.instance;
@@ -152,6 +177,8 @@ static float harm(const strike* s) {
     rbl_apply_damage(victim.instance, victim.chunk,
                      LITERAL(chunk_damage){victim.key, direction, speed, loudness_of(s, &s->struck), s->wait});
   }
+  for (const ranked_chunk* victim = s->world->ranked.rows; victim < s->world->ranked.rows + count; ++victim)
+    if (victim->key > 0) chip_in_crash(s, victim->instance, victim->chunk);
   return kept;
 }
 
@@ -186,6 +213,10 @@ rubble_outcome rbl_strike(const rubble_contact* contact) {
     kept = most(knock_loose(&s), kept);
   if (s.striker.kind == ROLE_PROP && !(kept > 0)) kept = most(harm(&recoil), kept);
   if (kept >= 0) remember(&s, kept > 0);
+  if (s.striker.kind < ROLE_PROP) {
+    land_debris(&s, &s.striker, 1);
+    land_debris(&s, &s.struck, -1);
+  }
   /* Most contacts in a heap are between loose debris, and would be a din. */
   if (s.striker.kind >= ROLE_PROP || s.struck.kind == ROLE_FIXED) make_sound(&s, &s.striker, 0);
   if (s.striker.kind >= ROLE_PROP) make_sound(&s, &s.struck, 0);

@@ -5,7 +5,6 @@
  * the energy of the blow and the line along which it struck. */
 #include "../world/instance.h"
 
-#define HARMLESS_SPEED 2.5f  /* m/s: a drop of 0.3 m */
 #define CRUSH_SHARE 0.5f     /* of the energy: what goes into breaking chunks off. The rest opens seams */
 #define CRUSH_BRAKING 40.0f  /* m/s^2: chunks break off no deeper than it takes to stop at this rate */
 #define JOLT_SPEED 0.8f      /* m/s: a smaller change in one step is no blow */

@@ -14,6 +14,12 @@ static int claim_vertices(const rubble_bundle* bundle, uint32_t mesh, uint32_t p
   return 1;
 }
 
+static uint32_t first_chip_row(const rubble_bundle* bundle) { return bundle->chunks.count + bundle->parts.count; }
+
+uint32_t rubble_pose_count(const rubble_bundle* bundle) {
+  return bundle ? first_chip_row(bundle) + bundle->chips.count : 0;
+}
+
 rubble_result rubble_write_pose_indices(const rubble_bundle* bundle, uint32_t* pose_indices, size_t capacity) {
   if (!bundle || !pose_indices) return RUBBLE_ERROR_ARGUMENT;
   if (capacity < bundle->positions.count) return RUBBLE_ERROR_TOO_SMALL;
@@ -24,15 +30,21 @@ rubble_result rubble_write_pose_indices(const rubble_bundle* bundle, uint32_t* p
                                         : RUBBLE_ROW(rubble_part, bundle->parts, pose - chunks)->mesh;
     if (!claim_vertices(bundle, mesh, pose, pose_indices)) return RUBBLE_ERROR_CORRUPT;
   }
+  for (uint32_t chip = 0; chip < bundle->chips.count; ++chip) {
+    const rubble_chip* row = chip_row(bundle, chip);
+    uint32_t* of_mesh = pose_indices + mesh_of(bundle, row->chunk)->vertices.first;
+    FOR_SPAN (vertex, row->vertices) of_mesh[vertex] = first_chip_row(bundle) + chip;
+  }
   /* A vertex that no mesh uses is never drawn, but an engine may still pose it. */
   for (uint32_t i = 0; i < bundle->positions.count; ++i)
     if (pose_indices[i] == RUBBLE_NONE) pose_indices[i] = 0;
   return RUBBLE_OK;
 }
 
-static rubble_matrix mesh_matrix(const rubble_instance* in, rubble_pose pose) {
+static rubble_matrix mesh_matrix(const rubble_instance* in, rubble_pose pose, float size) {
   vec3 columns[4];
-  for (int axis = 0; axis < 3; ++axis) columns[axis] = rotate(pose.rotation, on_axis(axis, in->settings.scale.v[axis]));
+  for (int axis = 0; axis < 3; ++axis)
+    columns[axis] = rotate(pose.rotation, on_axis(axis, size * in->settings.scale.v[axis]));
   columns[3] = pose.position;
   rubble_matrix matrix;
   for (int row = 0; row < 3; ++row)
@@ -40,35 +52,77 @@ static rubble_matrix mesh_matrix(const rubble_instance* in, rubble_pose pose) {
   return matrix;
 }
 
+static rubble_matrix chip_matrix(const rubble_instance* in, uint32_t chip) {
+  const rubble_chip_state state = rbl_chip_state(in, chip);
+  return mesh_matrix(in, state.pose, state.size);
+}
+
 rubble_result rubble_write_poses(const rubble_instance* in, rubble_matrix* poses, size_t capacity) {
   if (!in || !poses) return RUBBLE_ERROR_ARGUMENT;
-  const uint32_t chunks = chunk_count(in);
-  if (capacity < (size_t)chunks + in->bundle->parts.count) return RUBBLE_ERROR_TOO_SMALL;
-  for (uint32_t chunk = 0; chunk < chunks; ++chunk) poses[chunk] = mesh_matrix(in, chunk_pose(in, chunk));
+  if (capacity < rubble_pose_count(in->bundle)) return RUBBLE_ERROR_TOO_SMALL;
+  rubble_matrix* of_chips = poses + first_chip_row(in->bundle);
+  for (uint32_t chunk = 0; chunk < chunk_count(in); ++chunk) {
+    poses[chunk] = mesh_matrix(in, rbl_shown_pose(in, chunk), 1);
+    FOR_SPAN (chip, chips_of(in->bundle, chunk))
+      of_chips[chip] = is_off(in, chip) || !is_present(in, chunk) ? chip_matrix(in, chip) : poses[chunk];
+  }
   for (uint32_t part = 0; part < in->bundle->parts.count; ++part)
-    poses[chunks + part] = mesh_matrix(in, part_pose(in, part));
+    poses[chunk_count(in) + part] = mesh_matrix(in, part_pose(in, part), 1);
   return RUBBLE_OK;
 }
 
-/* Returns how many there are. `children` may be null. */
-static size_t list_standing_shapes(const rubble_instance* in, rubble_child_shape* children) {
-  size_t count = 0;
-  for (uint32_t chunk = 0; chunk < chunk_count(in); ++chunk) {
-    const rubble_chunk* row = chunk_row(in->bundle, chunk);
-    if (body_of(in, chunk) != RUBBLE_STANDING || !(in->ledger.parts[row->part] & PART_SWAPPED)) continue;
-    const rubble_span colliders = standing_colliders(in->bundle, chunk);
-    for (uint32_t i = 0; children && i < colliders.count; ++i)
-      children[count + i] = LITERAL(rubble_child_shape){chunk, colliders.first + i, vec_of(row->body.centre)};
-    count += colliders.count;
+rubble_result rubble_write_moved_chips(const rubble_instance* in, rubble_moved_chip* chips, size_t capacity,
+                                       size_t* count) {
+  if (!in || !count || (!chips && capacity > 0)) return RUBBLE_ERROR_ARGUMENT;
+  *count = in->chips ? in->chips->moved.count : 0;
+  if (capacity < *count) return RUBBLE_ERROR_TOO_SMALL;
+  for (size_t i = 0; i < *count; ++i) {
+    const uint32_t chip = in->chips->moved.items[i];
+    chips[i] = LITERAL(rubble_moved_chip){first_chip_row(in->bundle) + chip, chip_matrix(in, chip)};
   }
-  return count;
+  return RUBBLE_OK;
+}
+
+/* Goes on counting past its capacity. */
+typedef struct shape_writer {
+  rubble_child_shape* children;
+  size_t capacity, count;
+} shape_writer;
+
+static void add_child(shape_writer* out, const rubble_instance* in, uint32_t chunk, uint32_t collider) {
+  if (out->count < out->capacity)
+    out->children[out->count] =
+        LITERAL(rubble_child_shape){chunk, collider, vec_of(chunk_row(in->bundle, chunk)->body.centre)};
+  ++out->count;
+}
+
+static void add_children(shape_writer* out, const rubble_instance* in, uint32_t chunk) {
+  if (!stands(in, chunk)) return;
+  if (in->chips && in->chips->chunks[chunk].is_at_a_hole) {
+    FOR_SPAN (chip, chips_of(in->bundle, chunk)) {
+      if (!is_off(in, chip)) add_child(out, in, chunk, chip_row(in->bundle, chip)->collider);
+    }
+  } else {
+    FOR_SPAN (collider, standing_colliders(in->bundle, chunk)) add_child(out, in, chunk, collider);
+  }
+}
+
+rubble_result rubble_write_chunk_shape(const rubble_instance* in, uint32_t chunk, rubble_child_shape* children,
+                                       size_t capacity, size_t* count) {
+  if (!in || !count || (!children && capacity > 0)) return RUBBLE_ERROR_ARGUMENT;
+  if (chunk >= chunk_count(in)) return RUBBLE_ERROR_OUT_OF_RANGE;
+  shape_writer out = {children, capacity, 0};
+  add_children(&out, in, chunk);
+  *count = out.count;
+  return capacity < *count ? RUBBLE_ERROR_TOO_SMALL : RUBBLE_OK;
 }
 
 rubble_result rubble_write_standing_shape(const rubble_instance* in, rubble_child_shape* children, size_t capacity,
                                           size_t* count) {
   if (!in || !count || (!children && capacity > 0)) return RUBBLE_ERROR_ARGUMENT;
-  *count = list_standing_shapes(in, NULL);
-  if (capacity < *count) return RUBBLE_ERROR_TOO_SMALL;
-  list_standing_shapes(in, children);
-  return RUBBLE_OK;
+  shape_writer out = {children, capacity, 0};
+  for (uint32_t chunk = 0; chunk < chunk_count(in); ++chunk)
+    if (in->ledger.parts[chunk_row(in->bundle, chunk)->part] & PART_SWAPPED) add_children(&out, in, chunk);
+  *count = out.count;
+  return capacity < *count ? RUBBLE_ERROR_TOO_SMALL : RUBBLE_OK;
 }

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT
- * Lists the triangles that can be seen. A cut face is hidden while the chunk across it is in the same body. */
+ * Lists the triangles that can be seen. A cut face is hidden while the chunk or chip across it is in
+ * the same body. A loose chip is in a body of its own. */
 #include <string.h>
 
 #include "../world/instance.h"
@@ -11,15 +12,46 @@ typedef struct index_writer {
   uint32_t* indices; /* null while the lists are being measured */
 } index_writer;
 
-static int is_hidden(const rubble_instance* in, uint32_t chunk, uint32_t triangle) {
-  const uint32_t other = *RUBBLE_ROW(uint32_t, in->bundle->triangle_neighbours, triangle);
-  return other != RUBBLE_NONE && body_of(in, other) == body_of(in, chunk);
+/* What is the same for all the triangles of a chunk. */
+typedef struct shown_chunk {
+  uint32_t chunk, body, first_triangle;
+  int is_chipped;
+  const rubble_chip* chip; /* of the last triangle, which is most often that of the next too */
+  uint32_t chip_number;
+} shown_chunk;
+
+static int is_hidden(const rubble_instance* in, shown_chunk* own, uint32_t triangle) {
+  const rubble_bundle* b = in->bundle;
+  const uint32_t other = *RUBBLE_ROW(uint32_t, b->triangle_neighbours, triangle);
+  if (!own->is_chipped && (other == RUBBLE_NONE || !is_chipped(in, other)))
+    return other != RUBBLE_NONE && body_of(in, other) == own->body;
+
+  const uint32_t across = *RUBBLE_ROW(uint32_t, b->triangle_chips, triangle);
+  if (own->is_chipped) {
+    if (!own->chip ||
+        !is_in_span(own->chip->vertices, RUBBLE_ROW(rubble_triangle, b->triangles, triangle)->corners[0])) {
+      own->chip_number = chip_of_triangle(b, own->chunk, triangle - own->first_triangle);
+      own->chip = chip_row(b, own->chip_number);
+    }
+    if (across == own->chip_number || (across == RUBBLE_NONE && other == own->chunk)) return 1;
+    if (is_off(in, own->chip_number)) return !is_loose_chip(in, own->chip_number);
+    if (own->body == RUBBLE_NONE) return 1;
+  }
+  if (across != RUBBLE_NONE) return !is_off(in, across) && body_of(in, chip_row(b, across)->chunk) == own->body;
+  return other != RUBBLE_NONE && body_of(in, other) == own->body && !is_chipped(in, other);
 }
 
 /* `chunk` is RUBBLE_NONE for an intact mesh. */
 static void list_mesh(const index_writer* out, uint32_t mesh_row, uint32_t chunk, int is_cracked) {
   const rubble_bundle* bundle = out->in->bundle;
   const rubble_mesh* mesh = RUBBLE_ROW(rubble_mesh, bundle->meshes, mesh_row);
+  const int is_chunk = chunk != RUBBLE_NONE;
+  shown_chunk own = {chunk,
+                     is_chunk ? body_of(out->in, chunk) : RUBBLE_NONE,
+                     mesh->triangles.first,
+                     is_chunk && is_chipped(out->in, chunk),
+                     NULL,
+                     0};
   for (uint32_t i = mesh->ranges.first; i < mesh->ranges.first + mesh->ranges.count; ++i) {
     const rubble_range* range = RUBBLE_ROW(rubble_range, bundle->ranges, i);
     const rubble_material* material = RUBBLE_ROW(rubble_material, bundle->materials, range->material);
@@ -30,7 +62,7 @@ static void list_mesh(const index_writer* out, uint32_t mesh_row, uint32_t chunk
     }
     const uint32_t first = mesh->triangles.first + range->first;
     for (uint32_t triangle = first; triangle < first + range->count; ++triangle) {
-      if (chunk != RUBBLE_NONE && is_hidden(out->in, chunk, triangle)) continue;
+      if (is_chunk && is_hidden(out->in, &own, triangle)) continue;
       const uint32_t* corners = RUBBLE_ROW(rubble_triangle, bundle->triangles, triangle)->corners;
       for (int k = 0; k < 3; ++k) out->indices[list->first + list->count++] = mesh->vertices.first + corners[k];
     }
@@ -51,7 +83,7 @@ static uint64_t list_shown_meshes(const index_writer* out) {
       continue;
     }
     for (uint32_t chunk = row->chunks.first; chunk < row->chunks.first + row->chunks.count; ++chunk) {
-      if (body_of(in, chunk) == RUBBLE_NONE) continue;
+      if (!is_present(in, chunk) && !is_chipped(in, chunk)) continue;
       list_mesh(out, chunk_row(in->bundle, chunk)->mesh, chunk, is_cracked);
       triangles += RUBBLE_ROW(rubble_mesh, in->bundle->meshes, chunk_row(in->bundle, chunk)->mesh)->triangles.count;
     }
@@ -97,6 +129,8 @@ int rubble_changes_indices(const rubble_event* event) {
     case RUBBLE_EVENT_REMOVE:
     case RUBBLE_EVENT_BREAK:
     case RUBBLE_EVENT_FALL:
+    case RUBBLE_EVENT_CHIP:
+    case RUBBLE_EVENT_SHATTER:
       return 1;
     default:
       return 0;

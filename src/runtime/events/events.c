@@ -21,6 +21,29 @@ static int about_body(const rubble_instance* in, rubble_event* event, rubble_eve
   return 1;
 }
 
+static int about_chunk(const rubble_instance* in, rubble_event* event, rubble_event_type type, uint32_t chunk) {
+  event->type = type;
+  event->chunk = chunk;
+  event->part = chunk_row(in->bundle, chunk)->part;
+  event->body = body_of(in, chunk);
+  event->motion.pose = rbl_shown_pose(in, chunk);
+  return 1;
+}
+
+static int about_chips(rubble_instance* in, rubble_event* event, rubble_event_type type, uint32_t chunk) {
+  chipped_chunk* state = &in->chips->chunks[chunk];
+  about_chunk(in, event, type, chunk);
+  event->motion.velocity = rotate(event->motion.pose.rotation, state->kick);
+  event->mass.volume = state->untold_volume;
+  event->mass.mass = chunk_mass(in, chunk) * share_of(state->untold_volume, chunk_volume(in, chunk));
+  if (type == RUBBLE_EVENT_CHIP && state->untold_volume > 0)
+    event->motion.pose.position =
+        world_point(carrier(in, chunk), scale(state->untold_moment, 1 / state->untold_volume));
+  state->untold_volume = 0;
+  state->untold_moment = vec(0, 0, 0);
+  return 1;
+}
+
 static void hand_over_impulses(body_state* body, rubble_event* event) {
   event->impulse = body->impulse;
   event->angular_impulse = body->angular_impulse;
@@ -61,13 +84,14 @@ static int next_new_body(rubble_instance* in, rubble_event* event) {
   if (in->world->sounds.has_new_breaks) rbl_choose_break_sounds(in->world);
   while (in->events.added.count > 0) {
     const uint32_t id = set_pop(&in->events.added), flags = body_named(in, id)->flags;
-    if (!(flags & BODY_ALIVE)) continue;
+    if (!(flags & (BODY_ALIVE | BODY_SHATTERED))) continue;
     if (!(flags & BODY_BROKEN_OFF)) return announce(in, event, RUBBLE_EVENT_FALL, id);
     event->sound = chunk_row(in->bundle, id)->sound;
     if (flags & BODY_AUDIBLE) {
       event->loudness = in->ledger.hits[id].loudness;
       event->clip = rubble_text(in->bundle, RUBBLE_ROW(rubble_sound, in->bundle->sounds, event->sound)->breaking);
     }
+    if (flags & BODY_SHATTERED) return about_chips(in, event, RUBBLE_EVENT_SHATTER, id);
     return announce(in, event, RUBBLE_EVENT_BREAK, id);
   }
   return 0;
@@ -140,15 +164,6 @@ static int next_parting(rubble_instance* in, rubble_event* event) {
   return 0;
 }
 
-static int about_chunk(const rubble_instance* in, rubble_event* event, rubble_event_type type, uint32_t chunk) {
-  event->type = type;
-  event->chunk = chunk;
-  event->part = chunk_row(in->bundle, chunk)->part;
-  event->body = body_of(in, chunk);
-  event->motion.pose = chunk_pose(in, chunk);
-  return 1;
-}
-
 static int next_damage(rubble_instance* in, rubble_event* event) {
   while (in->events.damaged.count > 0) {
     const uint32_t chunk = set_pop(&in->events.damaged);
@@ -157,6 +172,23 @@ static int next_damage(rubble_instance* in, rubble_event* event) {
     return about_chunk(in, event, RUBBLE_EVENT_DAMAGE, chunk);
   }
   return 0;
+}
+
+static int next_chipping(rubble_instance* in, rubble_event* event) {
+  if (!in->chips) return 0;
+  while (in->chips->reshaped.count > 0) {
+    const uint32_t chunk = set_pop(&in->chips->reshaped);
+    if (stands(in, chunk) && in->ledger.parts[chunk_row(in->bundle, chunk)->part] & PART_SWAPPED)
+      return about_chunk(in, event, RUBBLE_EVENT_RESHAPE, chunk);
+  }
+  while (in->chips->untold.count > 0) {
+    const uint32_t chunk = set_pop(&in->chips->untold);
+    if (is_present(in, chunk)) return about_chips(in, event, RUBBLE_EVENT_CHIP, chunk);
+  }
+  if (!in->chips->has_untold_moves) return 0;
+  in->chips->has_untold_moves = 0;
+  event->type = RUBBLE_EVENT_CHIPS_MOVED;
+  return 1;
 }
 
 static int next_of_instance(rubble_instance* in, rubble_event* event) {
@@ -172,15 +204,14 @@ static int next_of_instance(rubble_instance* in, rubble_event* event) {
   if (next_whole(in, event) || next_new_body(in, event)) return 1;
   if (news->cracked.count > 0) return about_part(in, event, RUBBLE_EVENT_CRACK, set_pop(&news->cracked));
   return next_escape(in, event) || next_freeze_or_wake(in, event) || next_move(in, event) || next_push(in, event) ||
-         next_parting(in, event) || next_fade(in, event) || next_damage(in, event);
+         next_parting(in, event) || next_fade(in, event) || next_damage(in, event) || next_chipping(in, event);
 }
 
 static void about_sound(const waiting_sound* heard, rubble_event* event) {
   const rubble_instance* in = heard->instance;
   about_chunk(in, event, RUBBLE_EVENT_SOUND, heard->chunk);
   event->motion.pose.position = world_point(carrier(in, heard->chunk), heard->point);
-  rubble_hit hit = {0, RUBBLE_NONE, chunk_row(in->bundle, heard->chunk)->sound};
-  if (heard->is_bullet) rubble_point_hit(in, heard->chunk, event->motion.pose.position, &hit);
+  const rubble_hit hit = heard->hit;
   const rubble_sound* row = RUBBLE_ROW(rubble_sound, in->bundle->sounds, hit.sound);
   event->material = hit.material;
   event->sound = hit.sound;

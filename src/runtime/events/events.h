@@ -22,6 +22,7 @@ typedef struct waiting_sound {
   vec3 point; /* local */
   float loudness;
   int is_bullet;
+  rubble_hit hit; /* as it was before the bullet took its chips */
 } waiting_sound;
 
 typedef struct sound_queue {

@@ -24,8 +24,10 @@ static waiting_sound* row_for(sound_queue* sounds, const rubble_instance* in, ui
 
 void rbl_sound(rubble_instance* in, uint32_t chunk, vec3 point, float loudness, int is_bullet) {
   waiting_sound* row = row_for(&in->world->sounds, in, chunk);
-  if (loudness > row->loudness || (is_bullet && loudness == row->loudness))
-    *row = LITERAL(waiting_sound){in, chunk, point, loudness, is_bullet};
+  if (!(loudness > row->loudness || (is_bullet && loudness == row->loudness))) return;
+  *row = LITERAL(waiting_sound){in,       chunk,     point,
+                                loudness, is_bullet, {0, RUBBLE_NONE, chunk_row(in->bundle, chunk)->sound}};
+  if (is_bullet) rubble_point_hit(in, chunk, world_point(carrier(in, chunk), point), &row->hit);
 }
 
 void rbl_contact_sound(rubble_instance* in, uint32_t chunk, vec3 point, float loudness, int must_sound) {

@@ -119,6 +119,8 @@ int rbl_find_footings(rubble_world* world, int is_step);
 /* level.c */
 /* Asks the game which chunks the level touches. Returns 0 if there is no memory. */
 int rbl_ask_level(rubble_instance* in);
+/* The same for one collider of a chunk. */
+int rbl_level_touches(const rubble_instance* in, uint32_t chunk, uint32_t collider);
 
 /* holding.c */
 /* Has the owner search the joins of this instance and its partners. */

@@ -26,14 +26,17 @@ static int touches_box(const rubble_instance* in, box bounds) {
   return level_touches(in, points, 8, HAND_METRES);
 }
 
-static int touches_chunk(const rubble_instance* in, uint32_t chunk) {
-  const rubble_span colliders = standing_colliders(in->bundle, chunk);
+int rbl_level_touches(const rubble_instance* in, uint32_t chunk, uint32_t collider) {
+  const rubble_collider* row = collider_row(in->bundle, collider);
   const float drop = chunk_row(in->bundle, chunk)->flags & RUBBLE_ANCHORED ? HAND_METRES : 0;
   vec3 points[MOST_CORNERS];
-  for (uint32_t row = colliders.first; row < colliders.first + colliders.count; ++row) {
-    const rubble_collider* collider = collider_row(in->bundle, row);
-    for (uint32_t i = 0; i < corner_count(collider); ++i) points[i] = chunk_corner(in, chunk, collider, i);
-    if (level_touches(in, points, corner_count(collider), drop)) return 1;
+  for (uint32_t i = 0; i < corner_count(row); ++i) points[i] = chunk_corner(in, chunk, row, i);
+  return in->world->settings.level.touches && level_touches(in, points, corner_count(row), drop);
+}
+
+static int touches_chunk(const rubble_instance* in, uint32_t chunk) {
+  FOR_SPAN (collider, standing_colliders(in->bundle, chunk)) {
+    if (rbl_level_touches(in, chunk, collider)) return 1;
   }
   return 0;
 }

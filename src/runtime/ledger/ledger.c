@@ -10,6 +10,7 @@ void rbl_clear_ledger(rubble_instance* in) {
   memset(in->ledger.lost, 0, sizeof(uint16_t) * chunk_count(in) * in->world->settings.peer_count);
   memset(in->ledger.chunks, 0, chunk_count(in));
   memset(in->ledger.bonds, 0, in->bundle->bonds.count);
+  rbl_clear_chip_ledger(in);
   set_clear(&in->outbox.damage);
   set_clear(&in->outbox.bonds);
   set_clear(&in->outbox.releases);

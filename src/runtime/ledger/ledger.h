@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT
  * What has been done to an instance.
  *
- * The ledger (health lost by each peer; DOOMED chunks and bonds; CRACKED, DISCARDED and RELEASED chunks) only grows
- * within an epoch, so peers agree on it in whatever order they hear. What is shown (BROKEN, FAILED, the bodies) follows
- * the ledger, at once or after a wait. */
+ * The ledger (health lost by each peer; DOOMED chunks and bonds; CRACKED, DISCARDED and RELEASED chunks; LOST chips)
+ * only grows within an epoch, so peers agree on it in whatever order they hear. What is shown (BROKEN, FAILED, the
+ * bodies) follows the ledger, at once or after a wait. */
 #ifndef RUBBLE_LEDGER_H
 #define RUBBLE_LEDGER_H
 

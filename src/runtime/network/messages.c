@@ -11,6 +11,7 @@ enum {
   RECORD_DISCARD,
   RECORD_PLACEMENT,
   RECORD_RELEASE,
+  RECORD_CHIPS,
   RECORD_TYPES
 };
 
@@ -93,8 +94,11 @@ static void put_placements(writer* out, rubble_instance* in) {
   }
 }
 
-static int has_batch(const outbox* unsent) {
-  return unsent->damage.count > 0 || unsent->bonds.count > 0 || unsent->releases.count > 0 ||
+static int has_unsent_chips(const rubble_instance* in) { return in->chips && in->chips->unsent.count > 0; }
+
+static int has_batch(const rubble_instance* in) {
+  const outbox* unsent = &in->outbox;
+  return has_unsent_chips(in) || unsent->damage.count > 0 || unsent->bonds.count > 0 || unsent->releases.count > 0 ||
          unsent->discards.count > 0 || unsent->placements.count > 0 || unsent->push_count > 0 || unsent->has_reset;
 }
 
@@ -106,6 +110,10 @@ static void write_batch(rubble_instance* in, writer out, size_t* size) {
   wait_record wait = {WAIT_NONE, {{0, 0, 0}}};
   while (unsent->damage.count > 0 && has_room(&out, LONGEST_RECORDS))
     put_damage(&out, in, set_pop(&unsent->damage), &wait);
+  while (has_unsent_chips(in) && has_room(&out, LONGEST_RECORDS)) {
+    rbl_put_varint(&out, RECORD_CHIPS);
+    rbl_put_unsent_chips(&out, in);
+  }
   put_indices(&out, &unsent->bonds, RECORD_FAILURE);
   put_indices(&out, &unsent->releases, RECORD_RELEASE);
   while (unsent->push_count > 0 && has_room(&out, LONGEST_RECORDS)) put_oldest_push(&out, in);
@@ -119,7 +127,7 @@ static void write_batch(rubble_instance* in, writer out, size_t* size) {
 
 /* Returns 0 if it has nothing to say. */
 static int write_next(rubble_instance* in, writer out, size_t* size) {
-  if (has_batch(&in->outbox)) {
+  if (has_batch(in)) {
     write_batch(in, out, size);
     return 1;
   }
@@ -238,6 +246,7 @@ rubble_result rbl_read_damage(rubble_instance* in, envelope* message, float dela
       case RECORD_DISCARD: read_flag_record(&d, CHUNK_DISCARDED); break;
       case RECORD_RELEASE: read_flag_record(&d, CHUNK_RELEASED); break;
       case RECORD_PLACEMENT: read_placement_record(&d); break;
+      case RECORD_CHIPS: rbl_get_knocked_chips(&d.from, in, message, mode); break;
       default: read_damage_record(&d, record == RECORD_CRACK);
     }
     /* clang-format on */

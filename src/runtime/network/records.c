@@ -7,14 +7,20 @@
 
 enum { PLACED_STILL, PLACED_MOVING, PLACED_AT_REST, PLACED_KINDS };
 
-static void put_speed(writer* out, vec3 speed) {
+void rbl_put_speed(writer* out, vec3 speed) {
   for (int axis = 0; axis < 3; ++axis) rbl_put_rounded(out, speed.v[axis], SPEED_STEPS);
 }
 
-static vec3 get_speed(reader* from) {
+vec3 rbl_get_speed(reader* from) {
   vec3 speed;
   for (int axis = 0; axis < 3; ++axis) speed.v[axis] = rbl_get_rounded(from, SPEED_STEPS);
   return speed;
+}
+
+uint32_t rbl_get_next(reader* from, uint32_t* passed, uint32_t end) {
+  const uint32_t distance = rbl_get_index(from, (uint64_t)end - *passed + 1);
+  *passed += distance;
+  return distance > 0 ? *passed - 1 : RUBBLE_NONE;
 }
 
 void rbl_put_loudness(writer* out, float loudness) {
@@ -23,12 +29,12 @@ void rbl_put_loudness(writer* out, float loudness) {
 float rbl_get_loudness(reader* from) { return (float)rbl_get_fixed(from, 1) / 255; }
 
 void rbl_put_kick(writer* out, const chunk_hit* hit) {
-  put_speed(out, hit->kick);
+  rbl_put_speed(out, hit->kick);
   rbl_put_loudness(out, hit->loudness);
 }
 
 void rbl_get_kick(reader* from, chunk_hit* hit) {
-  hit->kick = get_speed(from);
+  hit->kick = rbl_get_speed(from);
   hit->loudness = rbl_get_loudness(from);
 }
 
@@ -43,8 +49,8 @@ void rbl_put_placement(writer* out, const rubble_instance* in, uint32_t id) {
   for (int i = 0; i < 4; ++i) rbl_put_rounded(out, motion.pose.rotation.v[i], ROTATION_STEPS);
   rbl_put_varint(out, (uint64_t)body->chunk_count * PLACED_KINDS + kind);
   if (kind != PLACED_MOVING) return;
-  put_speed(out, motion.velocity);
-  put_speed(out, motion.spin);
+  rbl_put_speed(out, motion.velocity);
+  rbl_put_speed(out, motion.spin);
 }
 
 placement rbl_get_placement(reader* from, const rubble_instance* in, uint32_t version) {
@@ -60,8 +66,8 @@ placement rbl_get_placement(reader* from, const rubble_instance* in, uint32_t ve
   place.chunk_count = count_and_kind / PLACED_KINDS;
   place.rests = count_and_kind % PLACED_KINDS == PLACED_AT_REST;
   if (count_and_kind % PLACED_KINDS != PLACED_MOVING) return place;
-  place.motion.velocity = get_speed(from);
-  place.motion.spin = get_speed(from);
+  place.motion.velocity = rbl_get_speed(from);
+  place.motion.spin = rbl_get_speed(from);
   return place;
 }
 

@@ -14,6 +14,7 @@ typedef struct state_reading {
   int is_snapshot, is_saved_game;
   uint32_t stamp;      /* for placements */
   uint32_t same_bonds; /* failures that the message has, and that one from here would have */
+  uint32_t same_chips;
 } state_reading;
 
 static void get_set(state_reading* r, uint32_t note) {
@@ -22,12 +23,6 @@ static void get_set(state_reading* r, uint32_t note) {
     const uint32_t end = chunk + rbl_get_index(&r->from, (uint64_t)r->end - chunk + 1);
     for (; chunk < end; ++chunk) r->message->notes[chunk] |= inside ? note : 0;
   }
-}
-
-static uint32_t get_next(reader* from, uint32_t* passed, uint32_t end) {
-  const uint32_t distance = rbl_get_index(from, (uint64_t)end - *passed + 1);
-  *passed += distance;
-  return distance > 0 ? *passed - 1 : RUBBLE_NONE;
 }
 
 static rubble_result get_health(state_reading* r) {
@@ -42,7 +37,7 @@ static rubble_result get_health(state_reading* r) {
     if (peer == in->world->settings.peer && is_after(latest, r->message->own_latest)) r->message->own_latest = latest;
     if (r->mode == PASS_APPLY && r->is_snapshot && is_after(latest, in->inbox.peers[peer].latest))
       in->inbox.peers[peer] = LITERAL(peer_state){UINT64_MAX, latest};
-    for (uint32_t passed = r->first, chunk; (chunk = get_next(&r->from, &passed, r->end)) != RUBBLE_NONE;) {
+    for (uint32_t passed = r->first, chunk; (chunk = rbl_get_next(&r->from, &passed, r->end)) != RUBBLE_NONE;) {
       const uint32_t lost = (uint32_t)rbl_get_fixed(&r->from, 2);
       rbl_claim_damage(in, r->message, chunk, peer, lost);
       if (r->mode == PASS_CHECK) continue;
@@ -79,7 +74,7 @@ static void merge_chunk(const state_reading* r, uint32_t chunk) {
 
 static void get_kicks(state_reading* r) {
   rubble_instance* in = r->instance;
-  for (uint32_t passed = r->first, chunk; (chunk = get_next(&r->from, &passed, r->end)) != RUBBLE_NONE;) {
+  for (uint32_t passed = r->first, chunk; (chunk = rbl_get_next(&r->from, &passed, r->end)) != RUBBLE_NONE;) {
     chunk_hit unused;
     rbl_get_kick(&r->from, r->mode == PASS_APPLY && is_newly_doomed(r, chunk) ? &in->ledger.hits[chunk] : &unused);
     r->message->notes[chunk] |= NOTE_HAS_KICK;
@@ -99,7 +94,7 @@ static void make_up_kicks(const state_reading* r) {
 
 static void get_bonds(state_reading* r) {
   rubble_instance* in = r->instance;
-  for (uint32_t passed = 0, bond; (bond = get_next(&r->from, &passed, in->bundle->bonds.count)) != RUBBLE_NONE;) {
+  for (uint32_t passed = 0, bond; (bond = rbl_get_next(&r->from, &passed, in->bundle->bonds.count)) != RUBBLE_NONE;) {
     rbl_claim_bond(in, r->message, bond);
     if (r->mode == PASS_CHECK) continue;
     rbl_fail_bond(in, bond);
@@ -121,7 +116,8 @@ static void answer_what_it_lacks(const state_reading* r) {
   uint32_t failures = 0;
   for (uint32_t bond = 0; bond < in->bundle->bonds.count; ++bond)
     failures += (uint32_t)failure_is_sent(in, bond, r->first, r->end);
-  if (failures > r->same_bonds) send_state(in, RUBBLE_MESSAGE_CORRECTION, r->first, r->end);
+  if (failures > r->same_bonds || rbl_count_sent_chips(in, r->first, r->end) > r->same_chips)
+    send_state(in, RUBBLE_MESSAGE_CORRECTION, r->first, r->end);
 }
 
 static int is_whole_snapshot(const state_reading* r) { return r->is_snapshot && !(r->flags & STATE_IS_PACKET); }
@@ -129,7 +125,7 @@ static int is_whole_snapshot(const state_reading* r) { return r->is_snapshot && 
 /* Before version 3 a snapshot does not say what was released, and a level may hold what baked anchors did not. */
 static void free_listed_bodies(state_reading r) {
   rubble_instance* in = r.instance;
-  for (uint32_t passed = r.first, id; (id = get_next(&r.from, &passed, r.end)) != RUBBLE_NONE;) {
+  for (uint32_t passed = r.first, id; (id = rbl_get_next(&r.from, &passed, r.end)) != RUBBLE_NONE;) {
     rbl_get_placement(&r.from, in, r.message->version);
     if (!stands(in, id) || in->footing.island_of[id] != id) continue;
     FOR_CHAIN (chunk, in->bodies.links, id) rbl_record_release(in, chunk);
@@ -181,13 +177,13 @@ static void take_body(const state_reading* r, uint32_t id, placement* place) {
 }
 
 static void get_bodies(state_reading* r) {
-  uint32_t passed = r->first, listed = get_next(&r->from, &passed, r->end);
+  uint32_t passed = r->first, listed = rbl_get_next(&r->from, &passed, r->end);
   r->message->has_content |= listed != RUBBLE_NONE || (is_whole_snapshot(r) && r->instance->shared->whole_count > 0);
   for (uint32_t id = r->first; id < r->end; ++id) {
     placement place = {.chunk_count = 0};
     if (id == listed) place = rbl_get_placement(&r->from, r->instance, r->message->version);
     if (r->mode == PASS_APPLY) take_body(r, id, id == listed ? &place : NULL);
-    if (id == listed) listed = get_next(&r->from, &passed, r->end);
+    if (id == listed) listed = rbl_get_next(&r->from, &passed, r->end);
   }
 }
 
@@ -210,7 +206,8 @@ static void show_the_rest(rubble_instance* in) {
 
 static rubble_result get_notes(state_reading* r) {
   rubble_instance* in = r->instance;
-  if (r->message->version > 1) r->flags = rbl_get_index(&r->from, STATE_FLAGS_END);
+  if (r->message->version > 1)
+    r->flags = rbl_get_index(&r->from, r->message->version > 2 ? STATE_FLAGS_END : STATE_HAS_CHIPS);
   r->message->is_founded = (r->flags & STATE_IS_FOUNDED) != 0;
   if (r->flags & STATE_IS_PACKET) {
     if (r->is_saved_game) return RUBBLE_ERROR_ARGUMENT;
@@ -248,6 +245,8 @@ rubble_result rbl_read_state(rubble_instance* in, envelope* message, int is_save
     get_kicks(&r);
     get_bonds(&r);
   }
+  if (r.flags & STATE_HAS_CHIPS)
+    r.same_chips = rbl_get_lost_chips(&r.from, in, message, LITERAL(rubble_span){r.first, r.end - r.first}, mode);
   if (applies) make_up_kicks(&r);
   if (applies && !r.is_snapshot && !(r.flags & STATE_IS_ANSWER) && message->header.sender != in->world->settings.peer)
     answer_what_it_lacks(&r);

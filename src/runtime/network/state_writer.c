@@ -78,7 +78,8 @@ static void put_bodies(writer* out, const rubble_instance* in, const state_messa
 
 static rubble_result write_state(const rubble_instance* in, const state_message* m, writer out, size_t* size) {
   rbl_begin_message(&out, in, m->type);
-  rbl_put_varint(&out, m->flags | (in->footing.is_founded ? STATE_IS_FOUNDED : 0));
+  const int has_chips = rbl_count_sent_chips(in, m->first, m->end) > 0;
+  rbl_put_varint(&out, m->flags | (in->footing.is_founded ? STATE_IS_FOUNDED : 0) | (has_chips ? STATE_HAS_CHIPS : 0));
   if (m->flags & STATE_IS_PACKET) {
     rbl_put_varint(&out, m->first);
     rbl_put_varint(&out, m->end - m->first);
@@ -91,6 +92,7 @@ static rubble_result write_state(const rubble_instance* in, const state_message*
   put_set(&out, in, m, CHUNK_RELEASED);
   put_kicks(&out, in, m);
   put_bonds(&out, in, m);
+  if (has_chips) rbl_put_lost_chips(&out, in, m->first, m->end);
   put_bodies(&out, in, m);
   return rbl_end_message(&out, size);
 }

@@ -30,6 +30,7 @@ typedef struct envelope {
   rubble_claim claim;
   int has_content; /* it says more than that an instance is untouched */
   int is_founded;
+  int lacks_whole;     /* it names chips, and the game gave no bundle that has them */
   uint32_t own_latest; /* the number of this peer's last message, as the sender knows it */
 } envelope;
 
@@ -74,7 +75,8 @@ enum {
   STATE_IS_PACKET = 1,  /* it covers a range of chunks */
   STATE_IS_ANSWER = 2,  /* to a correction, and so is not answered in turn */
   STATE_IS_FOUNDED = 4, /* the instance stands on its baked anchors */
-  STATE_FLAGS_END = 8
+  STATE_HAS_CHIPS = 8,  /* it has a list of lost chips */
+  STATE_FLAGS_END = 16
 };
 
 /* What corrections and snapshots hold. They leave out what no longer matters once a chunk has broken. */
@@ -106,6 +108,10 @@ static inline void send_state(rubble_instance* in, rubble_message_type type, uin
 }
 
 /* records.c */
+void rbl_put_speed(writer* out, vec3 speed);
+vec3 rbl_get_speed(reader* from);
+/* The next index of a list that lies below `end`, or RUBBLE_NONE at its end. */
+uint32_t rbl_get_next(reader* from, uint32_t* passed, uint32_t end);
 void rbl_put_loudness(writer* out, float loudness);
 float rbl_get_loudness(reader* from);
 /* With the break's loudness. */
@@ -116,9 +122,20 @@ placement rbl_get_placement(reader* from, const rubble_instance* in, uint32_t ve
 /* A damage message's stamp is twice its number, and that of a correction written after it is one more. */
 void rbl_record_placement(rubble_instance* in, uint32_t body, placement place, uint32_t sender, uint32_t stamp);
 
+/* chip_records.c */
+/* Those of a range of chunks that a correction holds. */
+uint32_t rbl_count_sent_chips(const rubble_instance* in, uint32_t first_chunk, uint32_t end_chunk);
+void rbl_put_lost_chips(writer* out, const rubble_instance* in, uint32_t first_chunk, uint32_t end_chunk);
+/* When it applies them, it returns how many of them a correction from here would hold too. */
+uint32_t rbl_get_lost_chips(reader* from, rubble_instance* in, envelope* message, rubble_span chunks, pass mode);
+/* One record of a damage message. */
+void rbl_put_unsent_chips(writer* out, rubble_instance* in);
+void rbl_get_knocked_chips(reader* from, rubble_instance* in, envelope* message, pass mode);
+
 /* claims.c */
 /* `peer` is RUBBLE_NONE if the message does not say. */
 void rbl_claim_damage(const rubble_instance* in, envelope* message, uint32_t chunk, uint32_t peer, uint32_t lost);
+void rbl_claim_chip(const rubble_instance* in, envelope* message, uint32_t chip);
 void rbl_claim_bond(const rubble_instance* in, envelope* message, uint32_t bond);
 /* `flags` are the ledger's, for the chunk in the message. */
 void rbl_claim_chunk(const rubble_instance* in, envelope* message, uint32_t chunk, uint32_t flags);

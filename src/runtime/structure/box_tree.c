@@ -61,3 +61,13 @@ uint32_t rbl_next_in_box(const box_tree* tree, box area, uint32_t* cursor) {
   }
   return RUBBLE_NONE;
 }
+
+uint32_t rbl_next_on_line(const box_tree* tree, vec3 from, vec3 path, uint32_t* cursor) {
+  while (*cursor < tree->count) {
+    const tree_node* at = &tree->nodes[*cursor];
+    const int meets = !line_misses(at->bounds, from, path);
+    *cursor = meets ? *cursor + 1 : at->end;
+    if (meets && at->chunk != RUBBLE_NONE) return at->chunk;
+  }
+  return RUBBLE_NONE;
+}

@@ -29,5 +29,7 @@ void rbl_build_tree(box_tree* tree, const box* boxes, uint32_t count);
 
 /* The next chunk whose box meets `area`, or RUBBLE_NONE. Start with `*cursor` at 0. */
 uint32_t rbl_next_in_box(const box_tree* tree, box area, uint32_t* cursor);
+/* The same for the line from `from` to `from + path`. */
+uint32_t rbl_next_on_line(const box_tree* tree, vec3 from, vec3 path, uint32_t* cursor);
 
 #endif

@@ -33,6 +33,13 @@ static inline vec3 mesh_corner(const rubble_bundle* b, const rubble_mesh* mesh, 
   return *RUBBLE_ROW(vec3, b->positions, mesh->vertices.first + row->corners[corner]);
 }
 
+/* As side_crossed, for a line from `start`. */
+static inline int crosses_triangle(const rubble_bundle* b, const rubble_mesh* mesh, uint32_t triangle, vec3 start,
+                                   vec3 path, float* along) {
+  return side_crossed(sub(mesh_corner(b, mesh, triangle, 0), start), sub(mesh_corner(b, mesh, triangle, 1), start),
+                      sub(mesh_corner(b, mesh, triangle, 2), start), path, along);
+}
+
 static inline box mesh_box(const rubble_bundle* b, uint32_t chunk) {
   box bounds = box_between(vec_of(mesh_of(b, chunk)->bounds_min), vec_of(mesh_of(b, chunk)->bounds_max));
   bounds.centre = add(bounds.centre, vec_of(chunk_row(b, chunk)->body.centre));

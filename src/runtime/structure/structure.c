@@ -133,6 +133,19 @@ structure* rbl_share_structure(heap* memory, hash_table* structures, const rubbl
   return shared;
 }
 
+int rbl_complete_structure(hash_table* structures, structure* shared, const rubble_bundle* whole) {
+  const rubble_bundle* own = &shared->bundle;
+  if (!whole->model || whole->tier != RUBBLE_TIER_WHOLE || whole->model->layout_hash != own->model->layout_hash ||
+      whole->chunks.count != own->chunks.count || whole->parts.count != own->parts.count ||
+      whole->bonds.count != own->bonds.count || whole->overlaps.count != own->overlaps.count)
+    return 0;
+  if (own->tier == RUBBLE_TIER_WHOLE) return 1;
+  rbl_erase(structures, &shared->entry);
+  shared->bundle = *whole;
+  rbl_insert(structures, &shared->entry, (uintptr_t)whole->model, shared);
+  return 1;
+}
+
 void rbl_unshare_structure(heap* memory, hash_table* structures, structure* shared) {
   RBL_ASSERT(shared->users > 0);
   if (--shared->users > 0) return;

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT
- * What all the instances of one bundle in a world share. It never changes. */
+ * What all the instances of one bundle in a world share. It never changes, but for being given all of a bundle
+ * that it had the intact tier of. */
 #ifndef RUBBLE_STRUCTURE_H
 #define RUBBLE_STRUCTURE_H
 
@@ -39,6 +40,8 @@ typedef struct structure {
 
 /* The bundle's structure, with one more user. Null if there is no memory. */
 structure* rbl_share_structure(heap* memory, hash_table* structures, const rubble_bundle* bundle);
+/* Gives it the same file's whole tier, whose rows have the same numbers. Returns 0 if `whole` is not that. */
+int rbl_complete_structure(hash_table* structures, structure* shared, const rubble_bundle* whole);
 void rbl_unshare_structure(heap* memory, hash_table* structures, structure* shared);
 
 #endif

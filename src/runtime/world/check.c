@@ -70,6 +70,58 @@ static const char* check_bodies(const rubble_instance* in) {
   return NULL;
 }
 
+static const char* check_chipped_chunk(const rubble_instance* in, uint32_t chunk) {
+  const chip_table* table = in->chips;
+  const int is_unshown = table->unshown.contains[chunk];
+  uint32_t off = 0;
+  FOR_SPAN (chip, chips_of(in->bundle, chunk)) {
+    REQUIRE(!(table->flags[chip] & CHIP_REACHED) && (is_lost(in, chip) || table->flags[chip] == 0));
+    REQUIRE(is_off(in, chip) == is_lost(in, chip) || is_unshown);
+    REQUIRE(is_off(in, chip) || table->flights[chip].stage == FLIGHT_NONE);
+    off += (uint32_t)is_off(in, chip);
+  }
+  REQUIRE(off == table->chunks[chunk].off_count);
+  REQUIRE(!is_unshown || in->ledger.waiting.contains[chunk]);
+  if (off == 0 || !is_present(in, chunk)) return NULL;
+  const rubble_chunk* row = chunk_row(in->bundle, chunk);
+  REQUIRE(!has_shattered(in, chunk) && !(row->flags & RUBBLE_UNBREAKABLE));
+  REQUIRE(in->ledger.parts[row->part] & PART_SWAPPED && (!stands(in, chunk) || table->chunks[chunk].is_at_a_hole));
+  REQUIRE(is_unshown || rbl_share_gone(in, chunk) < BREAKING_SHARE || in->ledger.chunks[chunk] & CHUNK_BROKEN);
+  return NULL;
+}
+
+/* Adds to `counted` the loose chips that count against the budget. */
+static const char* check_flights(const rubble_instance* in, uint32_t* counted) {
+  const chip_table* table = in->chips;
+  uint32_t loose = 0;
+  for (uint32_t i = 0; i < table->launched_count; ++i) {
+    const flight* path = &table->flights[table->launched[i]];
+    const int is_shrinking = path->gone_at < INFINITY;
+    REQUIRE(is_off(in, table->launched[i]) && (is_shrinking || (i >= table->oldest && path->stage != FLIGHT_NONE)));
+    REQUIRE(table->moving.contains[table->launched[i]] ==
+            (path->stage != FLIGHT_NONE && (is_shrinking || path->stage != FLIGHT_RESTING)));
+    loose += path->stage != FLIGHT_NONE;
+    *counted += !is_shrinking;
+  }
+  REQUIRE(loose == table->loose_count && (loose == 0 || is_listed(in, ROSTER_CHIPPED)));
+  REQUIRE(!table->has_untold_moves || is_listed(in, ROSTER_ANNOUNCING));
+  return NULL;
+}
+
+static const char* check_chips(const rubble_instance* in, uint32_t* counted) {
+  REQUIRE(!is_roused(in) || in->bundle->tier == RUBBLE_TIER_WHOLE);
+  REQUIRE(!in->chips == !(is_roused(in) && in->bundle->chips.count > 0));
+  const chip_table* table = in->chips;
+  if (!table) return NULL;
+  const index_set* const of_chunks[] = {&table->unshown, &table->untold, &table->unchecked, &table->reshaped};
+  const index_set* const of_chips[] = {&table->unsent, &table->moving, &table->moved};
+  const char* fault = check_flights(in, counted);
+  for (int i = 0; !fault && i < 4; ++i) fault = check_set(of_chunks[i], chunk_count(in));
+  for (int i = 0; !fault && i < 3; ++i) fault = check_set(of_chips[i], in->bundle->chips.count);
+  for (uint32_t chunk = 0; !fault && chunk < chunk_count(in); ++chunk) fault = check_chipped_chunk(in, chunk);
+  return fault;
+}
+
 static const char* check_footing(const rubble_instance* in) {
   FOR_JUNCTIONS (pair, in) {
     REQUIRE(pair->ends[0]->settings.id < pair->ends[1]->settings.id && pair->pattern->users > 0);
@@ -96,15 +148,17 @@ static const char* check_instance(const rubble_instance* in) {
 
 const char* rubble_check_world(const rubble_world* world) {
   REQUIRE(world && !world->rosters[ROSTER_CHANGED].first && !world->rosters[ROSTER_FOUND].first);
-  uint32_t instances = 0, debris = 0, roused_chunks = 0;
+  uint32_t instances = 0, debris = 0, chips = 0, roused_chunks = 0;
   FOR_ROSTER (in, world, ROSTER_ALL) {
     const char* fault = check_instance(in);
+    if (!fault) fault = check_chips(in, &chips);
     if (fault) return fault;
     ++instances;
     debris += in->bodies.debris_count;
     roused_chunks += is_roused(in) ? chunk_count(in) : 0;
   }
   REQUIRE(instances == world->ids.count && instances == world->cells.count && debris == world->debris_count);
+  REQUIRE(chips == world->chips.count && !world->lacks_whole);
   REQUIRE(roused_chunks == world->roused_chunks && roused_chunks <= world->ranked.capacity);
   for (int list = 0; list < ROSTERS; ++list)
     FOR_ROSTER (in, world, list) REQUIRE(is_listed(in, (roster)list) && is_listed(in, ROSTER_ALL));

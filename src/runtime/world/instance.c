@@ -85,6 +85,7 @@ void rubble_destroy(rubble_instance* in) {
   rbl_remove_junctions(in, 1);
   rbl_leave_assembly(in);
   rbl_forget_sounds(in);
+  rbl_forget_flights(in);
   for (uint32_t i = 0; i < MOST_RECENT_BLOWS; ++i)
     if (world->blows.recent[i].striker.instance == in || world->blows.recent[i].target.instance == in)
       world->blows.recent[i] = LITERAL(recent_blow){.call = 0};
@@ -97,6 +98,15 @@ void rubble_destroy(rubble_instance* in) {
   rbl_release(&world->memory, in->footing.holds);
   rbl_release(&world->memory, in->tables);
   rbl_release(&world->memory, in);
+}
+
+rubble_result rubble_replace_bundle(rubble_world* world, const rubble_bundle* intact, const rubble_bundle* whole) {
+  if (!world || !intact || !intact->model || !whole || !whole->model || whole->tier != RUBBLE_TIER_WHOLE)
+    return RUBBLE_ERROR_ARGUMENT;
+  const table_entry* known = rbl_look_up(&world->structures, (uintptr_t)intact->model, NULL);
+  if (!known) return RUBBLE_OK;
+  return rbl_complete_structure(&world->structures, (structure*)known->owner, whole) ? RUBBLE_OK
+                                                                                     : RUBBLE_ERROR_OTHER_LAYOUT;
 }
 
 rubble_result rubble_set_settings(rubble_instance* in, const rubble_settings* settings) {
@@ -135,6 +145,7 @@ rubble_result rubble_place(rubble_instance* in, const rubble_motion* motion) {
   for (uint32_t i = 0; i < in->events.added.count; ++i) bring_along(in, in->events.added.items[i], &before);
   for (uint32_t i = in->events.next_whole; i < in->shared->whole_count; ++i)
     if (body_named(in, in->shared->wholes[i])->flags & BODY_WHOLE) bring_along(in, in->shared->wholes[i], &before);
+  rbl_shake_chips(in->world, in->bounds);
   rbl_erase(&in->world->cells, &in->by_cell);
   rbl_enter_grid(in);
   const int has_moved = !is_same_pose(before.motion.pose, placed_pose(in));

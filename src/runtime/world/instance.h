@@ -36,6 +36,7 @@ struct rubble_instance {
   untold events;
   struct outbox outbox;
   struct inbox inbox;
+  chip_table* chips; /* null while untouched, and if the bundle has none */
 
   /* Working space by chunk, which holds nothing from one call to the next. */
   uint32_t* scratch;
@@ -46,7 +47,9 @@ struct rubble_instance {
 
 /* tables.c */
 void rbl_borrow_tables(rubble_instance* in);
-/* Gives it tables of its own. Returns 0 if there is no memory. */
+/* Asks the game for all of its bundle, unless it has that. Returns whether it has. */
+int rbl_open_whole(rubble_instance* in);
+/* Gives it tables of its own. Returns 0 if there is no memory or no whole bundle: rbl_shortage tells which. */
 int rbl_rouse(rubble_instance* in);
 /* Shows the object whole again, whatever the ledger says. */
 void rbl_respawn(rubble_instance* in);
@@ -58,6 +61,8 @@ void rbl_place_afresh(rubble_instance* in, int has_moved);
 /* queries.c */
 /* `chunk` itself if it is present, or for RUBBLE_NONE the one at a point in the world. Otherwise RUBBLE_NONE. */
 uint32_t rbl_chunk_at(const rubble_instance* in, uint32_t chunk, vec3 point);
+/* The chip in place that is nearest to a local point. The chunk has chips. */
+uint32_t rbl_nearest_chip(const rubble_instance* in, uint32_t chunk, vec3 point);
 
 static inline int is_roused(const rubble_instance* in) { return in->tables != NULL; }
 static inline int is_listed(const rubble_instance* in, roster list) { return (in->on_rosters >> list & 1) != 0; }
@@ -192,6 +197,58 @@ static inline rubble_pose part_pose(const rubble_instance* in, uint32_t part) {
   const rubble_part* row = part_row(in->bundle, part);
   const body_state* body = row->chunks.count > 0 ? carrier(in, row->chunks.first) : &in->bodies.standing;
   return LITERAL(rubble_pose){world_point(body, scaled(in, vec_of(row->body.centre))), body->motion.pose.rotation};
+}
+
+/* Chips */
+
+static inline int is_lost(const rubble_instance* in, uint32_t chip) {
+  return in->chips && in->chips->flags[chip] & CHIP_LOST;
+}
+
+static inline int is_off(const rubble_instance* in, uint32_t chip) {
+  return in->chips && in->chips->flags[chip] & CHIP_OFF;
+}
+
+static inline int is_loose_chip(const rubble_instance* in, uint32_t chip) {
+  return is_off(in, chip) && in->chips->flights[chip].stage != FLIGHT_NONE;
+}
+
+static inline int is_chipped(const rubble_instance* in, uint32_t chunk) {
+  return in->chips && in->chips->chunks[chunk].off_count > 0;
+}
+
+static inline int has_shattered(const rubble_instance* in, uint32_t chunk) {
+  return is_chipped(in, chunk) && in->chips->chunks[chunk].off_count == chips_of(in->bundle, chunk).count;
+}
+
+/* A chunk of one chip breaks off as one that has none does. */
+static inline int can_chip(const rubble_instance* in, uint32_t chunk) {
+  return in->chips && chips_of(in->bundle, chunk).count > 1 && is_present(in, chunk) &&
+         !(chunk_row(in->bundle, chunk)->flags & RUBBLE_UNBREAKABLE);
+}
+
+static inline vec3 chip_centre(const rubble_instance* in, uint32_t chip) {
+  const rubble_chip* row = chip_row(in->bundle, chip);
+  return add(chunk_centre(in, row->chunk), scaled(in, vec_of(row->centre)));
+}
+
+static inline float chip_volume(const rubble_instance* in, uint32_t chip) {
+  return chip_row(in->bundle, chip)->volume * in->volume_scale;
+}
+
+/* Of its chunk's volume. */
+static inline float chip_share(const rubble_instance* in, uint32_t chip) {
+  const rubble_chip* row = chip_row(in->bundle, chip);
+  return clamp(row->volume / chunk_row(in->bundle, row->chunk)->body.volume, 0, 1);
+}
+
+/* Whether a triangle of a chunk's mesh bounds what is left of it, and does not lie between two of its chips. */
+static inline int is_on_surface(const rubble_instance* in, uint32_t chunk, uint32_t triangle) {
+  const rubble_bundle* b = in->bundle;
+  if (b->chips.count == 0) return 1;
+  const uint32_t across = *RUBBLE_ROW(uint32_t, b->triangle_chips, mesh_of(b, chunk)->triangles.first + triangle);
+  if (is_in_span(chips_of(b, chunk), across) && !is_off(in, across)) return 0;
+  return !is_chipped(in, chunk) || !is_off(in, chip_of_triangle(b, chunk, triangle));
 }
 
 /* Footing */

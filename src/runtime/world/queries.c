@@ -47,6 +47,7 @@ static nearest nearest_on_mesh(const rubble_instance* in, uint32_t chunk, vec3 p
   const rubble_mesh* mesh = mesh_of(b, chunk);
   nearest best = {vec(0, 0, 0), vec(0, 1, 0), INFINITY, 0};
   for (uint32_t i = 0; i < mesh->triangles.count; ++i) {
+    if (!is_on_surface(in, chunk, i)) continue;
     const float before = best.distance;
     try_scaled_triangle(in, &best, point, mesh_corner(b, mesh, i, 0), mesh_corner(b, mesh, i, 1),
                         mesh_corner(b, mesh, i, 2));
@@ -73,6 +74,29 @@ static nearest nearest_on_collider(const rubble_instance* in, const rubble_colli
   return LITERAL(nearest){add(best.point, scale(best.normal, margin)), best.normal, best.distance - margin, 0};
 }
 
+static nearest nearest_on_colliders(const rubble_instance* in, rubble_span colliders, float margin, vec3 point) {
+  nearest best = {vec(0, 0, 0), vec(0, 1, 0), INFINITY, 0};
+  FOR_SPAN (row, colliders) {
+    const rubble_collider* collider = collider_row(in->bundle, row);
+    const nearest found = nearest_on_collider(in, collider, collider->type == RUBBLE_COLLIDER_HULL ? margin : 0, point);
+    if (found.distance < best.distance) best = found;
+  }
+  return best;
+}
+
+/* The intact tier has no meshes of chunks. */
+static nearest nearest_on_chunk(const rubble_instance* in, uint32_t chunk, vec3 point) {
+  if (in->bundle->tier == RUBBLE_TIER_WHOLE) return nearest_on_mesh(in, chunk, point);
+  nearest found = nearest_on_colliders(in, standing_colliders(in->bundle, chunk), 0, point);
+  found.distance = fabsf(found.distance);
+  return found;
+}
+
+uint32_t rbl_nearest_chip(const rubble_instance* in, uint32_t chunk, vec3 point) {
+  const nearest found = nearest_on_mesh(in, chunk, sub(point, chunk_centre(in, chunk)));
+  return found.distance < INFINITY ? chip_of_triangle(in->bundle, chunk, found.triangle) : RUBBLE_NONE;
+}
+
 static vec3 in_mesh_space(const rubble_instance* in, uint32_t chunk, vec3 point) {
   return sub(local_point(carrier(in, chunk), point), chunk_centre(in, chunk));
 }
@@ -87,20 +111,15 @@ rubble_result rubble_closest_point(const rubble_instance* in, uint32_t chunk, ve
   if (!in || !spot || !is_vector(point)) return RUBBLE_ERROR_ARGUMENT;
   if (!is_present(in, chunk)) return RUBBLE_ERROR_OUT_OF_RANGE;
   const rubble_chunk* row = chunk_row(in->bundle, chunk);
-  nearest best = {vec(0, 0, 0), vec(0, 1, 0), INFINITY, 0};
-  for (uint32_t i = 0; i < row->colliders.count; ++i) {
-    const rubble_collider* collider = collider_row(in->bundle, row->colliders.first + i);
-    const float margin = collider->type == RUBBLE_COLLIDER_HULL ? row->hints.margin * sqrtf(in->area_scale) : 0;
-    const nearest found = nearest_on_collider(in, collider, margin, in_mesh_space(in, chunk, point));
-    if (found.distance < best.distance) best = found;
-  }
-  *spot = spot_of(in, chunk, best);
+  const float margin = row->hints.margin * sqrtf(in->area_scale);
+  *spot = spot_of(in, chunk, nearest_on_colliders(in, row->colliders, margin, in_mesh_space(in, chunk, point)));
   return RUBBLE_OK;
 }
 
 rubble_result rubble_point_hit(const rubble_instance* in, uint32_t chunk, vec3 point, rubble_hit* hit) {
   if (!in || !hit || !is_vector(point)) return RUBBLE_ERROR_ARGUMENT;
   if (!is_present(in, chunk)) return RUBBLE_ERROR_OUT_OF_RANGE;
+  if (in->bundle->tier != RUBBLE_TIER_WHOLE) return RUBBLE_ERROR_ONLY_INTACT;
   return rubble_chunk_hit(in->bundle, chunk, nearest_on_mesh(in, chunk, in_mesh_space(in, chunk, point)).triangle, hit);
 }
 
@@ -144,7 +163,7 @@ rubble_result rubble_find_chunk(const rubble_instance* in, uint32_t part, vec3 p
     const uint32_t chunk = i == 0 ? first : chunks.first + i - 1;
     if ((i > 0 && chunk == first) || !(squared_gap_to(in, chunk, &at) < reach * reach)) continue;
     const vec3 local = sub(at.local, chunk_centre(in, chunk));
-    const nearest found = nearest_on_mesh(in, chunk, local);
+    const nearest found = nearest_on_chunk(in, chunk, local);
     const float score = found.distance * (dot(sub(local, found.point), found.normal) < 0 ? INSIDE_BIAS : 1);
     if (!(score < best)) continue;
     best = score;
@@ -171,6 +190,15 @@ rubble_result rubble_get_chunk(const rubble_instance* in, uint32_t chunk, rubble
                                        (in->ledger.chunks[chunk] & CHUNK_BROKEN) != 0,
                                        stands(in, chunk) && is_anchor(in, chunk),
                                        full_health(in, chunk) * health_left(in, chunk),
-                                       chunk_pose(in, chunk)};
+                                       is_chipped(in, chunk) ? rbl_share_gone(in, chunk) : 0,
+                                       rbl_shown_pose(in, chunk)};
+  return RUBBLE_OK;
+}
+
+rubble_result rubble_get_chip(const rubble_instance* in, uint32_t chip, rubble_chip_state* state) {
+  if (!in || !state) return RUBBLE_ERROR_ARGUMENT;
+  if (in->bundle->tier != RUBBLE_TIER_WHOLE) return RUBBLE_ERROR_ONLY_INTACT;
+  if (chip >= in->bundle->chips.count) return RUBBLE_ERROR_OUT_OF_RANGE;
+  *state = rbl_chip_state(in, chip);
   return RUBBLE_OK;
 }

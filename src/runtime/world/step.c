@@ -5,6 +5,7 @@
 void rbl_commit(rubble_world* world) {
   for (rubble_instance* in; (in = world->rosters[ROSTER_CHANGED].first);) {
     if (is_roused(in)) {
+      rbl_show_chips(in);
       rbl_break(in);
       rbl_show_placements(in);
       rbl_show_discards(in);
@@ -20,7 +21,8 @@ void rbl_commit(rubble_world* world) {
 
 /* A discard or a placement that cannot be shown yet is no timer: only another change can make it ready. */
 int rbl_has_timers(const rubble_instance* in) {
-  return in->ledger.waiting.count > 0 || in->bodies.escaping.count > 0 || in->bodies.next_expiry < INFINITY;
+  return in->ledger.waiting.count > 0 || in->bodies.escaping.count > 0 || in->bodies.next_expiry < INFINITY ||
+         (in->chips && in->chips->unchecked.count > 0);
 }
 
 rubble_result rubble_advance(rubble_world* world, float seconds) {
@@ -29,7 +31,8 @@ rubble_result rubble_advance(rubble_world* world, float seconds) {
   const int was_short = world->is_short_of_memory;
   world->is_short_of_memory = !can_release || !rbl_prepare_loads(world);
   /* Once the game has been told, only what lacks memory waits, or one large building would stop the whole level. */
-  if (world->is_short_of_memory && !was_short) return RUBBLE_ERROR_OUT_OF_MEMORY;
+  const rubble_result shortage = rbl_shortage(world);
+  if (world->is_short_of_memory && !was_short) return shortage;
 
   world->time += seconds;
   if (can_release) rbl_release_unheld(world);
@@ -40,10 +43,12 @@ rubble_result rubble_advance(rubble_world* world, float seconds) {
     rbl_end_escapes(in);
     rbl_notice_partings(in);
     rbl_end_lifetimes(in);
+    rbl_check_chipped_holds(in);
     rbl_enlist(in, ROSTER_CHANGED);
   }
   rbl_commit(world);
   rbl_settle_loads(world);
+  rbl_fly_chips(world, seconds);
   ++world->step;
 
   for (rubble_instance* in = world->rosters[ROSTER_AWAKE].first, *next; in; in = next) {

@@ -51,6 +51,7 @@ static void lay_out_tables(rubble_instance* in, layout* block) {
   take_set(block, &in->outbox.bonds, b->bonds.count);
   index_set* const sets[] = {CHUNK_SETS(in), NULL};
   for (index_set* const* set = sets; *set; ++set) take_set(block, *set, chunks);
+  rbl_lay_out_chips(in, block);
 }
 
 static int make_room_to_rank(rubble_world* world, uint64_t chunks) {
@@ -63,9 +64,18 @@ static int make_room_to_rank(rubble_world* world, uint64_t chunks) {
   return 1;
 }
 
+int rbl_open_whole(rubble_instance* in) {
+  if (in->bundle->tier == RUBBLE_TIER_WHOLE) return 1;
+  const rubble_level* level = &in->world->settings.level;
+  const rubble_bundle* whole = level->open_whole ? level->open_whole(level->user, in) : NULL;
+  return whole && rbl_complete_structure(&in->world->structures, in->shared, whole);
+}
+
 int rbl_rouse(rubble_instance* in) {
   if (is_roused(in)) return 1;
   rubble_world* world = in->world;
+  world->lacks_whole = !rbl_open_whole(in);
+  if (world->lacks_whole) return 0;
   rubble_instance measured = *in;
   layout block = {NULL, 0};
   lay_out_tables(&measured, &block);
@@ -92,6 +102,7 @@ static void forget_what_is_shown(rubble_instance* in) {
   memset(in->bodies.states, 0, sizeof(body_state) * b->chunks.count);
   memset(in->ledger.parts, 0, b->parts.count);
   memset(in->bodies.parted, 0, b->overlaps.count);
+  rbl_respawn_chips(in);
   FOR_JUNCTIONS (pair, in) rbl_restore_overlaps(pair);
   for (uint32_t chunk = 0; chunk < b->chunks.count; ++chunk) {
     chunk_hit* hit = &in->ledger.hits[chunk];

@@ -6,6 +6,7 @@ rubble_world_settings rubble_default_world_settings(void) {
   return LITERAL(rubble_world_settings){.gravity = {{0, -STANDARD_GRAVITY, 0}},
                                         .peer_count = 1,
                                         .most_debris = 1000,
+                                        .most_chips = 2000,
                                         .break_sounds = 4,
                                         .cover_volume = 0.1f,
                                         .fade_seconds = 1,
@@ -89,6 +90,12 @@ void* rbl_buffer(rubble_world* world, uint64_t size) {
   return world->buffer;
 }
 
+rubble_result rbl_shortage(rubble_world* world) {
+  const rubble_result result = world->lacks_whole ? RUBBLE_ERROR_ONLY_INTACT : RUBBLE_ERROR_OUT_OF_MEMORY;
+  world->lacks_whole = 0;
+  return result;
+}
+
 static void add_status(const rubble_instance* in, rubble_status* status) {
   const int is_settling = is_listed(in, ROSTER_PLACED) || is_listed(in, ROSTER_DOUBTED) ||
                           is_listed(in, ROSTER_UNSETTLED) || in->loads.assembly;
@@ -96,6 +103,8 @@ static void add_status(const rubble_instance* in, rubble_status* status) {
   status->standing += in->bodies.standing_count;
   status->bodies += in->bodies.count;
   status->debris += in->bodies.debris_count;
+  status->chips += in->chips ? in->chips->loose_count : 0;
+  status->is_idle &= !in->chips || in->chips->moving.count == 0;
   status->is_settling |= is_settling;
   status->is_idle &= !is_settling && !rbl_has_timers(in) && in->bodies.frozen.count == in->bodies.debris_count;
   status->bytes += rbl_block_size(in) + rbl_block_size(in->tables) + rbl_block_size(in->footing.holds);

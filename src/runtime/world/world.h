@@ -8,6 +8,7 @@
 #define RUBBLE_WORLD_H
 
 #include "../base/ranking.h"
+#include "../chips/chips.h"
 #include "../damage/damage.h"
 #include "../events/events.h"
 #include "../joins/joins.h"
@@ -21,6 +22,7 @@ typedef enum roster {
   ROSTER_UNSETTLED,  /* its loads need an assembly */
   ROSTER_AWAKE,      /* it has timers, or bodies that have moved */
   ROSTER_LOOSE,      /* it has bodies, which may be anywhere */
+  ROSTER_CHIPPED,    /* it has loose chips */
   ROSTER_ANNOUNCING, /* it may have events */
   ROSTER_SENDING,    /* it may have messages */
   ROSTER_FOUND,      /* by a search, within one call */
@@ -37,6 +39,7 @@ struct rubble_world {
   float gravity;
   heap memory;
   int is_short_of_memory; /* the last step was */
+  int lacks_whole;        /* what the present call could not get is a bundle's whole tier, and not memory */
   double time;
   uint32_t step, debris_count;
   uint64_t next_id;
@@ -48,6 +51,7 @@ struct rubble_world {
   struct assembly* assemblies;
   sound_queue sounds;
   blow_memory blows;
+  chip_budget chips;
 
   /* Working space, which holds nothing from one call to the next. */
   ranking ranked; /* with room for every chunk of every roused instance */
@@ -76,6 +80,8 @@ void rbl_find_near(rubble_world* world, box area);
 /* world.c */
 /* At least `size` bytes that hold anything, until the next such call. Null if there is no memory. */
 void* rbl_buffer(rubble_world* world, uint64_t size);
+/* The error for a call that could not get what it needs. */
+rubble_result rbl_shortage(rubble_world* world);
 
 /* step.c */
 /* Shows all that the changed instances' ledgers call for, wakes what that leaves unsupported, and lists them for

@@ -52,9 +52,9 @@ typedef struct rubble_claim {
   rubble_instance* instance;
   int resets;
   uint32_t damaged, discarded, released; /* chunks. One that is released is no longer held by its joins or the level */
-  uint32_t failed_bonds;
+  uint32_t failed_bonds, chips;
   float energy;                         /* joules of health lost */
-  rubble_float3 bounds_min, bounds_max; /* of the centres of the damaged chunks */
+  rubble_float3 bounds_min, bounds_max; /* of the centres of the chunks that are damaged or chipped */
 } rubble_claim;
 
 /* Lets a host judge a message before it receives or refuses it. It gives the errors that rubble_receive would. */

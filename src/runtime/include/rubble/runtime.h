@@ -7,6 +7,8 @@
  *    RUBBLE_ERROR_ARGUMENT. A chunk or body that does not exist, or no longer does, is RUBBLE_ERROR_OUT_OF_RANGE.
  *  - A call that returns an error has changed nothing in play. After RUBBLE_ERROR_OUT_OF_MEMORY it may keep the memory
  *    that it did get.
+ *  - Whatever may harm an instance needs all of its bundle. If that is open only as far as RUBBLE_TIER_INTACT and
+ *    rubble_level.open_whole gives no more, the result is RUBBLE_ERROR_ONLY_INTACT.
  *  - Vectors are in world space unless called local, and rotations are unit quaternions (x, y, z, w). */
 #ifndef RUBBLE_RUNTIME_H
 #define RUBBLE_RUNTIME_H
@@ -46,13 +48,22 @@ typedef struct rubble_box {
 /* An allocator over `memory`, which holds its books too. It never gives more than `size` bytes in all. */
 RUBBLE_API rubble_allocator rubble_arena(void* memory, size_t size);
 
-/* Questions about the game's own static geometry, of which destructibles are no part. Either function may be null. They
- * are asked from within rubble_advance and the calls that do damage, and must not call the runtime. */
+typedef struct rubble_ray_hit {
+  rubble_float3 point, normal;
+  uint64_t other; /* your own number for the thing, which rubble_wake takes */
+} rubble_ray_hit;
+
+/* Questions for the game. The first three are about its own static geometry, of which destructibles are no part. Any
+ * may be null. They are asked from within the calls that change a world, and must not call it in turn. */
 typedef struct rubble_level {
   /* Whether anything static meets the convex hull of these points, which lie round some of `instance`. */
   int (*touches)(void* user, const rubble_instance* instance, const rubble_float3* points, uint32_t count);
   /* Whether anything static lies on the line from a blast to a chunk. */
   int (*shields)(void* user, rubble_float3 from, rubble_float3 to);
+  /* Whether anything static lies on the line that a loose chip is about to take, and if so the first such thing. */
+  int (*stops)(void* user, rubble_float3 from, rubble_float3 to, rubble_ray_hit* hit);
+  /* All of the bundle of `instance`, which was created from its intact tier, or null. See rubble_replace_bundle. */
+  const rubble_bundle* (*open_whole)(void* user, const rubble_instance* instance);
   void* user;
 } rubble_level;
 
@@ -64,6 +75,7 @@ typedef struct rubble_world_settings {
   uint32_t peer, peer_count; /* this player's number, and how many numbers there are: 1 to 256 */
   uint32_t owner;            /* the peer that decides loads, joins and landings, and where cover lies */
   uint32_t most_debris;      /* bodies in the whole world, frozen or not. Props and what is fading do not count */
+  uint32_t most_chips;       /* loose chips in the whole world. Beyond that the oldest shrink away */
   uint32_t break_sounds;     /* the most breaks that sound within one sound_interval */
   float cover_volume;        /* m^3: debris this large is cover. It never expires, and lies alike for all peers */
   float fade_seconds;        /* from RUBBLE_EVENT_FADE to the body's removal. At 0 there is no such event */
@@ -89,9 +101,9 @@ RUBBLE_API void rubble_destroy_world(rubble_world* world);
 RUBBLE_API rubble_result rubble_set_world_settings(rubble_world* world, const rubble_world_settings* settings);
 
 /* Call once after each step of the engine. It joins what has been placed, drops what has lost its support, does a
- * bounded share of working out loads, and ages debris. It visits only the instances that have something to do.
- * If it runs out of memory it says so once. From the next call on it goes on, and only the falls and loads that lack
- * memory wait. */
+ * bounded share of working out loads, ages debris and moves loose chips. It visits only the instances that have
+ * something to do. If it runs out of memory it says so once. From the next call on it goes on, and only the falls and
+ * loads that lack memory wait. */
 RUBBLE_API rubble_result rubble_advance(rubble_world* world, float seconds);
 
 /* Walks every invariant of the world, for tests. Returns null, or the first that does not hold. It is slow. */
@@ -125,6 +137,12 @@ RUBBLE_API rubble_result rubble_create(rubble_world* world, const rubble_bundle*
  * What it alone held falls in the next rubble_advance. `instance` may be null. */
 RUBBLE_API void rubble_destroy(rubble_instance* instance);
 
+/* Has the world's instances of `intact` use `whole`, the same file opened as RUBBLE_TIER_WHOLE, which must outlive
+ * them. `intact` may then be closed. Another file gives RUBBLE_ERROR_OTHER_LAYOUT. With no such instance it does
+ * nothing. */
+RUBBLE_API rubble_result rubble_replace_bundle(rubble_world* world, const rubble_bundle* intact,
+                                               const rubble_bundle* whole);
+
 /* Changes `user`, `toughness`, `sturdiness`, `lifetime_scale` and `joins`. The other fields are ignored. */
 RUBBLE_API rubble_result rubble_set_settings(rubble_instance* instance, const rubble_settings* settings);
 
@@ -141,6 +159,7 @@ RUBBLE_API rubble_result rubble_reset(rubble_instance* instance);
 typedef struct rubble_status {
   uint32_t instances, standing; /* standing chunks */
   uint32_t bodies, debris;      /* loose bodies, frozen or not; and those of them that count against most_debris */
+  uint32_t chips;               /* that are loose, at rest or not */
   int is_settling;              /* joins or loads are still being worked out, and more may fall */
   int is_idle;                  /* rubble_advance has nothing to do for it, and all its debris is frozen */
   size_t bytes;                 /* from the allocator. An instance's leave out what it shares with others */
@@ -171,14 +190,21 @@ typedef enum rubble_event_type {
   RUBBLE_EVENT_DAMAGE = 14,  /* `chunk` lost health and has not broken */
   RUBBLE_EVENT_MOVE = 15,    /* give `body` this `motion`, which it has on the peer that owns it */
   RUBBLE_EVENT_FADE = 16,    /* `body` will be removed in `seconds`, so shrink or sink it */
-  RUBBLE_EVENT_PARTED = 17   /* `body` has come clear of a chunk that it overlapped: rubble_list_overlaps may differ */
+  RUBBLE_EVENT_PARTED = 17,  /* `body` has come clear of a chunk that it overlapped: rubble_list_overlaps may differ */
+  RUBBLE_EVENT_CHIP = 18,    /* `chunk` lost chips, which are drawn from now on */
+  RUBBLE_EVENT_SHATTER =
+      19, /* `chunk` has burst into chips, and is no body. Remove its static collider if it has one */
+  RUBBLE_EVENT_RESHAPE = 20, /* replace the colliders of the standing `chunk` with those of rubble_write_chunk_shape */
+  RUBBLE_EVENT_CHIPS_MOVED = 21 /* loose chips have new poses, which rubble_write_moved_chips lists */
 } rubble_event_type;
 
 /* What kind of thing a body is. One with neither is small debris. */
 #define RUBBLE_BODY_PROP 0x1u  /* whole, or a third or more of what was. It never freezes or expires */
 #define RUBBLE_BODY_COVER 0x2u /* debris of at least cover_volume */
 
-/* Ignore types that you do not know. An index that does not apply is RUBBLE_NONE. */
+/* Ignore types that you do not know. An index that does not apply is RUBBLE_NONE.
+ * For CHIP and SHATTER, `motion` has the middle of the chips that came away and the velocity that the hit gave them,
+ * and `mass` their volume and mass. Those two are 0 for chips that a snapshot told of. */
 typedef struct rubble_event {
   rubble_event_type type;
   rubble_instance* instance;
@@ -189,9 +215,9 @@ typedef struct rubble_event {
   rubble_body mass;                       /* SPAWN, BREAK, FALL, WAKE. Scaled, but for `centre` */
   rubble_float3 impulse, angular_impulse; /* SPAWN, BREAK, FALL, PUSH: at and about the centre of mass */
   uint32_t material;                      /* SOUND: a row of materials, if a bullet hit it */
-  uint32_t sound;                         /* SOUND, BREAK: a row of sounds. For a bullet, that material's */
+  uint32_t sound;                         /* SOUND, BREAK, SHATTER: a row of sounds. For a bullet, its material's */
   const char* clip;                       /* its impact, bullet or break name. Empty if silent, and never null */
-  float loudness;                         /* SOUND, BREAK: 0 to 1 */
+  float loudness;                         /* SOUND, BREAK, SHATTER: 0 to 1 */
   float lost;                             /* DAMAGE: the share of its health that is gone */
   float seconds;                          /* FADE */
 } rubble_event;
@@ -205,10 +231,11 @@ RUBBLE_API int rubble_next_event(rubble_world* world, rubble_event* event);
 typedef struct rubble_bullet {
   uint32_t chunk;               /* or RUBBLE_NONE for the one at `point` */
   rubble_float3 point, impulse; /* N s */
-  float energy;                 /* joules, taken from the health of a RUBBLE_BULLET chunk */
+  float energy;                 /* joules */
 } rubble_bullet;
 
-/* Sounds, pushes what is loose, and harms a chunk that bullets may break. */
+/* Sounds, pushes what is loose, and harms a RUBBLE_BULLET chunk. If that has chips, it knocks out those that lie along
+ * the impulse from `point`, as deep as its energy reaches. A shell of 25 kJ or more harms the chunk as a whole. */
 RUBBLE_API rubble_result rubble_shoot(rubble_instance* instance, const rubble_bullet* bullet);
 
 typedef struct rubble_blast {
@@ -277,7 +304,7 @@ RUBBLE_API uint32_t rubble_list_overlaps(const rubble_instance* instance, uint32
  * several chunks that has been stopped hard breaks up. */
 RUBBLE_API rubble_result rubble_move(rubble_instance* instance, uint32_t body, const rubble_motion* motion);
 
-/* Tells that a thing of the game's has gone or begun to move. Debris that rests on it wakes. */
+/* Tells that a thing of the game's has gone or begun to move. Debris and chips that rest on it wake. */
 RUBBLE_API rubble_result rubble_wake(rubble_world* world, uint64_t other);
 
 /* Removes a body at once and for good, for other peers too. */
@@ -294,6 +321,7 @@ typedef struct rubble_bond_state {
   int holds;                   /* it has not failed, and neither of its chunks has broken off */
   float strain;                /* its load over its strength: it fails above 1. 0 unless both chunks stand */
   rubble_float3 force, moment; /* N and N m about its centre, that its second chunk puts on its first */
+  float strength;              /* Pa, in tension. 0 unless both chunks stand */
 } rubble_bond_state;
 
 /* The figures are final once the instance is no longer settling. If its loads have not been needed since something was
@@ -316,16 +344,32 @@ RUBBLE_API uint32_t rubble_list_joins(const rubble_instance* instance, rubble_jo
 /* Queries */
 
 typedef struct rubble_chunk_state {
-  uint32_t body; /* RUBBLE_STANDING, a loose body, or RUBBLE_NONE once discarded */
+  uint32_t body; /* RUBBLE_STANDING, a loose body, or RUBBLE_NONE once discarded or shattered */
   uint32_t next; /* the next chunk of a loose body, or RUBBLE_NONE. The first is the body's name */
   int broken;
   int is_anchor;    /* it stands, and the level or a baked anchor holds it */
   float health;     /* joules left */
+  float chipped;    /* the share of its volume that it has lost as chips. 1 once it has shattered */
   rubble_pose pose; /* of the chunk's mesh and colliders, which the game scales first */
 } rubble_chunk_state;
 
-/* Works for a discarded chunk too, which is where it began. */
+/* Works for a discarded chunk too, which is where it began, and a shattered one, which is amid its chips. */
 RUBBLE_API rubble_result rubble_get_chunk(const rubble_instance* instance, uint32_t chunk, rubble_chunk_state* state);
+
+typedef enum rubble_chip_place {
+  RUBBLE_CHIP_IN_PLACE = 0, /* in its chunk */
+  RUBBLE_CHIP_FLYING = 1,
+  RUBBLE_CHIP_RESTING = 2,
+  RUBBLE_CHIP_GONE = 3
+} rubble_chip_place;
+
+typedef struct rubble_chip_state {
+  rubble_chip_place place;
+  rubble_pose pose; /* of its vertices in its chunk's mesh, which the game first scales, also by `size` */
+  float size;       /* 1, and down to 0 as it shrinks away */
+} rubble_chip_state;
+
+RUBBLE_API rubble_result rubble_get_chip(const rubble_instance* instance, uint32_t chip, rubble_chip_state* state);
 
 typedef struct rubble_spot {
   uint32_t chunk;
@@ -334,7 +378,8 @@ typedef struct rubble_spot {
   float distance;      /* from the point asked about; negative inside a collider */
 } rubble_spot;
 
-/* The nearest spot on the visible meshes of the chunks of `part`, or of any part for RUBBLE_NONE. */
+/* The nearest spot on the visible meshes of the chunks of `part`, or of any part for RUBBLE_NONE. With only the
+ * intact tier of the bundle, it is on their standing colliders. */
 RUBBLE_API rubble_result rubble_find_chunk(const rubble_instance* instance, uint32_t part, rubble_float3 point,
                                            rubble_spot* spot);
 
@@ -342,7 +387,7 @@ RUBBLE_API rubble_result rubble_find_chunk(const rubble_instance* instance, uint
 RUBBLE_API rubble_result rubble_closest_point(const rubble_instance* instance, uint32_t chunk, rubble_float3 point,
                                               rubble_spot* spot);
 
-/* What a chunk is made of at the point of its mesh nearest to `point`. */
+/* What a chunk is made of at the point of its mesh nearest to `point`. It needs the whole bundle. */
 RUBBLE_API rubble_result rubble_point_hit(const rubble_instance* instance, uint32_t chunk, rubble_float3 point,
                                           rubble_hit* hit);
 

@@ -1,0 +1,101 @@
+/* SPDX-License-Identifier: MIT
+ * Takes the chips on a bullet's line, as far as its energy reaches and no farther than the first open space.
+ *
+ * A chunk's health keeps count, so that peers and saved games share it: all of it is lost just as BREAKING_SHARE of the
+ * chunk is gone, and what has been lost beyond the chips that are gone counts towards the next. */
+#include "../world/instance.h"
+
+#define DEEPEST_METRES 2.0f
+#define GAP_METRES 0.02f /* a wider one is open space */
+#define MOST_CROSSINGS 32u
+#define SPALL_SHARE 0.5f /* of its price: what the struck chip costs, which nothing holds from the front */
+#define SPALL_SPEED 2.5f /* m/s */
+
+/* Where the line is within a chip, in metres from the bullet's point. */
+typedef struct crossing {
+  uint32_t chip;
+  float enters, leaves;
+} crossing;
+
+typedef struct bore {
+  crossing chips[MOST_CROSSINGS];
+  uint32_t count;
+} bore;
+
+/* When there is no room the deepest gives way. */
+static void add_crossing(bore* line, uint32_t chip, float depth) {
+  crossing *row = line->chips, *deepest = row;
+  for (; row < line->chips + line->count && row->chip != chip; ++row)
+    if (row->enters > deepest->enters) deepest = row;
+  if (row < line->chips + line->count)
+    *row = LITERAL(crossing){chip, least(depth, row->enters), most(depth, row->leaves)};
+  else if (line->count < MOST_CROSSINGS)
+    line->chips[line->count++] = LITERAL(crossing){chip, depth, depth};
+  else if (depth < deepest->enters)
+    *deepest = LITERAL(crossing){chip, depth, depth};
+}
+
+static void find_crossings(const rubble_instance* in, uint32_t struck, vec3 point, vec3 direction, bore* line) {
+  const rubble_bundle* b = in->bundle;
+  const vec3 from = unstretch(point, in->settings.scale), metre = unstretch(direction, in->settings.scale);
+  const vec3 path = scale(metre, DEEPEST_METRES);
+  for (uint32_t cursor = 0, chunk; (chunk = rbl_next_on_line(&in->shared->tree, from, path, &cursor)) != RUBBLE_NONE;) {
+    if (body_of(in, chunk) != body_of(in, struck) || !can_chip(in, chunk) ||
+        !(chunk_row(b, chunk)->flags & RUBBLE_BULLET))
+      continue;
+    const rubble_mesh* mesh = mesh_of(b, chunk);
+    const vec3 start = sub(from, vec_of(chunk_row(b, chunk)->body.centre));
+    for (uint32_t i = 0; i < mesh->triangles.count; ++i) {
+      float depth;
+      if (!crosses_triangle(b, mesh, i, start, metre, &depth) || !(fabsf(depth) < DEEPEST_METRES)) continue;
+      const uint32_t chip = chip_of_triangle(b, chunk, i);
+      if (!is_lost(in, chip)) add_crossing(line, chip, depth);
+    }
+  }
+}
+
+/* Takes from the line the first chip that it is in, or comes to, at `depth`. Its chip is RUBBLE_NONE if there is none.
+ */
+static crossing take_next(bore* line, float depth) {
+  crossing* first = NULL;
+  for (crossing* row = line->chips; row < line->chips + line->count; ++row)
+    if (row->leaves > 0 && row->enters <= depth + GAP_METRES && (!first || row->enters < first->enters)) first = row;
+  if (!first) return LITERAL(crossing){RUBBLE_NONE, depth, depth};
+  const crossing taken = *first;
+  *first = line->chips[--line->count];
+  return taken;
+}
+
+/* Returns the joules that are left, which are negative if the chip has held. */
+static float spend_on_chip(rubble_instance* in, uint32_t chip, int is_struck, float joules, chunk_damage damage) {
+  const uint32_t chunk = chip_row(in->bundle, chip)->chunk;
+  const float worth = chip_share(in, chip) / BREAKING_SHARE, spent = rbl_share_gone(in, chunk) / BREAKING_SHARE;
+  const float price = full_health(in, chunk) * squared(cube_root(chip_share(in, chip))) * (is_struck ? SPALL_SHARE : 1);
+  const float lost = 1 - health_left(in, chunk);
+  const float wear = is_struck && lost < 1 ? share_of(most(lost - spent, 0), worth) : 0;
+  const float left = joules - price * (1 - wear);
+  damage.share = spent + worth * (left >= 0 ? 1 : wear + share_of(joules, price)) - lost;
+  rbl_apply_damage(in, chunk, damage);
+  if (left >= 0) rbl_knock_out(in, chip, vec(0, 0, 0));
+  return left;
+}
+
+void rbl_drill(rubble_instance* in, uint32_t chunk, vec3 point, vec3 direction, float joules, float loudness) {
+  const chunk_damage damage = {0, direction, 0, loudness, WAIT_NONE};
+  direction = unit(direction, unit(sub(chunk_centre(in, chunk), point), vec(0, 0, -1)));
+  bore line;
+  line.count = 0;
+  find_crossings(in, chunk, point, direction, &line);
+  crossing next = take_next(&line, 0);
+  /* A collider is larger than its mesh, so a bullet may hit the one and miss the other. */
+  if (next.chip == RUBBLE_NONE) next.chip = rbl_nearest_chip(in, chunk, point);
+
+  uint32_t holed[MOST_CROSSINGS + 1], count = 0;
+  for (float depth = 0; next.chip != RUBBLE_NONE && joules > 0; next = take_next(&line, depth)) {
+    if (!is_lost(in, next.chip)) joules = spend_on_chip(in, next.chip, count == 0, joules, damage);
+    if (joules >= 0) holed[count++] = chip_row(in->bundle, next.chip)->chunk;
+    depth = most(next.leaves, depth);
+  }
+  /* Chips follow a bullet that has gone through, and spring back from one that was stopped. */
+  while (count > 0) in->chips->chunks[holed[--count]].kick = scale(direction, joules > 0 ? SPALL_SPEED : -SPALL_SPEED);
+}
