@@ -14,30 +14,27 @@ struct Claim {
   double least = 1;
   double most = kMostChunks;
   double pane_area = 0;  ///< Of the bodies that are thin plates.
+  double enough_shards = 0;
 
   double count_at(double size) const {
     double count = 0;
     for (const Demand& body : bodies) count += std::max(1.0, body.count_at(size));
     // A window as large as one chunk of its wall should still come down in shards.
-    constexpr double kShardsPerChunk = 9, kEnoughShards = 16;
-    count = std::max(count, std::min(kEnoughShards, kShardsPerChunk * pane_area / (size * size)));
+    constexpr double kShardsPerChunk = 9;
+    count = std::max(count, std::min(enough_shards, kShardsPerChunk * pane_area / (size * size)));
     return std::max(std::clamp(count, std::min(least, most), most), static_cast<double>(bodies.size()));
   }
 };
 
-/// The least chunk size at which `count_at` gives no more than `total`.
-template <class CountAt>
-double size_giving(double total, const CountAt& count_at) {
-  double small = 1e-30, large = 1e30;
-  for (int step = 0; step < 48; ++step) {
-    const double middle = std::sqrt(small * large);
-    (count_at(middle) > total ? small : large) = middle;
-  }
-  return large;
-}
-
 /// Finds the chunk size at which the claims add up to `total`, and rounds by largest remainder.
-std::vector<uint32_t> share_out(uint32_t total, std::span<const Claim> claims) {
+std::vector<uint32_t> share_out(uint32_t total, std::span<Claim> claims, double most_for_panes) {
+  constexpr double kEnoughShards = 16;
+  const auto panes = std::ranges::count_if(claims, [](const Claim& claim) { return claim.pane_area > 0; });
+  for (Claim& claim : claims) {
+    claim.enough_shards = kEnoughShards;
+    if (most_for_panes < 1 && panes > 0)
+      claim.enough_shards = std::min(kEnoughShards, most_for_panes * total / static_cast<double>(panes));
+  }
   const double size = size_giving(total, [&](double tried) {
     double sum = 0;
     for (const Claim& claim : claims) sum += claim.count_at(tried);
@@ -81,6 +78,12 @@ struct BodyPool {
   double size_for(double count) const {
     return size_giving(count, [&](double size) { return count_at(size); });
   }
+  /// The count for chunks that a person could just lift or hide behind, but no more than `most`.
+  double count_by_size(double most) const {
+    constexpr double kChunkMetres = 0.55, kFewest = 24;
+    return std::min(most, std::max(kFewest, std::round(count_at(kChunkMetres))));
+  }
+
   /// The size if a body needed no chunk of its own.
   double size_by_bulk(double count) const {
     double volume = 0, outline = 0;
@@ -116,6 +119,20 @@ struct BodyPool {
   }
 };
 
+/// Buildings that touch.
+struct Block {
+  BodyPool pool;
+  uint32_t buildings;
+  bool goes_by_size;
+};
+
+/// A wall of a kit has a building's size, and no depth.
+bool is_mere_wall(const Bounds& box) {
+  constexpr double kDeepestMetres = 1.5, kDeepestShare = 0.35;
+  const Vec3 size = box.size();
+  return std::min(size.x, size.z) < std::min(kDeepestMetres, kDeepestShare * std::max(size.x, size.z));
+}
+
 /// Decides the total for the bodies that share the model's count. Where some are to have larger chunks than others,
 /// their demands are made smaller to match, so that one chunk size then shares out the total.
 class Budget {
@@ -138,7 +155,8 @@ class Budget {
       if (structure.buildings == 0 || pool.bodies.empty()) {
         props_.bodies.insert(props_.bodies.end(), pool.bodies.begin(), pool.bodies.end());
       } else {
-        blocks_.emplace_back(std::move(pool), structure.buildings);
+        const bool by_size = recipe.all_go_by_size || (recipe.walls_go_by_size && is_mere_wall(structure.bounds));
+        blocks_.push_back({std::move(pool), structure.buildings, by_size});
       }
     }
   }
@@ -168,6 +186,7 @@ class Budget {
     BodyPool all = standing_;
     all.bodies.insert(all.bodies.end(), ground_.bodies.begin(), ground_.bodies.end());
     double total = count_for(all.bodies.size() + whole_, recipe_.chunks) - whole_;
+    if (recipe_.all_go_by_size && static_cast<double>(all.bodies.size()) < total) total = all.count_by_size(total);
     const bool is_crowded = recipe_.count_is_default && static_cast<double>(all.bodies.size()) >= total;
     if (is_crowded) total = recipe_.chunks;
     if (ground_.bodies.empty() || standing_.bodies.empty())
@@ -187,11 +206,12 @@ class Budget {
     // A town shares this many, which a game can still load.
     constexpr double kMostForAll = 20'000;
     double buildings = 0, total = 0, coarsest = 0;
-    for (const auto& [pool, count] : blocks_) buildings += count;
+    for (const Block& block : blocks_) buildings += block.buildings;
     const double each = std::min<double>(recipe_.chunks, kMostForAll / buildings);
-    for (const auto& [pool, count] : blocks_) {
+    for (const auto& [pool, count, by_size] : blocks_) {
+      const double most = count_for(pool.bodies.size(), each * count);
       const double size =
-          std::min(size_in_crowd(pool, count_for(pool.bodies.size(), each * count)), pool.size_leaving_whole(1));
+          std::min(size_in_crowd(pool, by_size ? pool.count_by_size(most) : most), pool.size_leaving_whole(1));
       coarsest = std::max(coarsest, size);
       total += pool.rescale(size, 1);
     }
@@ -203,18 +223,19 @@ class Budget {
   const Recipe& recipe_;
   uint32_t whole_ = 0;  ///< The nodes that are one chunk each, and in no pool.
   BodyPool ground_, standing_;
-  BodyPool props_;                                     ///< What stands and is of no building.
-  std::vector<std::pair<BodyPool, uint32_t>> blocks_;  ///< Buildings that touch, and how many they are.
+  BodyPool props_;  ///< What stands and is of no building.
+  std::vector<Block> blocks_;
 };
 
 }  // namespace
 
-std::vector<uint32_t> share_among(uint32_t total, std::span<const Demand> regions, const std::vector<bool>& is_glass) {
+std::vector<uint32_t> share_among(uint32_t total, std::span<const Demand> regions, const std::vector<bool>& is_glass,
+                                  double most_for_panes) {
   if (regions.size() == 1) return {total};
   std::vector<Claim> claims;
   for (size_t i = 0; i < regions.size(); ++i)
     claims.push_back({.bodies = regions.subspan(i, 1), .pane_area = is_glass[i] ? regions[i].outline : 0});
-  return share_out(total, claims);
+  return share_out(total, claims, most_for_panes);
 }
 
 Allocation allocate_chunks(const Recipe& recipe, std::span<const RepairedNode> nodes) {
@@ -244,7 +265,7 @@ Allocation allocate_chunks(const Recipe& recipe, std::span<const RepairedNode> n
       totals[i] = node.chunks.value_or(std::lround(claim.count_at(node.chunk_size.value_or(Bounds::kFar))));
     }
   }
-  const std::vector<uint32_t> shares = share_out(allocation.wanted, claims);
+  const std::vector<uint32_t> shares = share_out(allocation.wanted, claims, recipe.most_for_panes);
   for (size_t i = 0; i < shares.size(); ++i) totals[claimants[i]] = shares[i];
   if (any_cut && recipe.exact_count && recipe.sites.empty())
     allocation.shared = std::accumulate(shares.begin(), shares.end(), 0U);

@@ -19,6 +19,7 @@ struct Allocation {
 Allocation allocate_chunks(const Recipe& recipe, std::span<const RepairedNode> nodes);
 
 /// The same among regions, of which those that are glass get finer chunks.
-std::vector<uint32_t> share_among(uint32_t total, std::span<const Demand> regions, const std::vector<bool>& is_glass);
+std::vector<uint32_t> share_among(uint32_t total, std::span<const Demand> regions, const std::vector<bool>& is_glass,
+                                  double most_for_panes = 1);
 
 }  // namespace rubble

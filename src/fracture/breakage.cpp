@@ -1,8 +1,12 @@
 #include "fracture/breakage.h"
 
+#include <numeric>
+
 #include "diagnostics/diagnostics.h"
 #include "fracture/cells/scatter.h"
+#include "fracture/cells/skin_sites.h"
 #include "fracture/cells/voronoi.h"
+#include "fracture/chunks/gather.h"
 #include "fracture/cutting/shards.h"
 #include "solid/bodies.h"
 
@@ -28,7 +32,11 @@ Breakage unbroken(const Body& body) {
 }
 
 void regroup(const BodyJob& job, JoinRule rule, Breakage& result) {
-  rule.cell_groups = result.layout.groups;
+  std::vector<uint32_t> groups;
+  if (!result.layout.groups.empty()) {
+    for (const Piece& piece : result.cut.pieces) groups.push_back(result.layout.groups[piece.cell]);
+  }
+  rule.groups = groups;
   result.grouping = join_pieces(result.cut, result.links, rule, plane_tolerance(job.body.bounds));
 }
 
@@ -86,10 +94,12 @@ Vec3 impact_on(const BodyJob& job, const Vec3& middle) {
   return job.node.impact && near.contains(*job.node.impact) ? *job.node.impact : middle;
 }
 
+bool is_pane(const OrientedBox& box) { return box.size().z <= 0.5 * box.size().y; }
+
 Breakage break_glass(const BodyJob& job) {
   const OrientedBox box = snug_box(job.body);
   const Vec3 impact = impact_on(job, box.centre);
-  if (box.size().z > 0.5 * box.size().y) {
+  if (!is_pane(box)) {
     Breakage chunky = break_scattered(job, {{}, impact});
     chunky.pattern_replaced = true;
     return chunky;
@@ -105,8 +115,20 @@ Breakage break_brick(const BodyJob& job) {
   return break_on_lattice(job, job.count, kCrumbShare, [&](double density) { return brick_layout(box, density); });
 }
 
-Breakage break_wood(const BodyJob& job) {
-  return break_scattered(job, {Mat3{} + outer(*job.grain, *job.grain) * (1 / kGrainStretch - 1)});
+/// How sites are scattered for the pattern, or for what stands in for its lattice.
+Spread spread_of(const BodyJob& job) {
+  // Chunks of bricks are longer than they are high, since a wall parts most easily along its courses.
+  constexpr double kCourseStretch = 1.5;
+  switch (job.pattern) {
+    case Pattern::impact:
+      return {{}, job.node.impact.value_or(job.body.bounds.centre())};
+    case Pattern::wood:
+      return {Mat3{} + outer(*job.grain, *job.grain) * (1 / kGrainStretch - 1)};
+    case Pattern::brick:
+      return {{{1 / kCourseStretch, 0, 0}, {0, 1, 0}, {0, 0, 1 / kCourseStretch}}};
+    default:
+      return {};
+  }
 }
 
 /// A hollow body as it was before, if it was convex: its rooms then touched none of its faces.
@@ -169,25 +191,86 @@ Breakage break_at_sites(const BodyJob& job) {
   return break_along(job, std::move(layout), {kNone, kCrumbShare, true});
 }
 
-}  // namespace
-
-Breakage break_body(const BodyJob& job) {
+Breakage break_into_chunks(const BodyJob& job) {
   if (job.node.whole) return unbroken(job.body);
   if (!job.sites.empty()) return break_at_sites(job);
   if (job.pattern == Pattern::shards) return break_shards(job);
   if (job.count == 1) return unbroken(job.body);
-  switch (job.pattern) {
-    case Pattern::impact:
-      return break_scattered(job, {{}, job.node.impact.value_or(job.body.bounds.centre())});
-    case Pattern::glass:
-      return break_glass(job);
-    case Pattern::wood:
-      return break_wood(job);
-    case Pattern::brick:
-      return break_brick(job);
-    default:
-      return break_scattered(job, {});
+  if (job.pattern == Pattern::glass) return break_glass(job);
+  if (job.pattern == Pattern::brick) return break_brick(job);
+  return break_scattered(job, spread_of(job));
+}
+
+/// The pattern that chips are gathered by.
+struct ChunkPattern {
+  Layout layout;
+  JoinRule rule;
+};
+
+/// `pane` is the box of a body that breaks as glass does.
+ChunkPattern chunk_pattern(const BodyJob& job, const std::optional<OrientedBox>& pane, Random& random) {
+  if (!job.sites.empty() || job.pattern == Pattern::shards) {
+    // Only the cut tells how many chunks these give.
+    Breakage flat = break_into_chunks(job);
+    if (job.sites.empty()) {
+      for (const Piece& piece : flat.cut.pieces) {
+        const Vec3 sum = std::accumulate(piece.points.begin(), piece.points.end(), Vec3{});
+        flat.layout.sites.push_back(sum / static_cast<double>(piece.points.size()));
+        flat.layout.groups.push_back(piece.cell);
+      }
+    }
+    return {std::move(flat.layout), {flat.grouping.chunk_count}};
   }
+  if (job.count == 1) return {{}, {1}};
+  if (pane) return {glass_layout(*pane, impact_on(job, pane->centre), job.count, random), {job.count, kFineCrumbShare}};
+  // A few chips that a hole or a corner has cut off from their cell are no chunk.
+  constexpr double kStrayShare = 0.3;
+  const Spread spread = spread_of(job);
+  return {{scatter_sites(job.body, job.count, spread, random), spread.metric},
+          {job.count, spread.focus ? kFineCrumbShare : kStrayShare}};
+}
+
+Layout chip_layout(const BodyJob& job, const std::optional<OrientedBox>& pane, uint32_t chunks, Random& random) {
+  constexpr double kSliverSlenderness = 2;
+  // Where chips are coarsest, a chunk should still have a few.
+  constexpr double kFewestInAChunk = 4, kCoarsest = 3;
+  if (pane) return glass_layout(*pane, impact_on(job, pane->centre), job.chips, random, kSliverSlenderness);
+  if (job.pattern == Pattern::brick) return brick_layout_within(job.body, snug_box(job.body), job.chips, random);
+  const ChipGrading grading{job.foot, std::clamp(std::sqrt(job.chips / (kFewestInAChunk * chunks)), 1.0, kCoarsest)};
+  const Spread spread = spread_of(job);
+  return {scatter_under_skin(job.body, job.chips, spread, grading, random), spread.metric};
+}
+
+/// The body is cut once, into chips. Nothing if they are too few to make the chunks of.
+std::optional<Breakage> break_into_chips(const BodyJob& job) {
+  constexpr double kFewestForEachChunk = 1.5;
+  std::optional<OrientedBox> pane;
+  if (job.pattern == Pattern::glass) {
+    if (const OrientedBox box = snug_box(job.body); is_pane(box)) pane = box;
+  }
+  Random random(job.seed);
+  const ChunkPattern pattern = chunk_pattern(job, pane, random);
+  const uint32_t count = pattern.rule.most_chunks;
+  if (job.chips < kFewestForEachChunk * count) return std::nullopt;
+
+  Breakage result =
+      break_along(job, chip_layout(job, pane, count, random), {kNone, pane ? kFineCrumbShare : kCrumbShare});
+  result.chips = std::move(result.grouping);
+  result.grouping = gather_chips(result.cut, result.links, result.chips, pattern.layout, pattern.rule,
+                                 plane_tolerance(job.body.bounds));
+  if (result.grouping.chunk_count != count) return std::nullopt;
+  result.pattern_replaced = job.pattern == Pattern::glass && !pane && count > 1;
+  return result;
+}
+
+}  // namespace
+
+Breakage break_body(const BodyJob& job) {
+  if (std::optional<Breakage> chipped = job.chips > 1 ? break_into_chips(job) : std::nullopt)
+    return std::move(*chipped);
+  Breakage result = break_into_chunks(job);
+  if (job.chips > 0) result.chips = result.grouping;
+  return result;
 }
 
 }  // namespace rubble

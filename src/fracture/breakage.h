@@ -16,6 +16,8 @@ struct BodyJob {
   std::span<const Vec3> sites;  ///< The user's own, all distinct, or none.
   uint64_t seed;
   double reach;
+  uint32_t chips = 0;  ///< About how many. With fewer than the chunks need, each chunk is one chip.
+  double foot = 0;     ///< The height at which its building stands.
 };
 
 /// A body in pieces, and which pieces make each chunk.
@@ -25,6 +27,7 @@ struct Breakage {
   Cut cut;
   std::vector<Link> links;
   Grouping grouping;
+  Grouping chips;                 ///< Likewise, or empty. No chip lies in two chunks.
   bool pattern_replaced = false;  ///< The pattern did not suit the body, and plain cells stand in for it.
 };
 

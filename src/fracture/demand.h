@@ -33,4 +33,15 @@ struct Demand {
   double volume, span, outline;
 };
 
+/// The least size at which `count_at` gives no more than `total`.
+template <class CountAt>
+double size_giving(double total, const CountAt& count_at) {
+  double small = 1e-30, large = 1e30;
+  for (int step = 0; step < 48; ++step) {
+    const double middle = std::sqrt(small * large);
+    (count_at(middle) > total ? small : large) = middle;
+  }
+  return large;
+}
+
 }  // namespace rubble

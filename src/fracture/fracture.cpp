@@ -1,8 +1,10 @@
 #include "fracture/fracture.h"
 
+#include <map>
 #include <numeric>
 
 #include "diagnostics/invariant.h"
+#include "fracture/chip_budget.h"
 #include "fracture/chunks/assemble.h"
 #include "fracture/ground.h"
 #include "fracture/messages.h"
@@ -80,7 +82,8 @@ std::vector<Stock> split_bodies(const Recipe& recipe, std::span<const RepairedNo
   for_each_index(stocks.size(), [&](size_t i) {
     Stock& stock = stocks[i];
     const NodeRecipe& node = recipe.nodes[stock.node];
-    if (node.split != Split::none) stock.regions = split_body(stock.body, node, stock.count, stock.reach);
+    if (node.split != Split::none)
+      stock.regions = split_body(stock.body, node, stock.count, stock.reach, recipe.most_for_panes);
   });
   return stocks;
 }
@@ -93,25 +96,41 @@ struct Work {
   NodeOutcome outcome;
 };
 
-void break_work(Work& work, const Recipe& recipe, std::span<const Vec3> sites) {
+BodyJob job_of(const Work& work, const Recipe& recipe, std::span<const Vec3> sites) {
   const Stock& stock = work.stock;
   const Region* region = work.region;
   const NodeRecipe& node = recipe.nodes[stock.node];
   const uint64_t stream = uint64_t{node.id} << 32 | stock.number;
-  BodyJob job{region ? region->body : stock.body,
-              node,
-              region ? region->count : stock.count,
-              region ? node.made_of(region->material).pattern : node.pattern,
-              {},
-              sites,
-              Random(recipe.seed, stream).bits() + (region ? region - stock.regions.data() : 0),
-              stock.reach};
+  return {region ? region->body : stock.body,
+          node,
+          region ? region->count : stock.count,
+          region ? node.made_of(region->material).pattern : node.pattern,
+          {},
+          sites,
+          Random(recipe.seed, stream).bits() + (region ? region - stock.regions.data() : 0),
+          stock.reach};
+}
+
+/// Tells each job where its building stands.
+void find_feet(std::span<const RepairedNode> solids, std::span<const Work> works, std::span<BodyJob> jobs) {
+  std::map<std::array<uint32_t, 2>, double> feet;
+  for (const Structure& structure : find_structures(solids)) {
+    for (const std::array<uint32_t, 2>& body : structure.bodies) feet[body] = structure.bounds.low.y;
+  }
+  for (size_t i = 0; i < jobs.size(); ++i) {
+    const Stock& stock = works[i].stock;
+    jobs[i].foot = stock.body.is_ground ? stock.body.bounds.high.y : feet[{stock.node, stock.number}];
+  }
+}
+
+void break_work(Work& work, BodyJob& job) {
+  const Region* region = work.region;
   if (job.pattern == Pattern::wood)
-    job.grain = unit(node.grain ? *node.grain : region ? region->grain : snug_box(job.body).axes.x);
+    job.grain = unit(job.node.grain ? *job.node.grain : region ? region->grain : snug_box(job.body).axes.x);
   Breakage breakage = break_body(job);
   const uint32_t count = breakage.grouping.chunk_count;
-  work.outcome = {sites.empty() && job.pattern != Pattern::shards ? job.count : count, count, breakage.pattern_replaced,
-                  job.pattern == Pattern::glass || job.pattern == Pattern::brick};
+  work.outcome = {job.sites.empty() && job.pattern != Pattern::shards ? job.count : count, count,
+                  breakage.pattern_replaced, job.pattern == Pattern::glass || job.pattern == Pattern::brick};
   work.made = assemble_chunks(job, std::move(breakage));
 }
 
@@ -124,8 +143,13 @@ void append_chunks(Work& work, uint32_t region, double cosmetic_size, Fracture& 
     chunk.material = work.region ? work.region->material : kNone;
     chunk.cosmetic = is_alone && work.stock.body.bounds.diagonal() < cosmetic_size;
     for (uint32_t& neighbour : chunk.neighbour_of_vertex) neighbour += neighbour == kNone ? 0 : first;
+    chunk.first_chip += result.chip_count;
+    for (uint32_t& cover : chunk.cover_of_vertex) cover += cover == kNone ? 0 : result.chip_count;
     result.chunks.push_back(std::move(chunk));
   }
+  for (const auto& [a, b] : work.made.chip_links)
+    result.chip_links.push_back({result.chip_count + a, result.chip_count + b});
+  result.chip_count += work.made.chip_count;
   for (const Bond& bond : work.made.bonds)
     result.bonds.emplace_back(bond).chunks = {first + bond.chunks[0], first + bond.chunks[1]};
 }
@@ -180,7 +204,15 @@ Fracture fracture(const Recipe& recipe, std::vector<RepairedNode> solids, Diagno
     if (stock.regions.empty()) works.push_back({stock, nullptr});
     for (const Region& region : stock.regions) works.push_back({stock, &region});
   }
-  for_each_in_order_of_errors(works.size(), [&](size_t i) { break_work(works[i], recipe, sites); });
+  std::vector<BodyJob> jobs;
+  jobs.reserve(works.size());
+  for (const Work& work : works) jobs.push_back(job_of(work, recipe, sites));
+  const auto has_chips = [&](const NodeRecipe& node) { return node.chips.value_or(recipe.chips) != ChipCount{}; };
+  if (std::ranges::any_of(recipe.nodes, has_chips)) {
+    find_feet(solids, works, jobs);
+    allocate_chips(recipe, jobs);
+  }
+  for_each_in_order_of_errors(works.size(), [&](size_t i) { break_work(works[i], jobs[i]); });
 
   Fracture result{.scale = scale_of(solids)};
   report_allocation(recipe, solids, allocation, diagnostics);

@@ -28,6 +28,13 @@ struct Chunk {
   Shape shape;                                ///< The flat cut, before any roughness. Colliders come from this.
   std::vector<Plane> cell;                    ///< The convex cell that holds it. Empty if no one cell does.
   ChunkCaps caps;
+
+  /// Chips are closed shells of `mesh` that share no vertex. These are empty for a chunk that has none.
+  uint32_t first_chip = 0;                ///< Counted over the model.
+  std::vector<uint32_t> solid_of_chip;    ///< The largest of each.
+  std::vector<uint32_t> chip_of_vertex;   ///< Counted from `first_chip`.
+  std::vector<uint32_t> cover_of_vertex;  ///< The model's chip that covers its cap, or kNone.
+  bool jagged = false;                    ///< Its outline follows its chips, so it interlocks with its neighbours.
 };
 
 struct FracturedNode {
@@ -42,7 +49,9 @@ struct Fracture {
   std::vector<FracturedNode> nodes;  ///< One for each node of the recipe, with at least one chunk.
   std::vector<Chunk> chunks;         ///< In order of node.
   std::vector<Bond> bonds;           ///< Between chunks of one node, in order of their chunks.
-  double scale = 0;                  ///< The length that tolerances are shares of.
+  uint32_t chip_count = 0;
+  std::vector<std::array<uint32_t, 2>> chip_links;  ///< Chips that the cut left touching. A pair may come twice.
+  double scale = 0;                                 ///< The length that tolerances are shares of.
 };
 
 /// Turns each node's triangles into closed solids and finds the ground, on the threads of the current task arena.

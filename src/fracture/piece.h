@@ -21,8 +21,9 @@ struct Cap {
   Vec3 normal{};
   Vec3 centre{};
   double area = 0;
-  uint32_t covered_by = kNone;  ///< The chunk on its other side, once the pieces are in chunks.
-  uint32_t solid = 0;           ///< That it closes, likewise.
+  uint32_t covered_by = kNone;     ///< The chunk on its other side, once the pieces are in chunks.
+  uint32_t covering_chip = kNone;  ///< Likewise.
+  uint32_t solid = 0;              ///< That it closes, likewise.
 };
 
 /// A closed stretch of one solid within one cell. Joined pieces are held in the same form.

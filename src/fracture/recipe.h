@@ -35,6 +35,8 @@ struct NodeRecipe {
   uint32_t most_chunks = kMostChunks;
   bool exact_count = true;  ///< Otherwise a split may add chunks, to keep shells apart.
 
+  std::optional<ChipCount> chips;  ///< A count of its own, outside the model's.
+
   WallThickness hollow;
   bool floors = false;   ///< Hollowing leaves floors, about a storey apart.
   bool movable = false;  ///< It shares no core with another node.
@@ -61,6 +63,10 @@ struct Recipe {
   bool exact_count = true;           ///< Otherwise each further body adds one to `chunks`.
   bool count_is_default = false;     ///< Nobody asked for `chunks`, so it gives way to a crowd of bodies.
   bool count_each_building = false;  ///< Each building has `chunks` of its own.
+  bool walls_go_by_size = false;     ///< A building that is a mere wall has fewer, if it is small.
+  bool all_go_by_size = false;       ///< So has any building, and a model that has none.
+  double most_for_panes = 1;         ///< The share of the chunks that finer shards may take.
+  ChipCount chips;                   ///< Shared among the nodes that are cut, and have no count of their own.
 };
 
 inline Bounds model_bounds(const Recipe& recipe) {

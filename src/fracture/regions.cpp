@@ -176,7 +176,8 @@ class Splitter {
 
 }  // namespace
 
-std::vector<Region> split_body(const Body& body, const NodeRecipe& node, uint32_t count, double reach) {
+std::vector<Region> split_body(const Body& body, const NodeRecipe& node, uint32_t count, double reach,
+                               double most_for_panes) {
   Splitter splitter(body, node, count, reach);
   if (node.split == Split::surfaces) splitter.join_same_surfaces();
   splitter.join_least(node.exact_count ? count : count + kMostGrowth);
@@ -193,7 +194,7 @@ std::vector<Region> split_body(const Body& body, const NodeRecipe& node, uint32_
     is_glass.push_back(node.made_of(region.material).pattern == Pattern::glass);
   }
   const std::vector<uint32_t> counts =
-      share_among(node.exact_count ? count : std::max(count, wanted), demands, is_glass);
+      share_among(node.exact_count ? count : std::max(count, wanted), demands, is_glass, most_for_panes);
   for (size_t i = 0; i < regions.size(); ++i) regions[i].count = counts[i];
   return regions;
 }

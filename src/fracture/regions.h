@@ -17,6 +17,7 @@ struct Region {
 
 /// Divides the body as the node's `split` asks, and shares `count` chunks among the regions. Each region hangs
 /// together. There are more chunks than `count` only if the node's count is not exact.
-std::vector<Region> split_body(const Body& body, const NodeRecipe& node, uint32_t count, double reach);
+std::vector<Region> split_body(const Body& body, const NodeRecipe& node, uint32_t count, double reach,
+                               double most_for_panes);
 
 }  // namespace rubble

@@ -76,7 +76,7 @@ void dress_chunk(Chunk& chunk, std::span<InnerFace> faces, std::span<const Inter
     for (const InnerFace& face : faces) std::ranges::copy(triangles_of(mesh, face.run), std::back_inserter(inner));
     set_tangents(mesh, inner);
   }
-  if (!chunk.caps.rough) raise_covered_caps(chunk, faces, kRaisedCapShare * diagonal);
+  if (!chunk.caps.rough && chunk.solid_of_chip.empty()) raise_covered_caps(chunk, faces, kRaisedCapShare * diagonal);
 
   std::vector<Submesh> runs = mesh.submeshes;
   std::erase_if(runs, is_inner);

@@ -43,8 +43,10 @@ std::vector<std::vector<InnerFace>> find_owned_faces(const Plan& plan, const Fra
       const Chunk& chunk = fracture.chunks[node.first_chunk + i];
       own[i] = find_inner_faces(chunk);
       for (InnerFace& face : own[i]) {
+        const bool of_chip = face.is_cap && !chunk.solid_of_chip.empty();
+        if (of_chip) face.solid = chunk.solid_of_chip[chunk.chip_of_vertex[chunk.mesh.triangles[face.run.first][0]]];
         if (!face.is_cap || face.solid == chunk.caps.largest_solid) continue;
-        if (textured && !chunk.caps.rough) {
+        if (textured && (of_chip || !chunk.caps.rough)) {
           face.run.material = materials[face.solid];
         } else {
           face.solid = chunk.caps.largest_solid;

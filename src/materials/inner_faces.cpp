@@ -10,6 +10,8 @@ std::vector<InnerFace> find_inner_faces(const Chunk& chunk) {
   const auto on_one_face = [&](uint32_t a, uint32_t b) {
     return is_cap(a) == is_cap(b) && chunk.solid_of_vertex[a] == chunk.solid_of_vertex[b] &&
            chunk.neighbour_of_vertex[a] == chunk.neighbour_of_vertex[b] &&
+           (chunk.chip_of_vertex.empty() || (chunk.chip_of_vertex[a] == chunk.chip_of_vertex[b] &&
+                                             chunk.cover_of_vertex[a] == chunk.cover_of_vertex[b])) &&
            (mesh.normals[a] == mesh.normals[b] || (chunk.caps.rough && is_cap(a)));
   };
   std::vector<InnerFace> faces;

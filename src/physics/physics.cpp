@@ -4,19 +4,22 @@
 // 1. Fit (fitted_chunk.h). Each chunk on its own gets a box inside its cell, or its convex hull, shrunk to leave room
 //    for the engine's margin. A hull that would fill a doorway is decomposed into several (decompose.h).
 // 2. Trim (trim.h). Cells are convex and do not overlap, so most colliders are already apart. The rest, such as those
-//    of parts that are pushed into each other, are cut back to a dividing plane.
+//    of parts that are pushed into each other, are cut back to a dividing plane. Jagged chunks interlock, so
+//    each is first cut back to a core that is clear of its neighbours (jagged.h).
 //
 // Shrinking, boxes and trimming all leave gaps, so each chunk also keeps its hulls as they were before any of that, for
 // as long as it stands.
 //
-// Invariants: no collider is flat, a chunk's colliders keep kLeastHullShare or kLeastBoxShare of its volume, and two
-// chunks whose colliders overlap, margins included, are listed. Volume wins where it conflicts with staying apart.
+// Invariants: no collider is flat, a chunk's colliders keep kLeastHullShare or kLeastBoxShare of its volume unless it
+// is jagged, and two chunks whose colliders overlap, margins included, are listed. Volume wins where it conflicts with
+// staying apart.
 #include "physics/physics.h"
 
 #include "diagnostics/invariant.h"
 #include "geometry/parallel.h"
 #include "physics/bonds.h"
 #include "physics/fitted_chunk.h"
+#include "physics/jagged.h"
 #include "physics/shared_space.h"
 #include "physics/standing_overlaps.h"
 #include "physics/trim.h"
@@ -87,6 +90,7 @@ Physics build_physics(std::span<const ChunkGeometry> chunks, std::span<const Nod
   Physics physics;
   physics.node_hulls = hulls_of_nodes(fitted, nodes.size());
   physics.bonds = complete_bonds(chunks, bounds, nodes, cut_bonds, diagonal);
+  cut_back_jagged(fitted);
   const std::vector<IndexPair> left = trim_colliders(fitted, cut_bonds);
   std::ranges::set_union(left, standing_overlaps(fitted, diagonal), std::back_inserter(physics.overlaps));
   physics.chunks.reserve(chunks.size());

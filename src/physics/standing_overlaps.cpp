@@ -28,7 +28,7 @@ std::vector<Vec3> eroded(const Collider& hull, double depth) {
 std::vector<IndexPair> standing_overlaps(std::span<const FittedChunk> chunks, double model_diagonal) {
   const auto may_overlap = [&](uint32_t first, uint32_t second) {
     const ChunkGeometry &a = *chunks[first].geometry, &b = *chunks[second].geometry;
-    return are_split_apart(a, b) || (a.node == b.node && (is_lined(a) || is_lined(b)));
+    return are_split_apart(a, b) || (a.node == b.node && (a.jagged || is_lined(a) || is_lined(b)));
   };
   bool any = false;
   for (uint32_t chunk = 1; chunk < chunks.size() && !any; ++chunk) any = may_overlap(chunk - 1, chunk);

@@ -4,6 +4,7 @@
 #include "fracture/hollow/hollow.h"
 #include "geometry/parallel.h"
 #include "physics/bonds.h"
+#include "pipeline/tables/material_rows.h"
 #include "pipeline/tables/part_hulls.h"
 #include "pipeline/tables/tables.h"
 #include "traits/anchors.h"
@@ -15,7 +16,7 @@ std::vector<ChunkGeometry> geometry_of(const Fracture& broken) {
   std::vector<ChunkGeometry> chunks;
   chunks.reserve(broken.chunks.size());
   for (const Chunk& chunk : broken.chunks)
-    chunks.push_back({chunk.node, &chunk.mesh, &chunk.shape, chunk.cell, chunk.region});
+    chunks.push_back({chunk.node, &chunk.mesh, &chunk.shape, chunk.cell, chunk.region, chunk.jagged});
   return chunks;
 }
 
@@ -28,6 +29,7 @@ Baked tally_bake(const Plan& plan, const Fracture& broken, const BundleTables& t
   }
   for (int axis = 0; axis < 3; ++axis) baked.size[axis] = tables.model.bounds_max[axis] - tables.model.bounds_min[axis];
   baked.chunks = tables.chunks.size();
+  baked.chips = tables.chips.size();
   for (const rubble_chunk& chunk : tables.chunks) {
     const bool is_box = tables.colliders[chunk.colliders.first].type == RUBBLE_COLLIDER_BOX;
     (is_box ? baked.boxes : baked.hulls) += chunk.colliders.count;
@@ -67,11 +69,12 @@ Baked bake(Scene scene, const Settings& settings, const BakeContext& context, Di
   const std::vector<ChosenMaterial> materials =
       choose_materials(plan, broken, settings, context.read_texels, diagnostics);
   BundleTables tables = build_tables(plan, std::move(intact_orders), broken, physics, traits, materials,
-                                     settings.textures == TextureMode::embed, context.image_prefix);
+                                     settings.textures != TextureMode::reference, context.image_prefix);
   plan.images.clear();
   tables.model.name = tables.add_string(context.model_name);
   report_weak_neck(tables, diagnostics);
   Baked baked = tally_bake(plan, broken, tables);
+  if (settings.textures == TextureMode::shared) baked.shared_images = share_images(tables, context.image_prefix);
   timer.finish("tables");
 
   baked.bundle = write_bundle(std::move(tables));

@@ -9,6 +9,7 @@
 #include "diagnostics/stage_timer.h"
 #include "geometry/scene.h"
 #include "images/texel_reader.h"
+#include "platform/writing.h"
 #include "settings/settings.h"
 #include "solid/repairs.h"
 
@@ -23,8 +24,10 @@ struct PartSummary {
 
 struct Baked {
   std::vector<uint8_t> bundle;
+  std::vector<OutputFile> shared_images;  ///< By name.
   std::vector<PartSummary> parts;
   uint32_t chunks = 0;
+  uint32_t chips = 0;
   uint32_t boxes = 0;
   uint32_t hulls = 0;
   uint64_t triangles = 0;  ///< Of the chunks.

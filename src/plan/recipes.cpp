@@ -58,6 +58,7 @@ NodeRecipe recipe_for(const Node& node, Mesh mesh, const Plan& plan, const Setti
   if (!recipe.whole) {
     recipe.chunks = rule.chunks;
     if (!rule.chunks) recipe.chunk_size = rule.chunk_size ? rule.chunk_size : settings.chunk_size;
+    recipe.chips = rule.chips;
     recipe.least_chunks = rule.least_chunks.value_or(recipe.least_chunks);
     recipe.most_chunks = rule.most_chunks.value_or(recipe.most_chunks);
     recipe.hollow = rule.hollow.value_or(settings.hollow.value_or(WallThickness{}));
@@ -84,6 +85,12 @@ NodeRecipe recipe_for(const Node& node, Mesh mesh, const Plan& plan, const Setti
 void choose_count(Recipe& recipe, const Settings& settings) {
   recipe.count_is_default = settings.count_is_default;
   recipe.count_each_building = settings.count_is_default && settings.preset;
+  recipe.walls_go_by_size = settings.count_is_default && settings.preset == Preset::building;
+  recipe.all_go_by_size = settings.count_is_default && settings.preset == Preset::wall;
+  // Under a preset a pane gets its slivers from chips, and the count is better spent on the walls.
+  constexpr double kMostForPanes = 0.1;
+  if (settings.preset) recipe.most_for_panes = kMostForPanes;
+  recipe.chips = settings.chips.value_or(ChipCount{});
   if (!settings.count_suits_size) return;
   recipe.chunks = count_for_size(recipe);
   recipe.exact_count = false;

@@ -18,10 +18,10 @@ void merge_part_rule(PartRule& merged, const PartRule& rule) {
   // A count and a size are two answers to one question.
   if (rule.chunks) merged.chunk_size.reset();
   if (rule.chunk_size) merged.chunks.reset();
-  take_given(merged, rule, &R::action, &R::chunks, &R::least_chunks, &R::most_chunks, &R::chunk_size, &R::pattern,
-             &R::impact, &R::grain, &R::roughness, &R::sheet_thickness, &R::hollow, &R::split, &R::clusters, &R::bullet,
-             &R::mass, &R::group, &R::surface, &R::mass_mode, &R::density, &R::friction, &R::restitution, &R::collider,
-             &R::box_below, &R::hull_vertices, &R::anchor, &R::movable, &R::original);
+  take_given(merged, rule, &R::action, &R::chunks, &R::least_chunks, &R::most_chunks, &R::chunk_size, &R::chips,
+             &R::pattern, &R::impact, &R::grain, &R::roughness, &R::sheet_thickness, &R::hollow, &R::floors, &R::split,
+             &R::clusters, &R::bullet, &R::mass, &R::group, &R::surface, &R::mass_mode, &R::density, &R::friction,
+             &R::restitution, &R::collider, &R::box_below, &R::hull_vertices, &R::anchor, &R::movable, &R::original);
   for (const auto& [letter, value] : rule.custom_tags) merged.custom_tags[letter] = value;
   merged.interior = overlaid(merged.interior, rule.interior);
 }

@@ -11,6 +11,7 @@ void apply_preset(Settings& settings, const std::set<std::string>& given, Diagno
 
   if (!settings.hollow && (preset == Preset::building || preset == Preset::container))
     settings.hollow = WallThickness{.is_word = true};
+  if (!settings.chips && !is_prop) settings.chips = ChipCount{.is_word = true};
   if (!settings.split) settings.split = is_prop ? Split::shells : Split::surfaces;
   if (!settings.interior.textured) settings.interior.textured = true;
   if (!settings.bullet && is_prop) settings.bullet = true;

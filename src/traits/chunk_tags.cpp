@@ -10,13 +10,17 @@ constexpr uint32_t kFirstMadeGroup = 100;
 
 }  // namespace
 
-void tag_chunks(std::span<ChunkTraits> chunks, std::span<const Bond> bonds, const Plan& plan) {
+void tag_chunks(std::span<ChunkTraits> chunks, std::span<const Bond> bonds, const Plan& plan,
+                const Settings& settings) {
   std::vector<bool> wants_own_group(chunks.size());
   for (size_t i = 0; i < chunks.size(); ++i) {
     ChunkTraits& chunk = chunks[i];
     const Node& node = *chunk.node;
     const MaterialTags& tags = plan.materials[chunk.material].rule.tags;
-    chunk.bullet = tags.bullet && !node.rule.bullet ? *tags.bullet : node.tags.bullet;
+    const std::string& surface = plan.catalogue.surfaces[chunk.surface].name;
+    const bool shatters = settings.preset && !settings.bullet && node.action != PartAction::unbroken &&
+                          (surface == "glass" || surface == "ceramic");
+    chunk.bullet = node.rule.bullet ? node.tags.bullet : tags.bullet.value_or(node.tags.bullet || shatters);
     chunk.tag_mass = tags.mass && !node.rule.mass ? *tags.mass : node.tags.mass;
     chunk.group = node.tags.group;
     if (!tags.group || node.rule.group) continue;

@@ -33,7 +33,7 @@ std::vector<ChunkTraits> decide_traits(const Plan& plan, const Fracture& fractur
                  bounds_of(chunk.shape.points),
                  physics.chunks[i].mass};
   });
-  tag_chunks(traits, physics.bonds, plan);
+  tag_chunks(traits, physics.bonds, plan, settings);
   weigh_chunks(traits, plan, fracture, settings, diagnostics);
   choose_clusters(traits, physics.bonds, settings, diagnostics);
   return traits;

@@ -48,11 +48,11 @@ double spin_web(const OrientedBox& box, const Pane& pane, uint32_t sectors, doub
 
 }  // namespace
 
-Layout glass_layout(const OrientedBox& box, const Vec3& impact, double count, Random& random) {
+Layout glass_layout(const OrientedBox& box, const Vec3& impact, double count, Random& random, double slenderness) {
   const Vec2 half{box.size().x / 2, box.size().y / 2};
   const Vec3 local = transposed(box.axes) * (impact - box.centre);
   const Pane pane{half, {std::clamp(local.x, -half.x, half.x), std::clamp(local.y, -half.y, half.y)}};
-  const auto sectors = static_cast<uint32_t>(std::max(2.0, std::min(count, 1.75 * std::sqrt(count) + 1)));
+  const auto sectors = static_cast<uint32_t>(std::max(2.0, std::min(count, slenderness * 1.75 * std::sqrt(count) + 1)));
   const Random web(random.bits());
   Layout layout;
   double rings = count / sectors;

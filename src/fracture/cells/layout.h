@@ -14,9 +14,13 @@ struct Layout {
 };
 
 /// Radial and ring cracks round `impact`, through the box's shortest axis. About `count` groups meet the box.
-Layout glass_layout(const OrientedBox& box, const Vec3& impact, double count, Random& random);
+/// `slenderness` multiplies the radial cracks, at the cost of the rings.
+Layout glass_layout(const OrientedBox& box, const Vec3& impact, double count, Random& random, double slenderness = 1);
 
 /// Level courses in a running bond. About `count` bricks fill the box.
 Layout brick_layout(const OrientedBox& box, double count);
+
+/// The same, with about `count` bricks in the body, and no sites in the rest of its box.
+Layout brick_layout_within(const Body& body, const OrientedBox& box, double count, Random& random);
 
 }  // namespace rubble

@@ -151,7 +151,8 @@ void extend_run(Mesh& mesh, uint32_t count, uint32_t material, FaceRole role) {
 
 }  // namespace
 
-void build_chunk_mesh(const Piece& piece, const Body& body, const NodeRecipe& node, const CapLook& look, Chunk& chunk) {
+void build_chunk_mesh(const Piece& piece, const Body& body, const NodeRecipe& node, const CapLook& look, Chunk& chunk,
+                      std::span<const uint32_t> chip_of_point) {
   thread_local VertexMaker thread_maker;
   VertexMaker& maker = thread_maker;
   maker.start(piece, body, node.mesh);
@@ -169,6 +170,8 @@ void build_chunk_mesh(const Piece& piece, const Body& body, const NodeRecipe& no
   chunk.caps = {static_cast<uint32_t>(maker.vertices.size()), body.solids[look.solid].number, look.rough};
   chunk.neighbour_of_vertex.reserve(maker.vertices.size() + 3 * (piece.triangles.size() - piece.faces.size()));
   chunk.neighbour_of_vertex.assign(maker.vertices.size(), kNone);
+  const bool has_chips = !chip_of_point.empty();
+  if (has_chips) chunk.cover_of_vertex.assign(maker.vertices.size(), kNone);
   for (const Cap& cap : piece.caps) {
     auto first = static_cast<uint32_t>(maker.vertices.size());
     const Float3 normal = to_floats(cap.normal);
@@ -178,6 +181,7 @@ void build_chunk_mesh(const Piece& piece, const Body& body, const NodeRecipe& no
       mesh.triangles.push_back({vertex(a), vertex(b), vertex(c)});
     }
     chunk.neighbour_of_vertex.resize(maker.vertices.size(), cap.covered_by);
+    if (has_chips) chunk.cover_of_vertex.resize(maker.vertices.size(), cap.covering_chip);
   }
   const auto cap_triangles = static_cast<uint32_t>(mesh.triangles.size() - piece.faces.size());
   if (cap_triangles > 0) extend_run(mesh, cap_triangles, cap_material(piece, body, look.solid), FaceRole::cut);
@@ -189,6 +193,9 @@ void build_chunk_mesh(const Piece& piece, const Body& body, const NodeRecipe& no
   chunk.solid_of_vertex.resize(maker.vertices.size());
   for (size_t i = 0; i < maker.vertices.size(); ++i)
     chunk.solid_of_vertex[i] = body.solids[maker.vertices[i].solid].number;
+  if (!has_chips) return;
+  chunk.chip_of_vertex.resize(maker.vertices.size());
+  for (size_t i = 0; i < maker.vertices.size(); ++i) chunk.chip_of_vertex[i] = chip_of_point[maker.vertices[i].point];
 }
 
 }  // namespace rubble

@@ -12,7 +12,9 @@ struct CapLook {
   std::optional<Vec3> grain;
 };
 
-/// Fills the chunk's `mesh`, `solid_of_vertex`, `neighbour_of_vertex` and `caps`.
-void build_chunk_mesh(const Piece& piece, const Body& body, const NodeRecipe& node, const CapLook& look, Chunk& chunk);
+/// Fills the chunk's `mesh`, `solid_of_vertex`, `neighbour_of_vertex` and `caps`, and with `chip_of_point` the
+/// labels of its chips too.
+void build_chunk_mesh(const Piece& piece, const Body& body, const NodeRecipe& node, const CapLook& look, Chunk& chunk,
+                      std::span<const uint32_t> chip_of_point = {});
 
 }  // namespace rubble

@@ -11,46 +11,41 @@
 namespace rubble {
 namespace {
 
-std::vector<uint32_t> points_of(const Piece& piece, const Cap& cap) {
-  std::vector<uint32_t> points;
-  for (const Triangle& triangle : piece.triangles_of(cap))
-    points.insert(points.end(), triangle.begin(), triangle.end());
+/// A point's place along kTieBreaker, and the point.
+using PlacedPoint = std::pair<double, uint32_t>;
+
+void list_points(const Piece& piece, const Cap& cap, std::vector<PlacedPoint>& points) {
+  points.clear();
+  for (const Triangle& triangle : piece.triangles_of(cap)) {
+    for (const uint32_t point : triangle) points.emplace_back(dot(piece.points[point], kTieBreaker), point);
+  }
   std::sort(points.begin(), points.end());
   points.erase(std::unique(points.begin(), points.end()), points.end());
-  return points;
-}
-
-bool are_twins(const Cap& a, const Cap& b, double tolerance) {
-  const double width = std::sqrt(a.area), slack = 1e-4 * width + 8 * tolerance;
-  return std::abs(a.area - b.area) <= slack * width && length(a.centre - b.centre) <= slack;
 }
 
 /// Each cell works out its own points, so the two sides of a cap agree only up to rounding.
-std::vector<Edge> match_points(const Cut& cut, const Link& link, double tolerance) {
+template <class Match>
+void match_points(const Cut& cut, const Link& link, double tolerance, const Match& match) {
   const Piece &a = cut.pieces[link.pieces[0]], &b = cut.pieces[link.pieces[1]];
-  const std::vector<uint32_t> mine = points_of(a, a.caps[link.caps[0]]);
-  std::vector<uint32_t> theirs = points_of(b, b.caps[link.caps[1]]);
-
-  const auto order = [&](uint32_t point) { return dot(b.points[point], kTieBreaker); };
-  std::stable_sort(theirs.begin(), theirs.end(), [&](uint32_t p, uint32_t q) { return order(p) < order(q); });
+  thread_local std::array<std::vector<PlacedPoint>, 2> lists;
+  auto& [mine, theirs] = lists;
+  list_points(a, a.caps[link.caps[0]], mine);
+  list_points(b, b.caps[link.caps[1]], theirs);
 
   const double reach = 4 * tolerance;
-  std::vector<Edge> matches;
-  for (const uint32_t point : mine) {
-    const double place = dot(a.points[point], kTieBreaker);
-    Edge match{point, kNone};
+  auto first = theirs.begin();
+  for (const auto& [place, point] : mine) {
+    while (first != theirs.end() && first->first < place - 2 * reach) ++first;
+    uint32_t best = kNone;
     double nearest = reach * reach;
-    for (auto other = std::partition_point(theirs.begin(), theirs.end(),
-                                           [&](uint32_t p) { return order(p) < place - 2 * reach; });
-         other != theirs.end() && order(*other) <= place + 2 * reach; ++other) {
-      const double distance = length_squared(b.points[*other] - a.points[point]);
+    for (auto other = first; other != theirs.end() && other->first <= place + 2 * reach; ++other) {
+      const double distance = length_squared(b.points[other->second] - a.points[point]);
       if (distance >= nearest) continue;
       nearest = distance;
-      match.to = *other;
+      best = other->second;
     }
-    if (match.to != kNone) matches.push_back(match);
+    if (best != kNone) match(point, best);
   }
-  return matches;
 }
 
 /// Moves the triangles to the roots of `same`, and drops the points that are then unused.
@@ -84,8 +79,14 @@ bool close_slits(Piece& piece, double tolerance) {
 
 }  // namespace
 
-Piece fuse_pieces(const Cut& cut, std::span<const uint32_t> members, std::span<const Link> inner_links,
-                  double tolerance) {
+bool links_twins(const Cut& cut, const Link& link, double tolerance) {
+  if (link.caps[0] == kNone) return false;
+  const Cap &a = cut.pieces[link.pieces[0]].caps[link.caps[0]], &b = cut.pieces[link.pieces[1]].caps[link.caps[1]];
+  const double width = std::sqrt(a.area), slack = 1e-4 * width + 8 * tolerance;
+  return std::abs(a.area - b.area) <= slack * width && length(a.centre - b.centre) <= slack;
+}
+
+Piece fuse_pieces(Cut& cut, std::span<const uint32_t> members, std::span<const Link> inner_links, double tolerance) {
   std::vector<const Piece*> pieces;
   std::vector<uint32_t> first_point{0}, first_cap{0};
   for (const uint32_t member : members) {
@@ -102,17 +103,21 @@ Piece fuse_pieces(const Cut& cut, std::span<const uint32_t> members, std::span<c
   DisjointSets same(first_point.back());
   std::vector<bool> dropped(first_cap.back());
   for (const Link& link : inner_links) {
-    if (link.caps[0] == kNone) continue;
+    if (!links_twins(cut, link, tolerance)) continue;
     const size_t a = place_of(link.pieces[0]), b = place_of(link.pieces[1]);
-    if (!are_twins(pieces[a]->caps[link.caps[0]], pieces[b]->caps[link.caps[1]], tolerance)) continue;
     dropped[first_cap[a] + link.caps[0]] = dropped[first_cap[b] + link.caps[1]] = true;
-    for (const Edge& match : match_points(cut, link, tolerance))
-      same.join(first_point[a] + match.from, first_point[b] + match.to);
+    match_points(cut, link, tolerance,
+                 [&](uint32_t mine, uint32_t theirs) { same.join(first_point[a] + mine, first_point[b] + theirs); });
   }
   Piece fused = concatenate(pieces, dropped);
+  const std::vector<Vec3> points = fused.points;
   weld_points(fused, same);
   if (!is_closed(fused.points, fused.triangles) && !close_slits(fused, tolerance)) fused = concatenate(pieces);
   RUBBLE_ASSERT(is_closed(fused.points, fused.triangles));
+  for (size_t i = 0; i < members.size(); ++i) {
+    for (uint32_t point = first_point[i]; point < first_point[i + 1]; ++point)
+      cut.pieces[members[i]].points[point - first_point[i]] = points[same.root(point)];
+  }
   return fused;
 }
 

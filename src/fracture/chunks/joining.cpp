@@ -83,13 +83,14 @@ Grouping join_pieces(const Cut& cut, std::span<const Link> links, const JoinRule
   const auto count = static_cast<uint32_t>(cut.pieces.size());
   DisjointSets sets(count);
   for (uint32_t i = 0; i < count; ++i) sets.join(i, cut.clumps[i]);
-  for (const Link& link : rule.cell_groups.empty() ? std::span<const Link>() : links) {
+  for (const Link& link : rule.groups.empty() ? std::span<const Link>() : links) {
     const auto [a, b] = link.pieces;
-    if (rule.cell_groups[cut.pieces[a].cell] == rule.cell_groups[cut.pieces[b].cell]) sets.join(a, b);
+    if (rule.groups[a] == rule.groups[b]) sets.join(a, b);
   }
   std::vector<Draft> drafts(count);
   for (uint32_t i = 0; i < count; ++i) drafts[sets.root(i)].take(cut.pieces[i].extent, cut.pieces[i].bounds);
   for (const Link& link : links) {
+    if (sets.root(link.pieces[0]) == sets.root(link.pieces[1])) continue;
     for (int side = 0; side < 2; ++side)
       drafts[sets.root(link.pieces[side])].contacts.emplace_back(link.pieces[1 - side], link.area);
   }

@@ -8,8 +8,8 @@ struct JoinRule {
   uint32_t most_chunks = kNone;
   /// What is smaller across than this share of the usual chunk is a crumb, and always joins a neighbour.
   double crumb_share = 0;
-  bool keep_every_cell = false;           ///< The largest clump of a cell is never a crumb.
-  std::span<const uint32_t> cell_groups;  ///< Linked pieces whose cells are in one group are one chunk.
+  bool keep_every_cell = false;      ///< The largest clump of a cell is never a crumb.
+  std::span<const uint32_t> groups;  ///< For each piece, or empty. Linked pieces of one group are one chunk.
 };
 
 struct Grouping {

@@ -3,6 +3,7 @@
 #include <meshoptimizer.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace rubble {
 namespace {
@@ -55,6 +56,22 @@ DrawOrder optimise_draw_order(const Mesh& mesh) {
   }
   number_by_first_use(corners, new_of, old_of);
   return {std::move(triangles), std::move(old_of)};
+}
+
+DrawOrder order_by_chip(const Mesh& mesh, std::span<const uint32_t> chip_of_vertex, size_t chips) {
+  // The few triangles of a chip come together already, and fit in the cache.
+  DrawOrder order{mesh.triangles};
+  const std::span corners(reinterpret_cast<uint32_t*>(order.triangles.data()), order.triangles.size() * 3);
+  std::vector<uint32_t> new_of(mesh.positions.size(), kNone), old_of;
+  number_by_first_use(corners, new_of, old_of);
+
+  std::vector<uint32_t> next(chips + 1);
+  for (const uint32_t old : old_of) ++next[chip_of_vertex[old] + 1];
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  order.vertices.resize(old_of.size());
+  for (size_t i = 0; i < old_of.size(); ++i) order.vertices[new_of[i] = next[chip_of_vertex[old_of[i]]]++] = old_of[i];
+  for (uint32_t& corner : corners) corner = new_of[corner];
+  return order;
 }
 
 }  // namespace rubble

@@ -6,6 +6,7 @@
 #include "diagnostics/diagnostics.h"
 #include "geometry/floats.h"
 #include "geometry/parallel.h"
+#include "pipeline/tables/buried_faces.h"
 
 namespace rubble {
 namespace {
@@ -44,6 +45,7 @@ void lay_out_meshes(BundleTables& tables, std::span<const CentredMesh> meshes) {
   const auto grow_table = [&](auto& table, size_t rows) { jobs.emplace_back([&table, rows] { table.resize(rows); }); };
   grow_table(tables.triangles, triangles);
   jobs.emplace_back([&] { tables.triangle_neighbours.assign(triangles, RUBBLE_NONE); });
+  if (!tables.chips.empty()) jobs.emplace_back([&] { tables.triangle_chips.assign(triangles, RUBBLE_NONE); });
   grow_table(tables.positions, vertices);
   grow_table(tables.normals, vertices);
   if (most.has_tangents) grow_table(tables.tangents, vertices);
@@ -67,21 +69,45 @@ void fill_mesh(BundleTables& tables, const rubble_mesh& row, const CentredMesh& 
   for (uint32_t set = 0; set < row.colour_sets; ++set) gather(tables.colours[set], mesh.colours[set]);
   std::ranges::transform(source.order.triangles, tables.triangles.begin() + row.triangles.first,
                          [](const Triangle& triangle) { return std::bit_cast<rubble_triangle>(triangle); });
-  if (source.neighbour_of_vertex.empty()) return;
-  std::ranges::transform(source.order.triangles, tables.triangle_neighbours.begin() + row.triangles.first,
-                         [&](const Triangle& triangle) { return source.neighbour_of_vertex[order[triangle[0]]]; });
+}
+
+void label_faces(BundleTables& tables, const rubble_mesh& row, const CentredMesh& source,
+                 const std::vector<bool>& opaque) {
+  const Chunk& chunk = *source.chunk;
+  const DrawOrder& order = source.order;
+  const bool has_chips = !chunk.solid_of_chip.empty();
+  const auto vertex_of = [&](uint32_t triangle) { return order.vertices[order.triangles[triangle][0]]; };
+  for (uint32_t t = 0; t < row.triangles.count; ++t) {
+    tables.triangle_neighbours[row.triangles.first + t] = chunk.neighbour_of_vertex[vertex_of(t)];
+    if (has_chips) tables.triangle_chips[row.triangles.first + t] = chunk.cover_of_vertex[vertex_of(t)];
+  }
+  for (const uint32_t t : buried_faces(chunk, order, opaque)) {
+    tables.triangle_neighbours[row.triangles.first + t] = source.chunk_row;
+    if (has_chips)
+      tables.triangle_chips[row.triangles.first + t] = chunk.first_chip + chunk.chip_of_vertex[vertex_of(t)];
+  }
+  for (uint32_t vertex = 0; has_chips && vertex < row.vertices.count; ++vertex) {
+    rubble_span& run = tables.chips[chunk.first_chip + chunk.chip_of_vertex[order.vertices[vertex]]].vertices;
+    if (run.count++ == 0) run.first = vertex;
+  }
+}
+
+DrawOrder order_of(const CentredMesh& source) {
+  if (source.chunk == nullptr || source.chunk->solid_of_chip.size() < 2) return optimise_draw_order(*source.mesh);
+  return order_by_chip(*source.mesh, source.chunk->chip_of_vertex, source.chunk->solid_of_chip.size());
 }
 
 }  // namespace
 
-void add_meshes(BundleTables& tables, std::span<CentredMesh> meshes) {
+void add_meshes(BundleTables& tables, std::span<CentredMesh> meshes, const std::vector<bool>& opaque) {
   for_each_index(meshes.size(), [&](size_t i) {
-    if (meshes[i].order.triangles.empty()) meshes[i].order = optimise_draw_order(*meshes[i].mesh);
+    if (meshes[i].order.triangles.empty()) meshes[i].order = order_of(meshes[i]);
     meshes[i].mesh->triangles = std::vector<Triangle>();
   });
   lay_out_meshes(tables, meshes);
   for_each_index(meshes.size(), [&](size_t i) {
     fill_mesh(tables, tables.meshes[i], meshes[i]);
+    if (meshes[i].chunk != nullptr) label_faces(tables, tables.meshes[i], meshes[i], opaque);
     *meshes[i].mesh = {};
     meshes[i].order = {};
   });

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "bundle/writer.h"
+#include "fracture/fracture.h"
 #include "pipeline/tables/draw_order.h"
 
 namespace rubble {
@@ -11,11 +12,13 @@ namespace rubble {
 struct CentredMesh {
   Mesh* mesh = nullptr;
   Vec3 centre{};
-  DrawOrder order;                                ///< Worked out here if it is empty.
-  std::span<const uint32_t> neighbour_of_vertex;  ///< As in Chunk. Empty for an intact mesh.
+  DrawOrder order;               ///< Worked out here if it is empty.
+  const Chunk* chunk = nullptr;  ///< That has the mesh, unless it is intact.
+  uint32_t chunk_row = 0;
 };
 
 /// Fills the mesh, range, triangle and vertex tables, with a row for each mesh in turn. Empties the meshes.
-void add_meshes(BundleTables& tables, std::span<CentredMesh> meshes);
+/// It also says what hides each face, and which vertices each chip has. `opaque` has a flag for each material.
+void add_meshes(BundleTables& tables, std::span<CentredMesh> meshes, const std::vector<bool>& opaque);
 
 }  // namespace rubble

@@ -1,8 +1,10 @@
 #include "pipeline/tables/tables.h"
 
+#include "colours/gltf_material.h"
 #include "geometry/floats.h"
 #include "geometry/parallel.h"
 #include "geometry/roots.h"
+#include "pipeline/tables/chip_rows.h"
 #include "pipeline/tables/collider_rows.h"
 #include "pipeline/tables/hints.h"
 #include "pipeline/tables/mass_row.h"
@@ -65,6 +67,10 @@ rubble_model model_row(const Plan& plan, std::span<const ChunkTraits> chunks) {
   return row;
 }
 
+bool hides_what_is_behind(const ChosenMaterial& material) {
+  return read_base_colour(material.gltf).opaque && material.gltf.find("_transmission") == std::string::npos;
+}
+
 void add_contacts(BundleTables& tables, const Physics& physics) {
   tables.bonds.reserve(physics.bonds.size());
   for (const Bond& bond : physics.bonds) {
@@ -114,12 +120,16 @@ BundleTables build_tables(Plan& plan, std::vector<DrawOrder> intact_orders, Frac
     rubble_chunk& row = tables.chunks.emplace_back(chunk_row(chunks[i], physics.chunks[i].margin, toughness));
     row.colliders = add_colliders(tables, physics.chunks[i].colliders, chunks[i].mass.centre);
     row.mesh = meshes.size();
-    meshes.push_back({&fracture.chunks[i].mesh, to_vec(row.body.centre), {}, fracture.chunks[i].neighbour_of_vertex});
+    meshes.push_back(
+        {&fracture.chunks[i].mesh, to_vec(row.body.centre), {}, &fracture.chunks[i], static_cast<uint32_t>(i)});
     surfaces.assign(row, chunks[i].surface);
   }
   for (size_t i = 0; i < chunks.size(); ++i)
     tables.standing_colliders.push_back(add_colliders(tables, physics.chunks[i].standing, chunks[i].mass.centre));
-  add_meshes(tables, meshes);
+  add_chips(tables, fracture, physics.bonds);
+  std::vector<bool> opaque(materials.size());
+  for (size_t i = 0; i < materials.size(); ++i) opaque[i] = hides_what_is_behind(materials[i]);
+  add_meshes(tables, meshes, opaque);
   if (std::ranges::any_of(chunks, [](const ChunkTraits& chunk) { return chunk.cluster != kNone; })) {
     for (const ChunkTraits& chunk : chunks) tables.chunk_clusters.push_back(chunk.cluster);
   }
