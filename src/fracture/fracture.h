@@ -13,6 +13,7 @@ struct ChunkCaps {
   uint32_t first_vertex = 0;   ///< Their vertices are the last of the mesh.
   uint32_t largest_solid = 0;  ///< Of the node's. All caps have its material, since they may lie on each other.
   bool rough = false;
+  Vec3 origin{}, grain{};  ///< Of their planar mapping. The grain is zero if there is none.
 };
 
 struct Chunk {

@@ -77,7 +77,7 @@ Baked bake(Scene scene, const Settings& settings, const BakeContext& context, Di
   if (settings.textures == TextureMode::shared) baked.shared_images = share_images(tables, context.image_prefix);
   timer.finish("tables");
 
-  baked.bundle = write_bundle(std::move(tables));
+  baked.bundle = write_bundle(std::move(tables), settings.pack ? BundleForm::packed : BundleForm::plain);
   timer.finish("bundle");
   return baked;
 }

@@ -39,10 +39,11 @@ inline std::vector<std::string> codes_of(const std::vector<Message>& messages) {
 /// A bake, read back through the runtime's loader.
 class Bake {
  public:
-  Bake(Scene scene, const Settings& settings, const BakeContext& context = {"model"}) {
+  Bake(Scene scene, Settings settings, const BakeContext& context = {"model"}) {
+    settings.pack = false;
     StageTimer timer;
     baked = bake(std::move(scene), settings, context, diagnostics, timer);
-    bundle = open_bundle(baked.bundle);
+    bundle = OpenedBundle(baked.bundle);
   }
   Bake(const Bake&) = delete;
 
@@ -102,7 +103,7 @@ class Bake {
 
   Diagnostics diagnostics;
   Baked baked;
-  rubble_bundle bundle{};
+  OpenedBundle bundle;
 };
 
 /// The exit status and message of a bake that must fail.

@@ -167,7 +167,8 @@ void build_chunk_mesh(const Piece& piece, const Body& body, const NodeRecipe& no
     extend_run(mesh, 1, body.faces[face].material, body.faces[face].role);
   }
 
-  chunk.caps = {static_cast<uint32_t>(maker.vertices.size()), body.solids[look.solid].number, look.rough};
+  chunk.caps = {static_cast<uint32_t>(maker.vertices.size()), body.solids[look.solid].number, look.rough,
+                body.bounds.centre(), look.grain.value_or(Vec3{})};
   chunk.neighbour_of_vertex.reserve(maker.vertices.size() + 3 * (piece.triangles.size() - piece.faces.size()));
   chunk.neighbour_of_vertex.assign(maker.vertices.size(), kNone);
   const bool has_chips = !chip_of_point.empty();

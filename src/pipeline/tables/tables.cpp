@@ -123,6 +123,9 @@ BundleTables build_tables(Plan& plan, std::vector<DrawOrder> intact_orders, Frac
     meshes.push_back(
         {&fracture.chunks[i].mesh, to_vec(row.body.centre), {}, &fracture.chunks[i], static_cast<uint32_t>(i)});
     surfaces.assign(row, chunks[i].surface);
+    CutMapping& mapping = tables.cut_mappings.emplace_back();
+    store(mapping.origin.v, fracture.chunks[i].caps.origin);
+    store(mapping.grain.v, fracture.chunks[i].caps.grain);
   }
   for (size_t i = 0; i < chunks.size(); ++i)
     tables.standing_colliders.push_back(add_colliders(tables, physics.chunks[i].standing, chunks[i].mass.centre));
