@@ -39,10 +39,14 @@ void add_root_option(Command& command) {
                     "The bundle's linked images may be anywhere below this folder, and nowhere else");
 }
 
-BundleFolder bundle_folder_of(const Command& command) {
-  const std::filesystem::path bundle = command.text("BUNDLE");
-  return {bundle.parent_path(), scope_of_bundle(bundle, command.text("--root"))};
+BundleFolder bundle_folder_of(const Command& command, const std::filesystem::path& bundle) {
+  ReadScope scope = scope_of_bundle(bundle, command.text("--root"));
+  // Only one who has an image can name it by its content, so this gives nothing away.
+  if (!command.has("--root")) scope.add(bundle.parent_path(), ReadScope::Reach::shared_images);
+  return {bundle.parent_path(), std::move(scope)};
 }
+
+BundleFolder bundle_folder_of(const Command& command) { return bundle_folder_of(command, command.text("BUNDLE")); }
 
 void write_from_bundle(const Command& command,
                        const std::function<std::vector<OutputFile>(const rubble_bundle&)>& make) {

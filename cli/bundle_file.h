@@ -15,7 +15,9 @@ void with_bundle(const std::filesystem::path& file, const std::function<void(con
 
 void add_root_option(Command& command);
 
-/// Of the command's BUNDLE, which may name only the images that a model in its place could.
+/// A bundle may name only its shared images, and those that a model in its place could.
+BundleFolder bundle_folder_of(const Command& command, const std::filesystem::path& bundle);
+/// Of the command's BUNDLE.
 BundleFolder bundle_folder_of(const Command& command);
 
 /// Writes what `make` gives for the command's BUNDLE, replacing neither it nor its images, and says so.

@@ -56,8 +56,10 @@ function(rubble_bake target)
   foreach(model IN LISTS ARG_MODELS)
     cmake_path(ABSOLUTE_PATH model NORMALIZE)
     cmake_path(RELATIVE_PATH model BASE_DIRECTORY "${base}" OUTPUT_VARIABLE name)
+    set(model_base "${base}")
     if(name MATCHES "^\\.\\./" OR name STREQUAL "")
       cmake_path(GET model FILENAME name)
+      cmake_path(GET model PARENT_PATH model_base)
     endif()
     cmake_path(REPLACE_EXTENSION name LAST_ONLY .rubble OUTPUT_VARIABLE stem)
     set(bundle "${output}/${stem}")
@@ -72,10 +74,12 @@ function(rubble_bake target)
     cmake_path(GET bundle PARENT_PATH bundle_folder)
     _rubble_find_configuration(configuration "${model}")
     # The build tool has already decided that the bundle is stale, and expects a new time stamp: hence --force.
+    # The output is named by its folder, so that all models share one textures/.
     add_custom_command(
       OUTPUT "${bundle}"
       COMMAND "${CMAKE_COMMAND}" -E make_directory "${bundle_folder}" "${depfile_folder}"
-      COMMAND "${tool}" bake "${model}" -o "${bundle}" --depfile "${depfile}" --force ${ARG_OPTIONS}
+      COMMAND "${tool}" bake "${model}" --base "${model_base}" -o "${output}/" --depfile "${depfile}" --force
+              ${ARG_OPTIONS}
       DEPENDS "${tool}" "${model}" ${configuration}
       DEPFILE "${depfile}"
       WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"

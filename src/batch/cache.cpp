@@ -87,8 +87,12 @@ std::optional<CacheRecord> find_current_record(const Job& job, uint64_t fingerpr
   // The fingerprint covers Rubble's sources, so a record that has it was written with today's fields.
   nlohmann::json json = nlohmann::json::from_msgpack(file->packed, true, false);
   if (!json.is_object() || json["fingerprint"] != fingerprint) return std::nullopt;
-  CacheRecord record{fingerprint, files_from_json(json["sources"], job.input.parent_path()),
-                     files_from_json(json["outputs"], job.output.parent_path()), json["baked"], json["diagnostics"]};
+  CacheRecord record{fingerprint,
+                     files_from_json(json["sources"], job.input.parent_path()),
+                     files_from_json(json["outputs"], job.output.parent_path()),
+                     json["shared_images"],
+                     json["baked"],
+                     json["diagnostics"]};
   const auto is_same = [&](const FileRead& source) { return is_unchanged(source, record.sources, scope, survey); };
   const auto is_intact = [](const FileRead& output) { return file_hash(output.path) == output.hash; };
   if (!std::ranges::all_of(record.sources, is_same) || !std::ranges::all_of(record.outputs, is_intact))
@@ -103,6 +107,7 @@ void store_record(const Job& job, CacheRecord& record) {
   nlohmann::json::to_msgpack({{"fingerprint", record.fingerprint},
                               {"sources", files_json(record.sources, from)},
                               {"outputs", files_json(record.outputs, to)},
+                              {"shared_images", record.shared_images},
                               {"baked", record.baked},
                               {"diagnostics", record.diagnostics}},
                              text);
@@ -116,6 +121,16 @@ void store_record(const Job& job, CacheRecord& record) {
 std::optional<fs::path> recorded_model(const fs::path& output) {
   const std::optional<RecordFile> file = read_record_file(output);
   return file ? std::optional(output.parent_path() / file->model) : std::nullopt;
+}
+
+std::optional<std::vector<std::string>> recorded_shared_images(const fs::path& output) try {
+  const std::optional<RecordFile> file = read_record_file(output);
+  if (!file) return std::nullopt;
+  const nlohmann::json json = nlohmann::json::from_msgpack(file->packed);
+  if (file_hash(output) != json.at("outputs").at(0).at("hash").get<uint64_t>()) return std::nullopt;
+  return json.at("shared_images").get<std::vector<std::string>>();
+} catch (const nlohmann::json::exception&) {
+  return std::nullopt;  // Another release wrote it.
 }
 
 }  // namespace rubble

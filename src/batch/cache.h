@@ -14,7 +14,8 @@ namespace rubble {
 struct CacheRecord {
   uint64_t fingerprint = 0;
   std::vector<FileRead> sources, outputs;
-  Baked baked;  ///< Without its bundle.
+  std::vector<std::string> shared_images;  ///< By name.
+  Baked baked;                             ///< Without its bundle and images.
   Diagnostics diagnostics;
 };
 
@@ -23,6 +24,7 @@ bool is_unchanged(const FileRead& source, const std::vector<FileRead>& sources, 
                   FileSurvey& survey);
 
 /// The record of the job's output, if it has this fingerprint and every source and output is as it says.
+/// Its shared images may not be.
 std::optional<CacheRecord> find_current_record(const Job& job, uint64_t fingerprint, const ReadScope& scope,
                                                FileSurvey& survey);
 
@@ -31,5 +33,8 @@ void store_record(const Job& job, CacheRecord& record);
 
 /// The model that an output was made from, if it has a record. Every release must be able to read this much.
 std::optional<std::filesystem::path> recorded_model(const std::filesystem::path& output);
+
+/// The shared images that an output names. None unless it has a record, and is as that says.
+std::optional<std::vector<std::string>> recorded_shared_images(const std::filesystem::path& output);
 
 }  // namespace rubble

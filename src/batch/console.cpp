@@ -6,6 +6,7 @@
 #include <map>
 
 #include "platform/paths.h"
+#include "platform/shared_image.h"
 #include "platform/terminal.h"
 #include "platform/text.h"
 
@@ -98,7 +99,8 @@ void Console::conclude(std::span<const Job> jobs, std::span<const Outcome> outco
   erase_bar();
   if (manner_ != Manner::batch) return;
   if (!quiet_) {
-    for (const std::string& orphan : orphans) say("note: " + orphan + ": its model is gone or skipped");
+    for (const std::string& orphan : orphans)
+      say("note: " + orphan + (shared_image_hash(orphan) ? ": no model uses it" : ": its model is gone or skipped"));
     say(counted(total_, "model") + ": " + with_commas(tally_.baked) + " baked, " + with_commas(tally_.cached) +
         " cached, " + with_commas(tally_.failed) + " failed, " + counted(tally_.warnings, "warning") + ", " +
         duration_text(seconds()));

@@ -71,7 +71,10 @@ std::string depfile_text(const std::filesystem::path& depfile, std::span<const J
     if (outcomes[i].status == Status::failed) continue;
     text += make_word(path_text(jobs[i].output), RuleSide::target) + ":";
     std::set<std::string> listed;
-    for (const std::string& source : outcomes[i].sources) {
+    // A shared image counts as a source, so that the rule runs once it is deleted or changed.
+    std::vector<std::string> sources = outcomes[i].sources;
+    for (const std::filesystem::path& image : outcomes[i].shared_images) sources.push_back(path_text(image));
+    for (const std::string& source : sources) {
       // A file that is not there would make the output stale for ever.
       if ((!identity_of(source) && source != outcomes[i].listed_folder) || !listed.insert(source).second) continue;
       const std::string name = stand_in(source, links);

@@ -14,6 +14,7 @@
 #include "plan/tags.h"
 #include "platform/machine.h"
 #include "platform/paths.h"
+#include "platform/shared_image.h"
 #include "platform/writing.h"
 #include "settings/config_writer.h"
 #include "settings/message_codes.h"
@@ -49,14 +50,18 @@ class JobRun {
     if (!job_.obstacle.empty()) throw Error(Fault::input, job_.obstacle);
     stage_ = "settings";
     context_.configuration.resolve(job_.input, job_.name, layers_, outcome_.diagnostics, job_.searched_folder);
+    // A model file has room for every digit.
+    if (context_.export_options) layers_.options.settings.pack = false;
     look_for_twin();
-    const BakeContext place = bake_context();
     protect_sources(job_.output);
+    const BakeContext place = bake_context();
 
     begin("cache");
     record_.fingerprint = fingerprint(place);
     std::optional<CacheRecord> current;
     if (!context_.force) current = find_current_record(job_, record_.fingerprint, layers_.scope, context_.survey);
+    const auto is_intact = [&](const std::string& name) { return context_.shared_images.is_intact(shared_path(name)); };
+    if (current && !std::ranges::all_of(current->shared_images, is_intact)) current.reset();
     if (current) {
       record_ = std::move(*current);
       check_warnings();
@@ -67,6 +72,7 @@ class JobRun {
       write_output();
     }
     timer_.finish(stage_);
+    for (const std::string& name : record_.shared_images) outcome_.shared_images.push_back(shared_path(name));
     outcome_.baked = std::move(record_.baked);
     outcome_.status = current ? Status::cached : Status::baked;
   }
@@ -99,7 +105,7 @@ class JobRun {
       claim.raise_to(without_images + bytes);
     };
     GuardedImport source(job_.input, {settings.scale, settings.z_up, layers_.own_z_up, layers_.scope},
-                         {context_.survey.folders(), make_room});
+                         {context_.survey.folders(), make_room, &context_.images});
     Scene scene = source.scene(record_.sources, record_.diagnostics);
     check_losses();
 
@@ -128,6 +134,12 @@ class JobRun {
     stage_ = "write";
     for (const OutputFile& file : files) protect_sources(file.path);
     for (const std::filesystem::path& file : context_.run_files) protect_sources(file);
+    // These come first, so that no output is ever without them.
+    for (OutputFile& image : std::exchange(record_.baked.shared_images, {})) {
+      image.path = shared_path(record_.shared_images.emplace_back(path_text(image.path)));
+      if (identity_of(image.path) && !context_.shared_images.is_intact(image.path)) protect_sources(image.path);
+      context_.shared_images.write(image, context_.flush);
+    }
     side_by_side([&] { write_files(files, context_.flush); },
                  [&] {
                    for (const OutputFile& file : files)
@@ -148,10 +160,22 @@ class JobRun {
 
   BakeContext bake_context() const {
     BakeContext place{job_.input.stem().string()};
-    if (layers_.options.settings.textures == TextureMode::embed) return place;
-    const std::filesystem::path way = path_between(job_.output.parent_path(), job_.input.parent_path());
+    const TextureMode mode = layers_.options.settings.textures;
+    if (mode == TextureMode::embed) return place;
+    const bool is_shared = mode == TextureMode::shared;
+    if (is_shared && is_stream(job_.output)) {
+      throw Error(Fault::usage,
+                  "--textures shared needs a folder to write to, and " + path_text(job_.output) + " is in none");
+    }
+    const std::filesystem::path way =
+        path_between(job_.output.parent_path(), is_shared ? context_.output_folder : job_.input.parent_path());
     if (way != ".") place.image_prefix = path_text(way) + "/";
+    if (is_shared) place.image_prefix.append(kSharedImageFolder).append("/");
     return place;
+  }
+
+  std::filesystem::path shared_path(const std::string& name) const {
+    return context_.output_folder / kSharedImageFolder / name;
   }
 
   /// Of everything that decides the output, but for the files that the import reads.

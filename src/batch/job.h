@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "batch/memory_budget.h"
+#include "batch/shared_images.h"
 #include "batch/survey.h"
 #include "diagnostics/diagnostics.h"
 #include "export/export.h"
@@ -37,8 +38,9 @@ struct Outcome {
   Fault fault = Fault::input;
   std::vector<std::pair<std::string, double>> stage_seconds;
   double seconds = 0;
-  std::vector<std::string> sources;  ///< Every file that was read or looked for.
-  std::vector<FileRead> imported;    ///< Those of the import, as it found them.
+  std::vector<std::string> sources;                  ///< Every file that was read or looked for.
+  std::vector<FileRead> imported;                    ///< Those of the import, as it found them.
+  std::vector<std::filesystem::path> shared_images;  ///< Those that the output names.
   ReadScope scope;
   std::string listed_folder;  ///< A source too, if a new file of any of several names in it would change the output.
 };
@@ -50,6 +52,9 @@ struct JobContext {
   bool force = false;
   std::set<FileIdentity> models;                 ///< Of the whole run. No output may replace one.
   std::vector<std::filesystem::path> run_files;  ///< The report and the depfile, which may replace no input either.
+  std::filesystem::path output_folder;
+  ImageMemo images;
+  SharedImages shared_images;
   FileSurvey survey;
   MemoryBudget memory;
   Flush flush = Flush::always;

@@ -116,6 +116,8 @@ JobList list_jobs(const Request& request, const Configuration& configuration) {
   list.is_batch = list.searched_folder || request.inputs.size() > 1;
   const bool fills_folder = output_is_folder(request, list.is_batch);
   const fs::path base = request.base.empty() ? common_base(request.inputs) : full_path(request.base);
+  list.output_folder =
+      fills_folder ? request.output : (request.output.empty() ? request.inputs[0] : request.output).parent_path();
 
   std::map<std::string, Job> by_name;
   const auto add = [&](const fs::path& input, const fs::path& name, const fs::path& searched_folder,

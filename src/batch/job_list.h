@@ -13,6 +13,7 @@ struct JobList {
   std::vector<Job> jobs;          ///< Those that the patterns, the configuration and the shard leave, in order of name.
   std::set<FileIdentity> models;  ///< Of every model that was found, left out or not.
   std::set<std::filesystem::path> outputs;  ///< Likewise.
+  std::filesystem::path output_folder;      ///< The one that -o names, or that holds the only output.
   size_t chosen = 0;                        ///< How many jobs all the shards have together.
   bool is_batch = false;                    ///< There are several inputs, or a folder.
   bool searched_folder = false;             ///< An input is a folder.

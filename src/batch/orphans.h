@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -7,7 +8,20 @@
 
 namespace rubble {
 
-/// The files in the output folder whose model is gone or skipped, in order of name. Nothing is deleted.
-std::vector<std::string> find_orphans(const Request& request, const JobList& list);
+/// Finds the outputs whose model is gone or skipped, and the shared images that no other output uses. Nothing is
+/// deleted.
+class OrphanSearch {
+ public:
+  /// Start it before the pass, so that an image which another run writes meanwhile is no orphan.
+  OrphanSearch(const Request& request, const JobList& list);
+
+  /// In order of name.
+  std::vector<std::string> finish() const;
+
+ private:
+  const Request& request_;
+  const JobList& list_;
+  std::set<std::filesystem::path> earlier_images_;
+};
 
 }  // namespace rubble

@@ -5,11 +5,15 @@
 #include "batch/depfile.h"
 #include "batch/orphans.h"
 #include "batch/threads.h"
+#include "platform/machine.h"
 #include "platform/paths.h"
 #include "platform/writing.h"
 
 namespace rubble {
 namespace {
+
+/// Two atlases of 4,096 pixels a side, decoded.
+constexpr uint64_t kMostMemoBytes = 128 << 20;
 
 /// The report and the depfile, if they are asked for. Throws Error if one would take the place of a model or an output.
 std::vector<std::filesystem::path> checked_run_files(const Request& request, const JobList& list) {
@@ -42,10 +46,16 @@ void write_run_file(const std::filesystem::path& file, const std::string& text, 
 
 void run_pass(const Request& request, const Configuration& configuration, const JobList& list,
               const std::vector<size_t>& indices, Console::Manner manner, std::vector<Outcome>& outcomes) {
-  JobContext context{configuration, request.export_options, request.force, list.models,
-                     checked_run_files(request, list)};
+  JobContext context{configuration,
+                     request.export_options,
+                     request.force,
+                     list.models,
+                     checked_run_files(request, list),
+                     list.output_folder,
+                     ImageMemo(indices.size() > 1 ? std::min(usable_memory() / 16, kMostMemoBytes) : 0)};
   // The cache finds a new output that a power cut damaged. A build tool, which goes by its date, would not.
   if (list.is_batch && request.depfile.empty()) context.flush = Flush::if_replacing;
+  const OrphanSearch orphan_search(request, list);
   Console console(manner, indices.size(), request.quiet);
   for_each_in_lanes(indices.size(), [&](size_t turn) {
     const Job& job = list.jobs[indices[turn]];
@@ -55,7 +65,7 @@ void run_pass(const Request& request, const Configuration& configuration, const 
     console.finished(job, outcome);
   });
 
-  const std::vector<std::string> orphans = find_orphans(request, list);
+  const std::vector<std::string> orphans = orphan_search.finish();
   console.conclude(list.jobs, outcomes, orphans);
   if (!request.report.empty()) {
     write_run_file(request.report, report_text(list.jobs, outcomes, orphans, console.seconds()), outcomes);

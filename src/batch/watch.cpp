@@ -92,8 +92,7 @@ class Watcher {
       const Job& job = list.jobs[i];
       WatchedModel& model = models[job.name] = std::move(models_[job.name]);
       if (model.outcome.sources.empty()) model.outcome.sources = model_and_settings(job, configuration_);
-      const bool has_lost_output = model.outcome.status != Status::failed && !identity_of(job.output);
-      const uint64_t now = before.of_job(job, model.outcome, has_lost_output);
+      const uint64_t now = before.of_job(job, model.outcome, has_lost_output(job, model.outcome));
       // A file that is still being saved is left until it has been the same for two polls.
       const bool has_settled = std::exchange(model.last_poll, now) == now;
       if (is_first || (has_settled && model.when_run != now)) due.push_back(i);
@@ -105,6 +104,12 @@ class Watcher {
   }
 
  private:
+  bool has_lost_output(const Job& job, const Outcome& outcome) {
+    const auto is_intact = [&](const std::filesystem::path& image) { return shared_images_.is_intact(image); };
+    return outcome.status != Status::failed &&
+           (!identity_of(job.output) || !std::ranges::all_of(outcome.shared_images, is_intact));
+  }
+
   void run(const JobList& list, std::vector<size_t> due, Snapshot& before, bool is_first) {
     // A new model that has not settled has no outcome to report yet.
     JobList known = list;
@@ -143,6 +148,7 @@ class Watcher {
   const Request& request_;
   Configuration& configuration_;
   std::map<std::string, WatchedModel> models_;
+  SharedImages shared_images_;
   std::chrono::nanoseconds poll_time_{};
 };
 

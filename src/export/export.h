@@ -34,7 +34,9 @@ std::string inspect_tables(const rubble_bundle& bundle, const std::optional<std:
 /// JSON text of a hit on an intact part, given by name, path or id.
 std::string inspect_triangle(const rubble_bundle& bundle, const std::string& part, uint32_t triangle);
 
-/// One line for each thing that is wrong with the geometry or the tables.
-std::vector<std::string> find_faults(const rubble_bundle& bundle);
+/// One line for each thing that is wrong with the geometry or the tables. Only with `bundle_folder` are shared
+/// images looked for.
+std::vector<std::string> find_faults(const rubble_bundle& bundle,
+                                     const std::optional<BundleFolder>& bundle_folder = std::nullopt);
 
 }  // namespace rubble

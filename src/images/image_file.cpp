@@ -100,7 +100,8 @@ uint64_t checked_pixel_count(const ImageFormat& format, FileBytes file) {
 
 }  // namespace
 
-Image accept_image(const std::string& name, FileBytes file, const std::function<void(uint64_t)>& before_converting) {
+Image accept_image(const std::string& name, FileBytes file, const std::function<void(uint64_t)>& before_converting,
+                   const std::function<std::vector<uint8_t>(const Conversion&)>& recall) {
   const size_t dot = std::min(name.rfind('.'), name.size());
   const std::string extension = lower_case(name.substr(dot));
   const std::string stem = as_utf8(is_image_extension(extension) ? name.substr(0, dot) : name);
@@ -117,9 +118,13 @@ Image accept_image(const std::string& name, FileBytes file, const std::function<
   if (format->convert == nullptr) return {stem, format->mime_type, "", {file.begin(), file.end()}};
 
   if (before_converting) before_converting(count);
-  const std::optional<Pixels> pixels = format->convert(file);
-  if (!pixels) refuse_image();
-  return {stem, format->mime_type, "", encode_png(*pixels)};
+  const auto conversion = [&] {
+    const std::optional<Pixels> pixels = format->convert(file);
+    return pixels ? encode_png(*pixels) : std::vector<uint8_t>();
+  };
+  std::vector<uint8_t> png = recall ? recall(conversion) : conversion();
+  if (png.empty()) refuse_image();
+  return {stem, format->mime_type, "", std::move(png)};
 }
 
 bool is_accepted_as_it_is(FileBytes file) try {

@@ -11,6 +11,7 @@
 #include "geometry/scene.h"
 #include "images/texel_reader.h"
 #include "import/folder_index.h"
+#include "import/image_memo.h"
 #include "platform/read_scope.h"
 #include "platform/worker_process.h"
 
@@ -36,6 +37,7 @@ struct ImportHost {
   FolderIndex& folders;
   /// Returns once this much more memory may be used for an image, or throws Error.
   std::function<void(uint64_t bytes)> make_room = [](uint64_t) {};
+  ImageMemo* images = nullptr;
 };
 
 /// Reads a model and decodes its images in a spawned copy of this executable, under limits on time and memory. Several
@@ -51,6 +53,10 @@ class GuardedImport {
   std::optional<std::vector<Texel>> read_texels(const Image& image, std::span<const TexelPlace> places);
 
  private:
+  void answer_recall(const std::string& key);
+  /// Four bytes for each place, or with no places for the whole image. Empty if it is damaged.
+  std::vector<uint8_t> decode(const Image& image, std::span<const TexelPlace> places);
+
   ImportHost host_;
   WorkerProcess worker_;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "platform/paths.h"
+#include "platform/shared_image.h"
 #include "platform/text.h"
 
 namespace rubble {
@@ -14,6 +15,12 @@ fs::path joined_names(fs::path::iterator name, const fs::path::iterator& end) {
   fs::path path;
   for (; name != end; ++name) path /= *name;
   return path;
+}
+
+/// Whether `place` is where the shared images of `folder`, or of a folder above it, would be.
+bool is_shared_folder_above(const fs::path& place, const fs::path& folder) {
+  const std::optional<fs::path> way = way_to(place.parent_path(), folder);
+  return way && (*way == "." || way->filename() == "..") && path_key(place.filename()) == path_key(kSharedImageFolder);
 }
 
 }  // namespace
@@ -55,6 +62,11 @@ std::vector<std::string> ReadScope::words() const {
 
 bool ReadScope::permits(const fs::path& place, Step step, FileUse use) const {
   return std::ranges::any_of(areas_, [&](const Area& area) {
+    if (area.reach == Reach::shared_images) {
+      if (use != FileUse::image) return false;
+      if (step == Step::through) return is_shared_folder_above(place, area.real);
+      return shared_image_hash(place) && is_shared_folder_above(place.parent_path(), area.real);
+    }
     const bool is_beside = area.reach == Reach::images_beside;
     const std::optional<fs::path> way = way_to(place, is_beside ? area.real.parent_path() : area.real);
     if (!way) return false;

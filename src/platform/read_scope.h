@@ -19,6 +19,7 @@ class ReadScope {
     everything = 'e',     ///< Every file below it.
     visible = 'v',        ///< Every file below it that is in no hidden folder.
     images_beside = 'i',  ///< Images that are visible below a `textures` or `materials` folder beside it.
+    shared_images = 's',  ///< What `--textures shared` wrote for an output folder that is this one or holds it.
     links = 'l',          ///< No file, but links in it are followed.
   };
 

@@ -35,4 +35,9 @@ std::optional<uint64_t> shared_image_hash(const std::filesystem::path& file) {
   return hash;
 }
 
+bool is_intact_shared_image(const std::filesystem::path& file) {
+  const std::optional<uint64_t> promised = shared_image_hash(file);
+  return promised && file_hash(file) == promised;
+}
+
 }  // namespace rubble

@@ -20,4 +20,7 @@ std::string shared_image_name(std::span<const uint8_t> bytes, std::string_view e
 /// The content_hash() that a file's name promises. None unless it has such a name, in such a folder.
 std::optional<uint64_t> shared_image_hash(const std::filesystem::path& file);
 
+/// Whether the file is there, and keeps that promise.
+bool is_intact_shared_image(const std::filesystem::path& file);
+
 }  // namespace rubble

@@ -98,6 +98,49 @@ TEST_F(Worker, DecodesImagesAndCountsTheirPixels) {
   EXPECT_FALSE(source.read_texels(scene.images.back(), places));
 }
 
+TEST_F(Worker, ABatchConvertsRepacksAndDecodesEachImageOnce) {
+  write("a.mtl", "newmtl Brick\nmap_Kd a.tga\nmap_d b.png\n");
+  write("a.tga", samples::grey_images_to_convert()["plain.tga"]);
+  write("b.png", samples::png({2, 50, std::vector<uint8_t>(400, 7)}));
+  const auto model = write("a.obj", "mtllib a.mtl\nusemtl Brick\n" + samples::obj());
+  const auto images_and_texels = [&](ImageMemo* memo, uint32_t y) {
+    FolderIndex folders;
+    GuardedImport source(model, {}, {.folders = folders, .images = memo});
+    const Scene scene = source.scene(files, diagnostics);
+    std::vector<std::pair<std::string, std::vector<uint8_t>>> images;
+    images.reserve(scene.images.size());
+    for (const Image& image : scene.images) images.emplace_back(image.name, image.bytes);
+    return std::pair(images, source.read_texels(scene.images.back(), std::array{TexelPlace{1, y}}));
+  };
+  ImageMemo memo(1 << 20);
+  EXPECT_EQ(images_and_texels(&memo, 0), images_and_texels(nullptr, 0));
+  const uint64_t made = memo.made();
+  EXPECT_GE(made, 3);
+  EXPECT_EQ(images_and_texels(&memo, 49), images_and_texels(nullptr, 49));
+  EXPECT_FALSE(images_and_texels(&memo, 1000).second);
+  EXPECT_EQ(memo.made(), made);
+}
+
+TEST(ImageMemo, KeepsWhatIsSharedBeforeWhatIsNot) {
+  ImageMemo memo(800);
+  const auto is_made = [&](const std::string& key, size_t size) {
+    const uint64_t before = memo.made();
+    EXPECT_EQ(memo.recall(key, [&] { return ImageMemo::Bytes(size); })->size(), size);
+    return memo.made() > before;
+  };
+  EXPECT_FALSE(memo.would_keep("atlas", 500));
+  EXPECT_TRUE(memo.would_keep("atlas", 500));
+  EXPECT_TRUE(is_made("atlas", 500));
+  for (int model = 0; model < 20; ++model) EXPECT_TRUE(is_made(std::to_string(model), 60));
+  EXPECT_FALSE(is_made("atlas", 500));
+  EXPECT_FALSE(is_made("19", 60));
+  EXPECT_TRUE(is_made("18", 60));
+  for (int use = 0; use < 3; ++use) EXPECT_TRUE(is_made("too large", 801));
+
+  EXPECT_THROW(memo.recall("late", []() -> ImageMemo::Bytes { throw std::bad_alloc(); }), std::bad_alloc);
+  EXPECT_TRUE(is_made("late", 1));
+}
+
 TEST_F(Worker, ABatchListsEachFolderOnce) {
   write("a.mtl", "newmtl Brick\nmap_Kd a.png\nmap_Ke b.png\n");
   write("A.PNG", samples::png());

@@ -12,6 +12,9 @@
 #include "geometry/bounds.h"
 #include "images/gpu_image.h"
 #include "images/pixels.h"
+#include "platform/paths.h"
+#include "platform/reading.h"
+#include "platform/shared_image.h"
 
 namespace rubble {
 namespace {
@@ -47,7 +50,8 @@ bool is_convex(const Shape& hull) {
 
 class FaultFinder {
  public:
-  explicit FaultFinder(const rubble_bundle& bundle) : bundle_(bundle) {}
+  FaultFinder(const rubble_bundle& bundle, const std::optional<BundleFolder>& folder)
+      : bundle_(bundle), folder_(folder) {}
 
   std::vector<std::string> run() {
     subject_ = "the bundle";
@@ -187,14 +191,25 @@ class FaultFinder {
   void check_image(uint32_t index) {
     const auto& image = row<rubble_image>(bundle_.images, index);
     subject_ = "image " + std::to_string(index) + " " + in_quotes(rubble_text(&bundle_, image.name));
-    if (image.bytes.count == 0) return expect(*rubble_text(&bundle_, image.path) != 0, "has neither bytes nor a path");
+    if (image.bytes.count == 0) return check_linked_image(rubble_text(&bundle_, image.path));
     const std::vector<uint8_t> file = embedded_image(bundle_, image);
     if (const GpuFormat* format = gpu_format_of(rubble_text(&bundle_, image.mime_type)))
       return expect(gpu_format_of(file) == format && is_whole_gpu_image(file), "is not a whole DDS or KTX2 file");
     expect(image_size(file).has_value(), "is not a PNG or JPEG file");
   }
 
+  void check_linked_image(const std::string& path) {
+    expect(!path.empty(), "has neither bytes nor a path");
+    if (!folder_ || !shared_image_hash(path_from_text(path))) return;
+    const std::filesystem::path file = folder_->path / path_from_text(path);
+    subject_ += " is shared, and " + in_quotes(path_text(file));
+    if (!folder_->may_read(file)) return expect(false, kOutsideScope);
+    if (!identity_of(file)) return expect(false, "is not there; copy it with the bundle, or bake again");
+    expect(is_intact_shared_image(file), "has changed; bake again");
+  }
+
   const rubble_bundle& bundle_;
+  const std::optional<BundleFolder>& folder_;
   std::string subject_;
   std::vector<std::string> faults_;
   std::map<uint32_t, uint32_t> part_with_id_;
@@ -203,10 +218,10 @@ class FaultFinder {
 
 }  // namespace
 
-std::vector<std::string> find_faults(const rubble_bundle& bundle) {
+std::vector<std::string> find_faults(const rubble_bundle& bundle, const std::optional<BundleFolder>& bundle_folder) {
   // Nothing can be sorted or measured while a number is not finite.
   std::vector<std::string> faults = find_non_finite(bundle);
-  return faults.empty() ? FaultFinder(bundle).run() : faults;
+  return faults.empty() ? FaultFinder(bundle, bundle_folder).run() : faults;
 }
 
 }  // namespace rubble

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "images/pixels.h"
 #include "import/import.h"
 #include "import/process/protocol.h"
@@ -58,6 +60,8 @@ Scene GuardedImport::scene(std::vector<FileRead>& files, Diagnostics& diagnostic
       } else if (report == Report::make_room) {
         host_.make_room(receive<uint64_t>(wire));
         worker_.send({});
+      } else if (report == Report::recall) {
+        answer_recall(receive<std::string>(wire));
       } else {
         diagnostics.append(receive<Diagnostics>(wire));
         if (report == Report::scene) return receive<Scene>(wire);
@@ -70,19 +74,56 @@ Scene GuardedImport::scene(std::vector<FileRead>& files, Diagnostics& diagnostic
   }
 }
 
+void GuardedImport::answer_recall(const std::string& key) {
+  bool has_answered = false;
+  const auto have_it_made = [&] {
+    has_answered = true;
+    worker_.send({});
+    import::Wire wire(worker_.stream(), import::Wire::Direction::receive);
+    if (import::receive<import::Report>(wire) != import::Report::made) throw import::BrokenWire{};
+    return import::receive<ImageMemo::Bytes>(wire);
+  };
+  if (host_.images == nullptr) {
+    have_it_made();
+  } else if (const auto known = host_.images->recall(key, have_it_made); !has_answered) {
+    worker_.send(*known);
+  }
+}
+
 std::optional<std::vector<Texel>> GuardedImport::read_texels(const Image& image, std::span<const TexelPlace> places) {
-  using import::receive;
+  std::vector<Texel> texels(places.size());
+  if (places.empty()) return texels;
   host_.make_room(image.bytes.size() + row_decoding_bytes(image.bytes));
+  const auto [width, height] = image_size(image.bytes).value_or(ImageSize{});
+  const uint64_t size = sizeof(Texel) * width * height;
+  const std::string key = "pixels " + std::to_string(content_hash(image.bytes));
+  std::shared_ptr<const ImageMemo::Bytes> whole;
+  if (size > 0 && host_.images != nullptr && host_.images->would_keep(key, size))
+    whole = host_.images->recall(key, [&] { return decode(image, {}); });
+  if (whole && whole->size() == size) {
+    for (size_t i = 0; i < places.size(); ++i) {
+      if (places[i].x >= width || places[i].y >= height) return std::nullopt;
+      std::copy_n(&(*whole)[sizeof(Texel) * (size_t{places[i].y} * width + places[i].x)], sizeof(Texel),
+                  texels[i].begin());
+    }
+    return texels;
+  }
+  // An image that is damaged further down still has these, as it does for a model that is baked alone.
+  const std::vector<uint8_t> bytes = decode(image, places);
+  if (bytes.size() != sizeof(Texel) * places.size()) return std::nullopt;
+  std::ranges::copy(bytes, reinterpret_cast<uint8_t*>(texels.data()));
+  return texels;
+}
+
+std::vector<uint8_t> GuardedImport::decode(const Image& image, std::span<const TexelPlace> places) {
+  using import::receive;
   worker_.send(image.bytes);
   worker_.send({reinterpret_cast<const uint8_t*>(places.data()), places.size_bytes()});
   import::Wire wire(worker_.stream(), import::Wire::Direction::receive);
   Fault fault = Fault::input;
   std::string cause;
   try {
-    if (receive<import::Report>(wire) == import::Report::texels) {
-      auto texels = receive<std::vector<Texel>>(wire);
-      return texels.size() == places.size() ? std::optional(std::move(texels)) : std::nullopt;
-    }
+    if (receive<import::Report>(wire) == import::Report::texels) return receive<std::vector<uint8_t>>(wire);
     receive<Diagnostics>(wire);
     wire(fault, cause);
   } catch (const import::BrokenWire&) {

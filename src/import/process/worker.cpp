@@ -83,6 +83,21 @@ class Parent : public ReadObserver {
     return entry.empty() ? std::nullopt : std::optional(std::string(entry.begin(), entry.end()));
   }
 
+  ImageMemo::Bytes recall(const std::string& key, const std::function<ImageMemo::Bytes()>& make) override {
+    std::string key_text = key;
+    tell(Report::recall, key_text);
+    ImageMemo::Bytes bytes = listen();
+    if (!bytes.empty()) return bytes;
+    try {
+      bytes = make();
+    } catch (...) {
+      tell(Report::made, bytes);
+      throw;
+    }
+    tell(Report::made, bytes);
+    return bytes;
+  }
+
   Diagnostics diagnostics;
 
  private:
@@ -103,10 +118,17 @@ void send_texels(Parent& parent) {
   std::ranges::copy(request, reinterpret_cast<uint8_t*>(places.data()));
   parent.expect_work(request.size());
   // The parent has made the room.
-  extend_allowance({kSecondsPerPixel * static_cast<double>(pixel_count(image.bytes)),
-                    static_cast<double>(row_decoding_bytes(image.bytes))});
-  std::vector<Texel> texels = read_texels(image, places).value_or(std::vector<Texel>());
-  parent.tell(Report::texels, texels);
+  const uint64_t count = pixel_count(image.bytes), whole_bytes = places.empty() ? sizeof(Texel) * count : 0;
+  extend_allowance({kSecondsPerPixel * static_cast<double>(count),
+                    static_cast<double>(row_decoding_bytes(image.bytes) + whole_bytes)});
+  std::vector<uint8_t> bytes;
+  if (places.empty()) {
+    bytes = decode_image(image.bytes).value_or(Pixels{}).rgba;
+  } else {
+    for (const Texel& texel : read_texels(image, places).value_or(std::vector<Texel>()))
+      bytes.insert(bytes.end(), texel.begin(), texel.end());
+  }
+  parent.tell(Report::texels, bytes);
 }
 
 [[noreturn]] void serve(const std::filesystem::path& model, const ImportOptions& options, Parent& parent) {

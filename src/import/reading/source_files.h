@@ -24,6 +24,10 @@ class ReadObserver {
   virtual std::optional<std::string> entry_like(const std::filesystem::path& folder, const std::string& name) {
     return FolderIndex().entry_like(folder, name);
   }
+  /// What `make` gives, unless another import has made it under this key. `make` may call only expect_work().
+  virtual ImageMemo::Bytes recall(const std::string& /*key*/, const std::function<ImageMemo::Bytes()>& make) {
+    return make();
+  }
 };
 
 struct FoundFile {
@@ -42,6 +46,9 @@ class SourceFiles {
   std::filesystem::path folder() const { return model_.parent_path(); }
   void expect_work(uint64_t bytes) { observer_.expect_work(bytes); }
   void expect_pixels(uint64_t count, uint64_t held_bytes) { observer_.expect_pixels(count, held_bytes); }
+  ImageMemo::Bytes recall(const std::string& key, const std::function<ImageMemo::Bytes()>& make) {
+    return observer_.recall(key, make);
+  }
 
   /// None unless it is a regular file. Throws Error if it is too large or cannot be read.
   std::optional<std::string> read_model_file() { return read(model_, FileUse::data); }

@@ -73,10 +73,14 @@ std::optional<uint32_t> TextureStore::image_from_bytes(const std::string& name, 
 std::optional<uint32_t> TextureStore::add(const std::string& name, std::string_view bytes, const std::string& path) {
   try {
     bool is_converted = false;
-    scene_.images.push_back(accept_image(name, bytes_of(bytes), [&](uint64_t pixels) {
+    const auto before_converting = [&](uint64_t pixels) {
       hold_pixels(2 * pixels);  // The encoder makes a copy.
       is_converted = true;
-    }));
+    };
+    const auto recall = [&](const Conversion& conversion) {
+      return files_.recall("png " + std::to_string(content_hash(bytes_of(bytes))), conversion);
+    };
+    scene_.images.push_back(accept_image(name, bytes_of(bytes), before_converting, recall));
     if (!is_converted) scene_.images.back().path = path;
     if (const GpuFormat* format = gpu_format_of(scene_.images.back().mime_type)) {
       diagnostics_.note("texture-not-decoded",
@@ -91,7 +95,11 @@ std::optional<uint32_t> TextureStore::add(const std::string& name, std::string_v
 }
 
 uint32_t TextureStore::image_from_pixels(const std::string& name, const Pixels& pixels) {
-  scene_.images.push_back({as_utf8(name), "image/png", "", encode_png(pixels)});
+  return add_made({as_utf8(name), "image/png", "", encode_png(pixels)});
+}
+
+uint32_t TextureStore::add_made(Image image) {
+  scene_.images.push_back(std::move(image));
   // It stays in memory, and may be far larger than the files that it was made of.
   files_.expect_work(scene_.images.back().bytes.size() / 64);
   return static_cast<uint32_t>(scene_.images.size() - 1);
@@ -108,7 +116,7 @@ std::optional<uint32_t> TextureStore::derived(const std::string& recipe, uint32_
   const ImageSize one = size_of(first), other = first == second ? ImageSize{} : size_of(second);
   if (is_question) {
     files_.expect_pixels(area_of(one), row_decoding_bytes(scene_.images[first].bytes));
-    return known->second = make();
+    return known->second = derive_once(recipe, first, second, make);
   }
   if (!can_repack(first) || (first != second && !can_repack(second))) return std::nullopt;
   // A new image needs a canvas too, which the encoder copies.
@@ -119,7 +127,34 @@ std::optional<uint32_t> TextureStore::derived(const std::string& recipe, uint32_
     return std::nullopt;
   }
   hold_pixels(area_of(one) + area_of(other) + (first == second ? 1 : 2) * canvas);
-  return known->second = make();
+  return known->second = derive_once(recipe, first, second, make);
+}
+
+std::optional<uint32_t> TextureStore::derive_once(const std::string& recipe, uint32_t first, uint32_t second,
+                                                  const std::function<std::optional<uint32_t>()>& make) {
+  // One of these, and after the last a name, a NUL and a PNG file.
+  enum Answer : uint8_t { kNoImage, kFirstImage, kNewImage };
+  const size_t known_images = scene_.images.size();
+  const ImageMemo::Bytes answer =
+      files_.recall(recipe + key_of(first) + (second == first ? " alone" : key_of(second)), [&] {
+        const std::optional<uint32_t> made = make();
+        if (!made || *made < known_images) return ImageMemo::Bytes(1, made ? kFirstImage : kNoImage);
+        const Image image = std::move(scene_.images.back());
+        scene_.images.pop_back();
+        const std::string head = static_cast<char>(kNewImage) + std::string(image.name.c_str()) + '\0';
+        ImageMemo::Bytes bytes(head.begin(), head.end());
+        bytes.insert(bytes.end(), image.bytes.begin(), image.bytes.end());
+        return bytes;
+      });
+  if (answer[0] != kNewImage) return answer[0] == kFirstImage ? std::optional(first) : std::nullopt;
+  const auto end_of_name = std::ranges::find(answer, 0);
+  return add_made({{answer.begin() + 1, end_of_name}, "image/png", "", {end_of_name + 1, answer.end()}});
+}
+
+std::string TextureStore::key_of(uint32_t index) const {
+  if (index == kNone) return " none";
+  const Image& image = scene_.images[index];
+  return " " + std::to_string(content_hash(image.bytes)) + " " + std::to_string(content_hash(bytes_of(image.name)));
 }
 
 bool TextureStore::can_repack(uint32_t index) {
@@ -128,7 +163,8 @@ bool TextureStore::can_repack(uint32_t index) {
   const uint64_t pixels = pixel_count(image.bytes);
   const bool fits = may_hold_pixels(pixels, image.bytes);
   if (fits) files_.expect_pixels(pixels, row_decoding_bytes(image.bytes));
-  if (fits && is_decodable(image.bytes)) return true;
+  const auto decode = [&] { return is_decodable(image.bytes) ? std::optional(index) : std::nullopt; };
+  if (fits && derive_once("decodable", index, index, decode)) return true;
   diagnostics_.warn("texture-unusable", "a map was left out, since glTF needs the texture " + in_quotes(image.name) +
                                             " repacked, and " +
                                             (fits ? "it cannot be decoded; save it as PNG" : kBeyondHeldPixels));

@@ -32,8 +32,8 @@ class TextureStore {
 
   uint32_t image_from_pixels(const std::string& name, const Pixels& pixels);
 
-  /// The image that `make` gives from two others. It is called once for each `recipe` and pair. None, with a
-  /// warning, if that needs pixels that cannot be decoded.
+  /// The image that `make` gives from two others: `first`, or one new image. It is called once for each `recipe` and
+  /// pair. None, with a warning, if that needs pixels that cannot be decoded.
   std::optional<uint32_t> derived(const std::string& recipe, uint32_t first, uint32_t second,
                                   const std::function<std::optional<uint32_t>()>& make);
 
@@ -48,6 +48,13 @@ class TextureStore {
  private:
   std::optional<uint32_t> load(const std::string& name, const std::filesystem::path& folder);
   std::optional<uint32_t> add(const std::string& name, std::string_view bytes, const std::string& path);
+
+  uint32_t add_made(Image image);
+
+  /// What `make` gives, or gave another model of the batch.
+  std::optional<uint32_t> derive_once(const std::string& recipe, uint32_t first, uint32_t second,
+                                      const std::function<std::optional<uint32_t>()>& make);
+  std::string key_of(uint32_t index) const;
 
   /// Warns if not.
   bool can_repack(uint32_t index);
