@@ -76,6 +76,7 @@ void add_bake_options(Command& command) {
   command.add_argument("INPUT", "Models, and folders to search for models", true);
   command.add_value("--config", "FILE", "Use it in place of the nearest rubble.json");
   command.add_value("--report", "FILE.json", "Write what happened to each model. - is standard output");
+  command.add_switch("--progress", "Print a line as each stage of a bake ends, for a program to read");
   command.add_common_options();
   add_setting_flags(command);
 
@@ -104,6 +105,7 @@ Request read_bake_options(const Command& command) {
   request.force = command.has("--force");
   request.watch = command.has("--watch");
   request.quiet = command.has("--quiet");
+  request.progress = command.has("--progress");
   if (request.output == "-") throw Error(Fault::usage, "-o needs the name of a file or a folder, not -");
   return request;
 }

@@ -11,9 +11,9 @@
 namespace rubble::cli {
 namespace {
 
-rubble_bundle open_with_advice(const std::vector<uint8_t>& bytes, const std::filesystem::path& file) {
+OpenedBundle open_with_advice(const std::vector<uint8_t>& bytes, const std::filesystem::path& file) {
   try {
-    return open_bundle(bytes);
+    return OpenedBundle(bytes);
   } catch (const Error& error) {
     const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     if (text.starts_with("version https://git-lfs"))
@@ -25,13 +25,18 @@ rubble_bundle open_with_advice(const std::vector<uint8_t>& bytes, const std::fil
 
 }  // namespace
 
-void with_bundle(const std::filesystem::path& file, const std::function<void(const rubble_bundle&)>& use) {
+void with_bundle(const std::filesystem::path& file,
+                 const std::function<void(const rubble_bundle&, std::span<const uint8_t>)>& use) {
   try {
     const std::vector<uint8_t> bytes = read_whole_file<std::vector<uint8_t>>(file);
-    use(open_with_advice(bytes, file));
+    use(open_with_advice(bytes, file), bytes);
   } catch (const Error& error) {
     throw Error(error.fault(), path_text(file) + ": " + error.what());
   }
+}
+
+std::string contents_of(const rubble_bundle& bundle) {
+  return counted_pieces(bundle.chunks.count, bundle.chips.count, bundle.parts.count);
 }
 
 void add_root_option(Command& command) {
@@ -53,7 +58,7 @@ void write_from_bundle(const Command& command,
   const std::filesystem::path input = command.text("BUNDLE");
   refuse_to_replace(command.text("--output"), input);
   const BundleFolder folder = bundle_folder_of(command);
-  with_bundle(input, [&](const rubble_bundle& bundle) {
+  with_bundle(input, [&](const rubble_bundle& bundle, std::span<const uint8_t>) {
     const std::vector<OutputFile> files = make(bundle);
     for (const OutputFile& file : files) {
       refuse_to_replace(file.path, input);
@@ -69,8 +74,7 @@ void write_from_bundle(const Command& command,
     write_files(files);
     if (command.has("--quiet")) return;
     const std::string others = files.size() > 1 ? " and " + counted(files.size() - 1, "file") + " beside it" : "";
-    say("wrote " + path_text(files[0].path) + others + ": " + counted(bundle.chunks.count, "chunk") + " in " +
-        counted(bundle.parts.count, "part"));
+    say("wrote " + path_text(files[0].path) + others + ": " + contents_of(bundle));
   });
 }
 

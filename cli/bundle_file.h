@@ -4,14 +4,20 @@
 
 #include <filesystem>
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "command.h"
 
 namespace rubble::cli {
 
-/// Opens a bundle through the runtime loader and hands it to `use`. Throws Error, naming the file if it is at fault.
-void with_bundle(const std::filesystem::path& file, const std::function<void(const rubble_bundle&)>& use);
+/// Opens a bundle through the runtime loader and hands it to `use`, with the file's bytes. Throws Error, naming the
+/// file if it is at fault.
+void with_bundle(const std::filesystem::path& file,
+                 const std::function<void(const rubble_bundle&, std::span<const uint8_t>)>& use);
+
+/// Such as `250 chunks of 2,000 chips in 3 parts`.
+std::string contents_of(const rubble_bundle& bundle);
 
 void add_root_option(Command& command);
 

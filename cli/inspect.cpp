@@ -16,9 +16,9 @@ int run_inspect(const Command& command) {
 
   std::string json;
   const std::filesystem::path file = command.text("BUNDLE");
-  with_bundle(file, [&](const rubble_bundle& bundle) {
+  with_bundle(file, [&](const rubble_bundle& bundle, std::span<const uint8_t> bytes) {
     json = triangle ? inspect_triangle(bundle, command.text("--part"), triangle->get<uint32_t>())
-                    : inspect_tables(bundle, table, bundle_folder_of(command));
+                    : inspect_tables(bundle, table, bundle_folder_of(command), bytes);
   });
   if (!json.ends_with('\n')) json += '\n';
   write_text("-", json);
@@ -33,7 +33,8 @@ Command inspect_command(CLI::App& app) {
                   "  rubble inspect castle.rubble --table colours\n"
                   "  rubble inspect house.rubble --part Window --triangle 74");
   command.add_argument("BUNDLE", "A .rubble file");
-  command.add_value("--table", "NAME", "Only this array, such as parts, chunks, materials, sounds, bonds or colours");
+  command.add_value("--table", "NAME",
+                    "Only this array, such as parts, chunks, chips, materials, bonds, colours or bytes");
   command.add_value("--part", "NAME", "The name, path or id of the intact part that was hit");
   command.add_value("--triangle", "N", "The triangle that was hit, from 0. Prints its submesh, material and sound");
   add_root_option(command);

@@ -22,6 +22,7 @@ int run_preview(const Command& command) {
   read("--width", options.width, pixels);
   read("--height", options.height, pixels);
   read("--explode", options.explode, {ValueKind::number, 0, 10});
+  read("--explode-chips", options.explode_chips, {ValueKind::number, 0, 10});
   read("--yaw", options.yaw, {ValueKind::number, -360, 360});
   read("--pitch", options.pitch, {ValueKind::number, -90, 90});
   read("--cut-away", options.cut_away, {ValueKind::number, 0, 1});
@@ -70,6 +71,7 @@ Command preview_command(CLI::App& app) {
   add_number("--width", "PIXELS", "Of the picture", defaults.width);
   add_number("--height", "PIXELS", "Of the picture", defaults.height);
   add_number("--explode", "F", "0 is assembled; 1 doubles each chunk's distance from the middle", defaults.explode);
+  add_number("--explode-chips", "F", "Pull the chips apart too, by this much", defaults.explode_chips);
   add_number("--cut-away", "F", "Cut off this share of the depth, to show a section", defaults.cut_away);
   add_number("--yaw", "DEGREES", "How far the camera is turned about Y", defaults.yaw);
   add_number("--pitch", "DEGREES", "How far the camera is raised", defaults.pitch);

@@ -10,11 +10,11 @@ bool validate_bundle(const std::string& file, const Command& command) {
   const BundleFolder folder = bundle_folder_of(command, file);
   std::vector<std::string> faults;
   try {
-    with_bundle(file, [&](const rubble_bundle& bundle) {
+    with_bundle(file, [&](const rubble_bundle& bundle, std::span<const uint8_t>) {
       faults = find_faults(bundle, folder);
       for (std::string& fault : faults) fault.insert(0, file + ": ");
       if (!faults.empty() || command.has("--quiet")) return;
-      say(file + " is valid: " + counted(bundle.chunks.count, "chunk") + " in " + counted(bundle.parts.count, "part"));
+      say(file + " is valid: " + contents_of(bundle));
     });
   } catch (const Error& error) {
     faults.emplace_back(error.what());

@@ -10,7 +10,7 @@ namespace rubble {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repairs, shells, welded_vertices, degenerate_faces, duplicate_faces, t_junctions,
                                    flipped_faces, patched_holes, thickened_sheets, cavities)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PartSummary, path, surface, chunks, repairs)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Baked, parts, chunks, boxes, hulls, triangles, mass, size)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Baked, parts, chunks, chips, boxes, hulls, triangles, mass, size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Message, code, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostics, warnings, notes)
 

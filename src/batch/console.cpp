@@ -1,5 +1,6 @@
 #include "batch/console.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdio>
@@ -37,9 +38,9 @@ std::string duration_text(double seconds) {
 std::string summary_line(const Job& job, const Outcome& outcome) {
   const Baked& baked = outcome.baked;
   return std::string(status_name(outcome.status)) + " " + path_text(job.input) + " -> " + path_text(job.output) + ": " +
-         counted(baked.chunks, "chunk") + " in " + counted(baked.parts.size(), "part") + ", " +
-         counted(baked.triangles, "triangle") + ", " + rounded(baked.mass) + " kg, " + rounded(baked.size[0]) + " x " +
-         rounded(baked.size[1]) + " x " + rounded(baked.size[2]) + " m, " + duration_text(outcome.seconds);
+         counted_pieces(baked.chunks, baked.chips, baked.parts.size()) + ", " + counted(baked.triangles, "triangle") +
+         ", " + rounded(baked.mass) + " kg, " + rounded(baked.size[0]) + " x " + rounded(baked.size[1]) + " x " +
+         rounded(baked.size[2]) + " m, " + duration_text(outcome.seconds);
 }
 
 void list_failures(std::span<const Job> jobs, std::span<const Outcome> outcomes) {
@@ -62,6 +63,19 @@ void say(const std::string& line) { write_to_stderr(printable(line) + "\n"); }
 
 std::string counted(uint64_t count, const std::string& noun) {
   return with_commas(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
+std::string counted_pieces(uint64_t chunks, uint64_t chips, uint64_t parts) {
+  return counted(chunks, "chunk") + (chips > 0 ? " of " + counted(chips, "chip") : "") + " in " +
+         counted(parts, "part");
+}
+
+void say_progress(const Job& job, const std::string& stage) {
+  constexpr std::array kStages{"import", "plan", "repair", "fracture", "physics", "tables", "bundle", "write"};
+  const auto found = std::ranges::find(kStages, stage);
+  if (found == kStages.end()) return;
+  say("progress: " + std::to_string(found - kStages.begin() + 1) + "/" + std::to_string(kStages.size()) + " " + stage +
+      " " + path_text(job.input));
 }
 
 Console::Console(Manner manner, size_t total, bool quiet)

@@ -16,6 +16,12 @@ void say(const std::string& line);
 /// `1 chunk`, `2,500 chunks`.
 std::string counted(uint64_t count, const std::string& noun);
 
+/// `250 chunks in 1 part`, `250 chunks of 2,000 chips in 3 parts`.
+std::string counted_pieces(uint64_t chunks, uint64_t chips, uint64_t parts);
+
+/// The line of `--progress` for a stage that has ended.
+void say_progress(const Job& job, const std::string& stage);
+
 /// Tells of one pass over the models: a bar on a terminal, and plain lines in a log.
 class Console {
  public:

@@ -24,7 +24,9 @@ namespace {
 
 class JobRun {
  public:
-  JobRun(const Job& job, JobContext& context) : job_(job), context_(context) {}
+  JobRun(const Job& job, JobContext& context) : job_(job), context_(context) {
+    if (context.stage_ended) timer_.listener = std::bind_front(context.stage_ended, std::cref(job));
+  }
 
   Outcome run() && {
     try {
@@ -125,7 +127,7 @@ class JobRun {
       stage_ = "export";
       options->bundle_folder.path = job_.output.parent_path();
       const std::vector<uint8_t> bundle = std::move(record_.baked.bundle);
-      files = export_model(open_bundle(bundle), job_.output, *options);
+      files = export_model(OpenedBundle(bundle), job_.output, *options);
       timer_.finish(stage_);
     } else {
       files.push_back({job_.output, std::move(record_.baked.bundle)});
@@ -155,6 +157,7 @@ class JobRun {
     const bool names_its_file = stage_ == "settings" && job_.obstacle.empty();
     outcome_.error = names_its_file ? cause : path_text(job_.input) + ": " + cause;
     outcome_.fault = fault;
+    timer_.listener = nullptr;
     timer_.finish(stage_);
   }
 
@@ -193,6 +196,7 @@ class JobRun {
       add(std::to_string(static_cast<int>(options->physics)));
       add(options->dynamic ? "dynamic" : "static");
       add(options->intact ? "intact" : "broken");
+      add(options->chip_nodes ? "chips" : "chunks");
     }
     return content_hash(bytes_of(text));
   }

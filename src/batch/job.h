@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
@@ -58,6 +59,7 @@ struct JobContext {
   FileSurvey survey;
   MemoryBudget memory;
   Flush flush = Flush::always;
+  std::function<void(const Job&, const std::string& stage)> stage_ended;
 };
 
 /// The model, and each file that its import or its settings read or looked for, within its scope.

@@ -55,6 +55,7 @@ void run_pass(const Request& request, const Configuration& configuration, const 
                      ImageMemo(indices.size() > 1 ? std::min(usable_memory() / 16, kMostMemoBytes) : 0)};
   // The cache finds a new output that a power cut damaged. A build tool, which goes by its date, would not.
   if (list.is_batch && request.depfile.empty()) context.flush = Flush::if_replacing;
+  if (request.progress) context.stage_ended = say_progress;
   const OrphanSearch orphan_search(request, list);
   Console console(manner, indices.size(), request.quiet);
   for_each_in_lanes(indices.size(), [&](size_t turn) {

@@ -33,6 +33,7 @@ Json model_json(const Job& job, const Outcome& outcome) {
           {"status", status_name(outcome.status)},
           {"error", outcome.status == Status::failed ? Json(outcome.error) : Json()},
           {"chunks", baked.chunks},
+          {"chips", baked.chips},
           {"triangles", baked.triangles},
           {"boxes", baked.boxes},
           {"hulls", baked.hulls},

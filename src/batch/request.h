@@ -25,7 +25,7 @@ struct Request {
   std::filesystem::path config, report, depfile;
   std::vector<std::string> include, exclude;
   Shard shard;
-  bool force = false, watch = false, quiet = false;
+  bool force = false, watch = false, quiet = false, progress = false;
 };
 
 }  // namespace rubble

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,8 +11,12 @@ namespace rubble {
 /// Wall-clock seconds for each stage, for the report.
 class StageTimer {
  public:
+  /// Told of each stage as it ends.
+  std::function<void(const std::string& stage)> listener;
+
   /// Gives the time since the last call, or since construction, to `stage`.
   void finish(const std::string& stage) {
+    if (listener) listener(stage);
     const Clock::time_point now = Clock::now();
     const double elapsed = std::chrono::duration<double>(now - std::exchange(last_, now)).count();
     for (auto& [name, seconds] : stages_) {

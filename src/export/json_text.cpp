@@ -77,6 +77,12 @@ ExportJson neighbours_json(const rubble_bundle& bundle, uint32_t chunk) {
   return neighbours;
 }
 
+ExportJson links_json(const rubble_bundle& bundle, const rubble_chip& chip) {
+  ExportJson links = ExportJson::array();
+  for (const uint32_t other : Rows<uint32_t>(bundle.chip_links, chip.links)) links.push_back(other);
+  return links;
+}
+
 std::string compact_text(const ExportJson& json) {
   return json.dump(-1, ' ', false, ExportJson::error_handler_t::replace);
 }

@@ -27,6 +27,9 @@ ExportJson custom_tags_json(const rubble_bundle& bundle, const rubble_part& part
 /// The chunks that share a bond with this one, in rising order.
 ExportJson neighbours_json(const rubble_bundle& bundle, uint32_t chunk);
 
+/// The chips that this one touches, in rising order.
+ExportJson links_json(const rubble_bundle& bundle, const rubble_chip& chip);
+
 /// One line. Bytes that are not UTF-8 become U+FFFD.
 std::string compact_text(const ExportJson& json);
 

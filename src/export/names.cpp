@@ -68,6 +68,8 @@ ObjectNames name_objects(const rubble_bundle& bundle) {
   return names;
 }
 
+std::string chip_name(const std::string& chunk, uint32_t place) { return chunk + "_chip_" + padded(place, 2); }
+
 std::string padded(uint32_t number, size_t digits) {
   const std::string text = std::to_string(number);
   return std::string(digits - std::min(digits, text.size()), '0') + text;

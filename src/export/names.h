@@ -31,6 +31,9 @@ struct ObjectNames {
 
 ObjectNames name_objects(const rubble_bundle& bundle);
 
+/// Of the chip at this place among those of its chunk.
+std::string chip_name(const std::string& chunk, uint32_t place);
+
 /// `number` with zeros in front, up to `digits`.
 std::string padded(uint32_t number, size_t digits);
 

@@ -76,6 +76,10 @@ std::string_view name_of(const rubble_bundle& bundle, const rubble_table& table,
   return rubble_text(&bundle, row<Row>(table, index).name);
 }
 
+inline const rubble_mesh& mesh_of(const rubble_bundle& bundle, uint32_t chunk) {
+  return row<rubble_mesh>(bundle.meshes, row<rubble_chunk>(bundle.chunks, chunk).mesh);
+}
+
 /// The triangles of one range. Their corners count from the mesh's first vertex.
 inline Rows<rubble_triangle> triangles_of(const rubble_bundle& bundle, const rubble_mesh& mesh,
                                           const rubble_range& range) {

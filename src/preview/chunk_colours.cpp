@@ -154,6 +154,11 @@ ChunkColours colour_chunks(const rubble_bundle& bundle, const std::string& schem
   }
   ChunkColours colours{.caption = "Each patch of colour is one chunk. Its cut faces are darker."};
   for (const auto& entry : contrasting_colours(bundle, numbers)) colours.chunks.push_back(entry.second);
+  if (scheme == "chip") {
+    colours.chips = shades_of_chips(bundle, colours.chunks);
+    colours.caption = colours.chips.empty() ? "This model has no chips, so each patch of colour is one chunk."
+                                            : "Each hue is one chunk, and each shade of it one of its chips.";
+  }
   return colours;
 }
 

@@ -17,10 +17,15 @@ struct ChunkColours {
   };
   std::vector<Vec3> chunks;
   std::vector<Key> legend;
-  std::string caption;  ///< What the colours mean.
+  std::string caption;      ///< What the colours mean.
+  std::vector<Vec3> chips;  ///< Empty where a chip has its chunk's colour.
+
+  /// `chip` may be RUBBLE_NONE.
+  const Vec3& of(uint32_t chunk, uint32_t chip) const { return chip < chips.size() ? chips[chip] : chunks[chunk]; }
 };
 
-inline constexpr const char* kColourSchemes[] = {"material", "chunk", "mass", "group", "collider", "cluster", "load"};
+inline constexpr const char* kColourSchemes[] = {"material", "chunk",   "mass", "group",
+                                                 "collider", "cluster", "load", "chip"};
 
 /// Both throw Error unless `scheme` is one of those.
 void require_colour_scheme(const std::string& scheme);

@@ -11,7 +11,7 @@ namespace {
 constexpr double kPlaneSlack = 1e-3;
 
 void cover_faces_at_bond(const rubble_bundle& bundle, const rubble_bond& bond, size_t side,
-                         std::vector<uint32_t>& cover) {
+                         std::vector<FaceCover>& cover) {
   const auto& chunk = row<rubble_chunk>(bundle.chunks, bond.chunks[side]);
   const auto& mesh = row<rubble_mesh>(bundle.meshes, chunk.mesh);
   const Rows<rubble_float3> positions(bundle.positions, mesh.vertices);
@@ -24,7 +24,7 @@ void cover_faces_at_bond(const rubble_bundle& bundle, const rubble_bond& bond, s
     if ((row<rubble_material>(bundle.materials, range.material).flags & RUBBLE_MATERIAL_INTERIOR) == 0) continue;
     uint32_t triangle = mesh.triangles.first + range.first;
     for (const auto& [corners] : triangles_of(bundle, mesh, range)) {
-      if (std::ranges::all_of(corners, is_in_plane)) cover[triangle] = bond.chunks[1 - side];
+      if (std::ranges::all_of(corners, is_in_plane)) cover[triangle] = FaceCover::chunks;
       ++triangle;
     }
   }
@@ -32,11 +32,14 @@ void cover_faces_at_bond(const rubble_bundle& bundle, const rubble_bond& bond, s
 
 }  // namespace
 
-std::vector<uint32_t> covering_chunks(const rubble_bundle& bundle) {
-  std::vector<uint32_t> cover(bundle.triangles.count, RUBBLE_NONE);
-  const rubble_table stated = rubble_get_section(&bundle, RUBBLE_SECTION_TRIANGLE_NEIGHBOURS);
-  for (uint32_t triangle = 0; triangle < stated.count; ++triangle) cover[triangle] = row<uint32_t>(stated, triangle);
-  if (stated.count > 0) return cover;
+std::vector<FaceCover> covers_of_faces(const rubble_bundle& bundle) {
+  std::vector<FaceCover> cover(bundle.triangles.count, FaceCover::none);
+  for (uint32_t chunk = 0; chunk < bundle.chunks.count; ++chunk) {
+    const auto [first, count] = mesh_of(bundle, chunk).triangles;
+    for (uint32_t triangle = first; triangle < first + count; ++triangle)
+      cover[triangle] = cover_of(bundle, chunk, triangle);
+  }
+  if (rubble_get_section(&bundle, RUBBLE_SECTION_TRIANGLE_NEIGHBOURS).count > 0) return cover;
 
   const Rows<rubble_chunk> chunks(bundle.chunks);
   for (const rubble_bond& bond : Rows<rubble_bond>(bundle.bonds)) {

@@ -2,13 +2,14 @@
 
 #include <rubble/bundle.h>
 
-#include <cstdint>
 #include <vector>
+
+#include "export/chips.h"
 
 namespace rubble {
 
-/// For each row of the bundle's triangles, the chunk that hides it while both are in place, or RUBBLE_NONE.
-/// Where the bundle does not say, a flat cut face is found by the bond that lies in it.
-std::vector<uint32_t> covering_chunks(const rubble_bundle& bundle);
+/// For each row of the bundle's triangles. Where the bundle does not say, a flat cut face is found by the bond that
+/// lies in it.
+std::vector<FaceCover> covers_of_faces(const rubble_bundle& bundle);
 
 }  // namespace rubble

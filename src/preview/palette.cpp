@@ -102,4 +102,20 @@ std::map<uint32_t, Vec3> contrasting_colours(const rubble_bundle& bundle, const 
   return colours;
 }
 
+std::vector<Vec3> shades_of_chips(const rubble_bundle& bundle, const std::vector<Vec3>& chunk_colours) {
+  // Towards black below 0, and towards white above it. The furthest apart come first.
+  constexpr double kShades[] = {0, -0.6, 0.3, -0.35, 0.12, -0.75, 0.5};
+  std::vector<size_t> shades;
+  std::vector<Vec3> colours;
+  for (const rubble_chip& chip : Rows<rubble_chip>(bundle.chips)) {
+    std::array<int, std::size(kShades)> beside{};
+    for (const uint32_t other : Rows<uint32_t>(bundle.chip_links, chip.links)) {
+      if (other < shades.size() && row<rubble_chip>(bundle.chips, other).chunk == chip.chunk) ++beside[shades[other]];
+    }
+    const double shade = kShades[shades.emplace_back(std::ranges::min_element(beside) - beside.begin())];
+    colours.push_back(lerp(chunk_colours[chip.chunk], shade > 0 ? Vec3{1, 1, 1} : Vec3{0, 0, 0}, std::abs(shade)));
+  }
+  return colours;
+}
+
 }  // namespace rubble

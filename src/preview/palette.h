@@ -17,4 +17,7 @@ Vec3 linear_colour(uint32_t srgb);
 /// Numbers whose chunks touch get colours that are far apart, and a colour is used again only as that allows or needs.
 std::map<uint32_t, Vec3> contrasting_colours(const rubble_bundle& bundle, const std::vector<uint32_t>& numbers);
 
+/// For each chip, its chunk's colour made lighter or darker, and other than that of the chips beside it.
+std::vector<Vec3> shades_of_chips(const rubble_bundle& bundle, const std::vector<Vec3>& chunk_colours);
+
 }  // namespace rubble

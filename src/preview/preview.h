@@ -25,6 +25,7 @@ struct PreviewOptions {
   double cut_away = 0;  ///< The share of the depth, from the camera's side, that is cut off.
   /// If set, a picture warns here of each image that it has but cannot decode. A page tells its reader.
   Diagnostics* diagnostics = nullptr;
+  double explode_chips = 0;  ///< As `explode`, for each chip. Chunks then stand apart by `explode` more.
 };
 
 /// A `.png` or an `.html` page, by the extension of `output`.

@@ -116,6 +116,41 @@ inline BundleTables cubes_with_sections() {
   return t;
 }
 
+/// The three cubes, of which the middle one is two chips, left and right. It has the last mesh.
+inline BundleTables cubes_with_chips() {
+  BundleTables t = three_cubes();
+  const auto next = [](const auto& rows) { return static_cast<uint32_t>(rows.size()); };
+  const uint32_t mesh = t.chunks[1].mesh = next(t.meshes), first = next(t.triangles);
+  for (uint32_t chip = 0; chip < 2; ++chip) {
+    const float x = chip == 0 ? -0.25F : 0.25F;
+    add_box_mesh(t, {0.25, 0.5, 0.5}, kBrick);
+    std::for_each(t.positions.end() - 24, t.positions.end(), [&](rubble_float3& position) { position.v[0] += x; });
+    t.chips.push_back({1, next(t.colliders), {24 * chip, 24}, {chip, 1}, 0.5F, {x, 0, 0}});
+    t.colliders.push_back(
+        {RUBBLE_COLLIDER_HULL, {}, {}, {0, 0, 0, 1}, {next(t.hull_points), 4}, {next(t.hull_faces), 0}});
+    for (int corner = 0; corner < 4; ++corner) {
+      const rubble_float3 point = t.hull_points[corner];
+      t.hull_points.push_back({{point.v[0] / 2 + x, point.v[1], point.v[2]}});
+    }
+  }
+  t.meshes.pop_back();
+  t.meshes[mesh].vertices.count = 48;
+  t.meshes[mesh].triangles.count = 24;
+  t.meshes[mesh].ranges.count = 4;
+  std::for_each(t.ranges.end() - 2, t.ranges.end(), [](rubble_range& range) { range.first += 12; });
+  for (uint32_t triangle = first + 12; triangle < first + 24; ++triangle) {
+    for (uint32_t& corner : t.triangles[triangle].corners) corner += 24;
+  }
+  t.chunk_chips = {{0, 0}, {0, 2}, {2, 0}};
+  t.chip_links = {1, 0};
+  t.triangle_chips = t.triangle_neighbours = std::vector<uint32_t>(t.triangles.size(), RUBBLE_NONE);
+  for (const uint32_t triangle : {4, 5, 18, 19}) {
+    t.triangle_chips[first + triangle] = triangle < 12 ? 1 : 0;
+    t.triangle_neighbours[first + triangle] = 1;
+  }
+  return t;
+}
+
 /// A wide pane that glows red, with two small blue ones close behind it. From 40 degrees to either side, the middle of
 /// a blue one is the nearest of the three.
 inline BundleTables layered_panes() {
@@ -137,7 +172,7 @@ inline BundleTables layered_panes() {
 struct Opened {
   explicit Opened(BundleTables tables = three_cubes()) : bytes(write_bundle(std::move(tables))) {}
   std::vector<uint8_t> bytes;
-  rubble_bundle bundle = open_bundle(bytes);
+  OpenedBundle bundle{bytes};
 };
 
 inline std::string text_of(const OutputFile& file) { return {file.bytes.begin(), file.bytes.end()}; }

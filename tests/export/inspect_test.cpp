@@ -41,6 +41,11 @@ TEST(Inspect, EveryOutputFitsItsSchema) {
   EXPECT_EQ(misfits("inspect-triangle", json::parse(inspect_triangle(cubes.bundle, "Wall", 0))), "");
   const GlbFile glb(cubes.bundle, {.intact = true});
   for (const json& node : glb.root["nodes"]) EXPECT_EQ(misfits("extras", node["extras"]), "") << node;
+  const Opened chipped(cubes_with_chips());
+  EXPECT_EQ(misfits("inspect", json::parse(inspect_tables(chipped.bundle, std::nullopt, std::nullopt, chipped.bytes))),
+            "");
+  const GlbFile chips(chipped.bundle, {.chip_nodes = true});
+  for (const json& node : chips.root["nodes"]) EXPECT_EQ(misfits("extras", node["extras"]), "") << node;
 
   tables["chunks"][0]["colliders"][0].erase("rotation");
   EXPECT_THAT(misfits("inspect", tables), HasSubstr("rotation"));
@@ -52,7 +57,7 @@ TEST(Inspect, ARealBakeIsValidAndFitsTheSchemas) {
   Diagnostics diagnostics;
   StageTimer timer;
   const Baked baked = bake(test_models::building(), settings, {"building"}, diagnostics, timer);
-  const rubble_bundle bundle = open_bundle(baked.bundle);
+  const OpenedBundle bundle(baked.bundle);
   EXPECT_THAT(find_faults(bundle), testing::IsEmpty());
   EXPECT_EQ(misfits("inspect", json::parse(inspect_tables(bundle, std::nullopt))), "");
   const GlbFile glb(bundle);

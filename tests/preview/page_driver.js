@@ -126,6 +126,26 @@
     seen.picks.push(clickAt(0.2, 0.2).title);
   }
 
+  /** For three cubes, of which the middle one is two chips. */
+  function driveChips() {
+    seen.summary = find('summary').textContent;
+    seen.left = clickAt(-0.2, 0.1);
+    seen.withoutChips = clickAt(-1.1, 0.1);
+    const shaded = () => (press('Escape', false), choose('colour', 'chunk'), changedBy(() => choose('colour', 'chip')));
+    seen.shaded = shaded();
+    choose('cut', 0.5);
+    seen.rightSection = clickAt(0.2, 0.1);
+    seen.shadedSection = shaded();
+    choose('cut', 0);
+    seen.middle = [0, 1, 0].map((share) => {
+      choose('explode-chips', share);
+      const [x, y] = place(0.03, 0.1);
+      const { data, width } = snapshot();
+      clickAt(0.03, 0.1);
+      return [data[4 * (y * width + x) + 3], isPicked()];
+    });
+  }
+
   function drivePanes() {
     const bluePixels = () => snapshot().data.filter((red, i, data) => i % 4 === 0 && data[i + 2] > red + 100).length;
     seen.blueFromTheFront = bluePixels();
@@ -205,7 +225,7 @@
       seen.help = find('help').innerText;
       ({
         row: driveRow, stack: driveStack, panes: drivePanes, pixels: drivePixels, tap: driveTap, look: driveLook,
-        unpick: driveUnpick, section: driveSection, slip: driveSlip,
+        unpick: driveUnpick, section: driveSection, slip: driveSlip, chips: driveChips,
       })[routine]();
       const glError = canvas.getContext('webgl2')?.getError();
       if (glError) seen.errors.push(`WebGL error ${glError}`);

@@ -125,6 +125,19 @@ TEST_F(PageInChromium, AClickPassesThroughACutOutAndAWallHidesAnAnchor) {
   EXPECT_EQ(seen["picks"], json::array({"Chunk 2", "Chunk 0", "Chunk 1"}));
 }
 
+TEST_F(PageInChromium, ChipsAreCountedShadedPickedAndPulledApart) {
+  json seen = drive("chips", page_of(cubes_with_chips()));
+  EXPECT_THAT(seen["summary"].get<std::string>(), HasSubstr("2\u00a0chips"));
+  EXPECT_EQ(seen["left"]["title"], "Chunk 1");
+  EXPECT_EQ(seen["left"]["Chip"], "0, of 0.5 m\u00b3");
+  EXPECT_EQ(seen["left"]["Chips"], "2, from 0");
+  EXPECT_EQ(seen["rightSection"]["Chip"], "1, of 0.5 m\u00b3");
+  EXPECT_FALSE(seen["withoutChips"].contains("Chip"));
+  EXPECT_GT(seen["shaded"], 1000);
+  EXPECT_GT(seen["shadedSection"], 1000);
+  EXPECT_EQ(seen["middle"], json::parse("[[255, true], [0, false], [255, true]]")) << "a gap opens, and closes again";
+}
+
 TEST_F(PageInChromium, TheNearPaneIsDrawnOverTheFarOne) {
   json seen = drive("panes", page_of(layered_panes(), 40));
   EXPECT_EQ(seen["blueFromTheFront"], 0);
@@ -136,7 +149,7 @@ TEST_F(PageInChromium, AssembledGlassLooksLikeTheIntactPane) {
     Diagnostics diagnostics;
     StageTimer timer;
     const Baked baked = bake(test_models::pane(), {.chunks = chunks}, {"pane"}, diagnostics, timer);
-    return drive("pixels", text_of(make_preview(open_bundle(baked.bundle), "a.html", {.explode = 0})),
+    return drive("pixels", text_of(make_preview(OpenedBundle(baked.bundle), "a.html", {.explode = 0})),
                  "--window-size=720,480");
   };
   json intact = pixels_of(1), broken = pixels_of(40);

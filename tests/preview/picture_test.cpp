@@ -53,6 +53,34 @@ TEST(Picture, FollowsTextureTransformsAndVertexColours) {
   EXPECT_EQ(quarters(drawn(tables, front_view())), " rg r g");
 }
 
+TEST(Picture, ChipsHaveShadesOfTheirOwnAndComeApartOnRequest) {
+  const auto step_across_the_middle = [](const PreviewOptions& options) {
+    const Pixels picture = drawn(cubes_with_chips(), options);
+    return length(colour_at(picture, 135, 102) - colour_at(picture, 165, 102));
+  };
+  PreviewOptions by_chunk = front_view("chunk"), by_chip = front_view("chip");
+  for (const double cut_away : {0.0, 0.5}) {
+    by_chunk.cut_away = by_chip.cut_away = cut_away;
+    EXPECT_LT(step_across_the_middle(by_chunk), 15) << cut_away;
+    EXPECT_GT(step_across_the_middle(by_chip), 30) << cut_away;
+  }
+
+  BundleTables without = cubes_with_chips();
+  for (rubble_range& range : std::span(without.ranges).last(4)) range.material = kGlass;
+  BundleTables whole = three_cubes();
+  whole.ranges[2].material = whole.ranges[3].material = kGlass;
+  const PreviewOptions turned{300, 200, 0.35, 20, 0};
+  EXPECT_LT(length(colour_at(drawn(without, turned), 143, 100) - colour_at(drawn(whole, turned), 143, 100)), 3)
+      << "the faces between chips do not show through glass";
+
+  PreviewOptions apart = front_view("chunk");
+  const Vec3 middle = colour_at(drawn(cubes_with_chips(), apart), 150, 100);
+  apart.explode_chips = 1;
+  const Pixels picture = drawn(cubes_with_chips(), apart);
+  EXPECT_GT(length(colour_at(picture, 150, 100) - middle), 50);
+  EXPECT_LT(length(colour_at(picture, 176, 100) - middle), 30);
+}
+
 TEST(Picture, GlassShowsWhatIsBehindIt) {
   BundleTables tables = three_cubes();
   tables.chunks[2].body.centre[0] = 0;
@@ -225,7 +253,7 @@ TEST(Picture, AnAssembledModelLooksLikeTheIntactOne) {
     Diagnostics diagnostics;
     StageTimer timer;
     const Baked baked = bake(scene, settings, {"model"}, diagnostics, timer);
-    const OutputFile png = make_preview(open_bundle(baked.bundle), "a.png", {120, 90, explode});
+    const OutputFile png = make_preview(OpenedBundle(baked.bundle), "a.png", {120, 90, explode});
     return decode_image(png.bytes).value_or(Pixels{}).rgba;
   };
   const auto differing = [&](const Scene& scene, const Settings& settings, double explode) {

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "export/chips.h"
 #include "export/names.h"
 #include "export/rows.h"
 
@@ -45,7 +46,8 @@ GltfRigidBody add_chunk_node(GltfDocument& document, uint32_t index, const std::
   extras["anchored"] = (chunk.flags & RUBBLE_ANCHORED) != 0;
   extras["cosmetic"] = (chunk.flags & RUBBLE_COSMETIC) != 0;
   extras["neighbours"] = neighbours_json(bundle, index);
-  const uint32_t mesh = add_visible_mesh(document, name, row<rubble_mesh>(bundle.meshes, chunk.mesh));
+  const bool shows_chips = document.options.chip_nodes && chips_of(bundle, index).count > 0;
+  const uint32_t mesh = shows_chips ? kNone : add_visible_mesh(document, name, outer_faces(bundle, index));
   const bool is_static = !document.options.dynamic && document.options.physics != PhysicsFormat::unreal;
   return {add_body_node(document, name, chunk.body, mesh, std::move(extras)), chunk.body, chunk.surface,
           is_static ? standing_colliders_of(bundle, index) : chunk.colliders};
@@ -59,9 +61,30 @@ GltfRigidBody add_part_node(GltfDocument& document, uint32_t index, const std::s
   add_body_extras(extras, bundle, part, part);
   extras["path"] = rubble_text(&bundle, part.path);
   extras["pivot"] = pivot_json(bundle, part);
-  const uint32_t mesh = add_visible_mesh(document, name, row<rubble_mesh>(bundle.meshes, part.mesh));
+  const uint32_t mesh = add_visible_mesh(document, name, all_faces(bundle, row<rubble_mesh>(bundle.meshes, part.mesh)));
   return {add_body_node(document, name, part.body, mesh, std::move(extras)), part.body, part.surface,
           rubble_part_colliders(&bundle, index), mesh};
+}
+
+/// Below the chunk's node, each at its own centre.
+void add_chip_nodes(GltfDocument& document, uint32_t chunk, const std::string& chunk_name) {
+  const rubble_bundle& bundle = document.bundle;
+  const rubble_body& body = row<rubble_chunk>(bundle.chunks, chunk).body;
+  const uint32_t first = chips_of(bundle, chunk).first;
+  const std::vector<Faces> faces = faces_of_chips(bundle, chunk);
+  for (uint32_t place = 0; place < faces.size(); ++place) {
+    const auto& chip = row<rubble_chip>(bundle.chips, first + place);
+    const std::string name = chip_name(chunk_name, place);
+    const uint32_t mesh = add_visible_mesh(document, name, faces[place], std::to_array(chip.centre));
+    const uint32_t child = add_child(document, chunk, name);
+    ExportJson& node = document.root["nodes"][child];
+    if (mesh != kNone) node["mesh"] = mesh;
+    node["translation"] = std::vector<double>(chip.centre, chip.centre + 3);
+    node["extras"] = {{"chip", first + place},
+                      {"volume", short_number(chip.volume)},
+                      {"mass", short_number(body.volume > 0 ? chip.volume / body.volume * body.mass : 0.0F)},
+                      {"links", links_json(bundle, chip)}};
+  }
 }
 
 }  // namespace
@@ -69,6 +92,14 @@ GltfRigidBody add_part_node(GltfDocument& document, uint32_t index, const std::s
 uint32_t append_item(ExportJson& list, ExportJson item) {
   list.push_back(std::move(item));
   return static_cast<uint32_t>(list.size() - 1);
+}
+
+uint32_t add_child(GltfDocument& document, uint32_t parent, const std::string& name) {
+  ExportJson node;
+  node["name"] = name;
+  const uint32_t child = append_item(document.root["nodes"], std::move(node));
+  document.root["nodes"][parent]["children"].push_back(child);
+  return child;
 }
 
 std::vector<uint8_t> write_glb(const rubble_bundle& bundle, const std::filesystem::path& output,
@@ -93,6 +124,9 @@ std::vector<uint8_t> write_glb(const rubble_bundle& bundle, const std::filesyste
   }
   for (uint32_t part = 0; options.intact && part < bundle.parts.count; ++part) {
     bodies.push_back(add_part_node(document, part, names.parts[part]));
+  }
+  for (uint32_t chunk = 0; options.chip_nodes && chunk < bundle.chunks.count; ++chunk) {
+    add_chip_nodes(document, chunk, names.chunks[chunk]);
   }
   for (const GltfRigidBody& body : bodies) add_physics(document, body);
 

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "export/export.h"
+#include "export/faces.h"
 #include "export/gltf/buffer.h"
 #include "export/material_look.h"
 #include "geometry/mesh.h"
@@ -38,8 +39,12 @@ uint32_t append_item(ExportJson& list, ExportJson item);
 
 GltfMaterial use_material(GltfDocument& document, uint32_t material);
 
-/// One primitive for each range. Returns the mesh's index, or kNone if it has no triangle.
-uint32_t add_visible_mesh(GltfDocument& document, const std::string& name, const rubble_mesh& mesh);
+/// One primitive for each run, measured from `origin`. Returns the mesh's index, or kNone if it has no triangle.
+uint32_t add_visible_mesh(GltfDocument& document, const std::string& name, const Faces& faces,
+                          const Float3& origin = {});
+
+/// Returns the new node.
+uint32_t add_child(GltfDocument& document, uint32_t parent, const std::string& name);
 
 /// Positions and triangles alone.
 uint32_t add_collider_mesh(GltfDocument& document, const std::string& name, const Shape& shape);

@@ -9,18 +9,17 @@ namespace {
 /// glTF wants unit normals and tangents to within 5e-4. Those that already are keep their bits.
 constexpr double kUnitTolerance = 1e-4;
 
-/// The vertices that one range uses, in order of first use, and its triangles in their terms.
+/// The vertices that one run uses, in order of first use, and its triangles in their terms.
 struct Primitive {
   std::vector<uint32_t> vertices;
   std::vector<uint32_t> indices;
 };
 
 /// `slots` has kNone for each vertex of the mesh, before and after.
-Primitive gather_range(const rubble_bundle& bundle, const rubble_mesh& mesh, const rubble_range& range,
-                       std::vector<uint32_t>& slots) {
+Primitive gather_run(const rubble_mesh& mesh, const Faces::Run& run, std::vector<uint32_t>& slots) {
   Primitive primitive;
-  for (const rubble_triangle& triangle : triangles_of(bundle, mesh, range)) {
-    for (const uint32_t corner : triangle.corners) {
+  for (const Triangle& triangle : run.triangles) {
+    for (const uint32_t corner : triangle) {
       if (slots[corner] == kNone) {
         slots[corner] = static_cast<uint32_t>(primitive.vertices.size());
         primitive.vertices.push_back(mesh.vertices.first + corner);
@@ -113,16 +112,18 @@ uint32_t append_mesh(GltfDocument& document, const std::string& name, ExportJson
 
 }  // namespace
 
-uint32_t add_visible_mesh(GltfDocument& document, const std::string& name, const rubble_mesh& mesh) {
+uint32_t add_visible_mesh(GltfDocument& document, const std::string& name, const Faces& faces, const Float3& origin) {
+  const rubble_mesh& mesh = faces.mesh;
   const rubble_bundle& bundle = document.bundle;
   std::vector<uint32_t> slots(mesh.vertices.count, kNone);
   ExportJson primitives;
-  for (const rubble_range& range : Rows<rubble_range>(bundle.ranges, mesh.ranges)) {
-    if (range.count == 0) continue;
-    const Primitive primitive = gather_range(bundle, mesh, range, slots);
-    const GltfMaterial material = use_material(document, range.material);
+  for (const Faces::Run& run : faces.runs) {
+    const Primitive primitive = gather_run(mesh, run, slots);
+    const GltfMaterial material = use_material(document, run.material);
+    std::vector<float> positions = gather_floats(bundle.positions, primitive, 3);
+    for (size_t i = 0; i < positions.size(); ++i) positions[i] -= origin[i % 3];
     ExportJson attributes;
-    attributes["POSITION"] = document.buffer.add_positions(gather_floats(bundle.positions, primitive, 3));
+    attributes["POSITION"] = document.buffer.add_positions(positions);
     add_directions(document, mesh, primitive, attributes);
     add_uv_sets(document, mesh, primitive, material.uv_sets, attributes);
     add_colour_sets(document, mesh, primitive, attributes);

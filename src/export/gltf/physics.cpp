@@ -23,14 +23,6 @@ uint32_t append_to_extension(GltfDocument& document, const char* name, const cha
   return append_item(document.root["extensions"][name][list], std::move(item));
 }
 
-uint32_t add_child(GltfDocument& document, uint32_t parent, const std::string& name) {
-  ExportJson node;
-  node["name"] = name;
-  const uint32_t child = append_item(document.root["nodes"], std::move(node));
-  document.root["nodes"][parent]["children"].push_back(child);
-  return child;
-}
-
 /// Puts the node where the box is, and returns the box's shape, which both families write alike.
 ExportJson place_box(GltfDocument& document, uint32_t node, const rubble_collider& box) {
   document.root["nodes"][node]["translation"] = short_numbers(box.centre);

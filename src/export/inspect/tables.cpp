@@ -3,6 +3,8 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "export/bond_states.h"
+#include "export/chips.h"
 #include "export/export.h"
 #include "export/inspect/model_colours.h"
 #include "export/json_text.h"
@@ -13,6 +15,8 @@ namespace rubble {
 namespace {
 
 ExportJson index_or_null(uint32_t index) { return index == RUBBLE_NONE ? ExportJson() : ExportJson(index); }
+
+ExportJson share_json(double share) { return short_number(std::round(share * 1e4) / 1e4); }
 
 ExportJson ranges_json(const rubble_bundle& bundle, uint32_t mesh) {
   ExportJson list = ExportJson::array();
@@ -114,6 +118,18 @@ void describe_chunk(ExportJson& json, const rubble_bundle& bundle, uint32_t inde
   }
   const rubble_table neighbours = rubble_get_section(&bundle, RUBBLE_SECTION_TRIANGLE_NEIGHBOURS);
   if (neighbours.count > 0) json["covered"] = covered_json(neighbours, row<rubble_mesh>(bundle.meshes, chunk.mesh));
+  if (const rubble_span chips = chips_of(bundle, index); chips.count > 0)
+    json["chips"] = {{"first", chips.first}, {"count", chips.count}};
+}
+
+void describe_chip(ExportJson& json, const rubble_bundle& bundle, uint32_t index) {
+  const auto& chip = row<rubble_chip>(bundle.chips, index);
+  json["chunk"] = chip.chunk;
+  json["volume"] = short_number(chip.volume);
+  json["centre"] = short_numbers(chip.centre);
+  json["vertices"] = {{"first", chip.vertices.first}, {"count", chip.vertices.count}};
+  json["links"] = links_json(bundle, chip);
+  json["collider"] = colliders_json(bundle, {chip.collider, 1})[0];
 }
 
 void describe_material(ExportJson& json, const rubble_bundle& bundle, uint32_t index) {
@@ -169,12 +185,13 @@ void describe_sound(ExportJson& json, const rubble_bundle& bundle, uint32_t inde
   json["loud_force"] = short_number(sound.loud_force);
 }
 
-void describe_bond(ExportJson& json, const rubble_bundle& bundle, uint32_t index) {
+void describe_bond(ExportJson& json, const rubble_bundle& bundle, uint32_t index, float strength) {
   const auto& bond = row<rubble_bond>(bundle.bonds, index);
   json["chunks"] = bond.chunks;
   json["area"] = short_number(bond.area);
   json["centre"] = place_json(bundle, bond.centre);
   json["normal"] = short_numbers(bond.normal);
+  json["strength"] = short_number(std::isfinite(strength) ? strength : 0.0F);
 }
 
 void describe_overlap(ExportJson& json, const rubble_bundle& bundle, uint32_t index) {
@@ -195,7 +212,7 @@ void describe_cluster(ExportJson& json, const rubble_bundle& bundle, const std::
 void describe_colour(ExportJson& json, const rubble_bundle& bundle, const ModelColour& colour) {
   const auto& material = row<rubble_material>(bundle.materials, colour.material);
   json["colour"] = colour.hex;
-  json["share"] = short_number(std::round(colour.share * 1e4) / 1e4);
+  json["share"] = share_json(colour.share);
   json["material"] = colour.material;
   json["material_name"] = rubble_text(&bundle, material.name);
   json["surface_name"] = name_of<rubble_surface>(bundle, bundle.surfaces, material.surface);
@@ -207,17 +224,25 @@ struct InspectedTable {
   std::function<void(ExportJson& json, const rubble_bundle& bundle, uint32_t index)> describe;
 };
 
-std::vector<InspectedTable> inspected_tables(const rubble_bundle& bundle, const std::vector<ModelColour>& colours) {
+std::vector<InspectedTable> inspected_tables(const rubble_bundle& bundle, const std::vector<ModelColour>& colours,
+                                             std::span<const uint8_t> file) {
+  const std::vector<ByteShare> shares = file.empty() ? std::vector<ByteShare>() : byte_shares(file);
   const std::vector<std::vector<uint32_t>> clusters = chunks_by_cluster(bundle);
   return {
       {"parts", bundle.parts.count, describe_part},
       {"chunks", bundle.chunks.count, describe_chunk},
+      {"chips", bundle.chips.count, describe_chip},
       {"materials", bundle.materials.count, describe_material},
       {"textures", bundle.textures.count, describe_texture},
       {"images", bundle.images.count, describe_image},
       {"surfaces", bundle.surfaces.count, describe_surface},
       {"sounds", bundle.sounds.count, describe_sound},
-      {"bonds", bundle.bonds.count, describe_bond},
+      {"bonds", bundle.bonds.count,
+       [states = std::vector<rubble_bond_state>()](ExportJson& json, const rubble_bundle& whole,
+                                                   uint32_t index) mutable {
+         if (states.empty()) states = bond_states(whole);
+         describe_bond(json, whole, index, states[index].strength);
+       }},
       {"overlaps", bundle.overlaps.count, describe_overlap},
       {"clusters", clusters.size(),
        [clusters](ExportJson& json, const rubble_bundle& whole, uint32_t index) {
@@ -226,6 +251,12 @@ std::vector<InspectedTable> inspected_tables(const rubble_bundle& bundle, const 
       {"colours", colours.size(),
        [&colours](ExportJson& json, const rubble_bundle& whole, uint32_t index) {
          describe_colour(json, whole, colours[index]);
+       }},
+      {"bytes", shares.size(),
+       [shares, total = static_cast<double>(file.size())](ExportJson& json, const rubble_bundle&, uint32_t index) {
+         json["what"] = shares[index].what;
+         json["bytes"] = shares[index].bytes;
+         json["share"] = share_json(static_cast<double>(shares[index].bytes) / total);
        }},
   };
 }
@@ -258,20 +289,21 @@ ExportJson model_json(const rubble_bundle& bundle) {
 }  // namespace
 
 std::string inspect_tables(const rubble_bundle& bundle, const std::optional<std::string>& table,
-                           const std::optional<BundleFolder>& bundle_folder) {
+                           const std::optional<BundleFolder>& bundle_folder, std::span<const uint8_t> file) {
   std::vector<ModelColour> colours;
   if (bundle_folder && table.value_or("colours") == "colours") colours = find_model_colours(bundle, *bundle_folder);
   if (table) {
     std::string known;
-    for (const InspectedTable& candidate : inspected_tables(bundle, colours)) {
+    for (const InspectedTable& candidate : inspected_tables(bundle, colours, file)) {
       if (*table == candidate.name) return printable_json(table_text(bundle, candidate, "") + "\n");
       known += (known.empty() ? "" : ", ") + std::string(candidate.name);
     }
     throw Error(Fault::usage, "--table: there is no table " + in_quotes(*table) + "; the tables are " + known);
   }
   std::string text = "{\n  \"format_version\": " + std::to_string(bundle.format_version);
+  text += ",\n  \"packed\": " + compact_text(bundle.format_version == RUBBLE_FORMAT_PACKED);
   text += ",\n  \"model\": " + compact_text(model_json(bundle));
-  for (const InspectedTable& each : inspected_tables(bundle, colours)) {
+  for (const InspectedTable& each : inspected_tables(bundle, colours, file)) {
     text += ",\n  " + in_quotes(each.name) + ": " + table_text(bundle, each, "  ");
   }
   return printable_json(text + "\n}\n");

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "export/collider_shape.h"
+#include "export/faces.h"
 #include "export/names.h"
 #include "export/rows.h"
 #include "geometry/srgb.h"
@@ -36,12 +37,10 @@ class ObjWriter {
     }
   }
 
-  void add_mesh(const std::string& name, const rubble_mesh& mesh, const Vec3& centre) {
+  void add_mesh(const std::string& name, const Faces& faces, const Vec3& centre) {
     text_ += "o " + name + "\n";
-    const std::vector<size_t> positions = add_positions(mesh, centre);
-    for (const rubble_range& range : Rows<rubble_range>(bundle_.ranges, mesh.ranges)) {
-      if (range.count > 0) add_range(mesh, range, positions);
-    }
+    const std::vector<size_t> positions = add_positions(faces, centre);
+    for (const Faces::Run& run : faces.runs) add_run(faces.mesh, run, positions);
   }
 
   void add_unreal_colliders(const std::string& name, rubble_span span, const Vec3& centre) {
@@ -74,15 +73,21 @@ class ObjWriter {
   }
 
   /// Writes each distinct position once, so that a chunk arrives as a closed mesh. Returns each vertex's number.
-  std::vector<size_t> add_positions(const rubble_mesh& mesh, const Vec3& centre) {
-    std::vector<size_t> numbers;
+  std::vector<size_t> add_positions(const Faces& faces, const Vec3& centre) {
+    const rubble_mesh& mesh = faces.mesh;
+    std::vector<bool> is_used(mesh.vertices.count);
+    for (const Faces::Run& run : faces.runs) {
+      for (const auto& [a, b, c] : run.triangles) is_used[a] = is_used[b] = is_used[c] = true;
+    }
+    std::vector<size_t> numbers(mesh.vertices.count);
     std::map<std::array<float, 6>, size_t> written;
     for (uint32_t vertex = mesh.vertices.first; vertex < mesh.vertices.first + mesh.vertices.count; ++vertex) {
+      if (!is_used[vertex - mesh.vertices.first]) continue;
       const auto& position = row<rubble_float3>(bundle_.positions, vertex).v;
       std::array<float, 6> key{position[0], position[1], position[2]};
       if (mesh.colour_sets > 0) std::copy_n(row<rubble_float4>(bundle_.colours[0], vertex).v, 3, &key[3]);
       const auto [entry, is_new] = written.try_emplace(key, position_count_ + 1);
-      numbers.push_back(entry->second);
+      numbers[vertex - mesh.vertices.first] = entry->second;
       if (!is_new) continue;
       start_position(centre + vec3_of(position));
       for (size_t channel = 3; mesh.colour_sets > 0 && channel < 6; ++channel) {
@@ -93,11 +98,11 @@ class ObjWriter {
     return numbers;
   }
 
-  /// Writes a `vt` or `vn` line unless this range already has it, and returns its number.
+  /// Writes a `vt` or `vn` line unless this run already has it, and returns its number.
   size_t add_line(const char* keyword, std::initializer_list<float> values, size_t& count) {
     std::string line = keyword;
     for (const float value : values) append_number(line, value);
-    const auto [entry, is_new] = range_lines_.try_emplace(line, count + 1);
+    const auto [entry, is_new] = run_lines_.try_emplace(line, count + 1);
     if (is_new) {
       text_ += line + "\n";
       ++count;
@@ -105,14 +110,14 @@ class ObjWriter {
     return entry->second;
   }
 
-  void add_range(const rubble_mesh& mesh, const rubble_range& range, const std::vector<size_t>& positions) {
-    ObjMaterial& material = materials_[first_alike_[range.material]];
+  void add_run(const rubble_mesh& mesh, const Faces::Run& run, const std::vector<size_t>& positions) {
+    ObjMaterial& material = materials_[first_alike_[run.material]];
     material.used = true;
-    range_lines_.clear();
+    run_lines_.clear();
     std::string faces = "usemtl " + material.name + "\n";
-    for (const rubble_triangle& triangle : triangles_of(bundle_, mesh, range)) {
+    for (const Triangle& triangle : run.triangles) {
       faces += 'f';
-      for (const uint32_t corner : triangle.corners) {
+      for (const uint32_t corner : triangle) {
         const uint32_t vertex = mesh.vertices.first + corner;
         faces += " " + std::to_string(positions[corner]) + "/";
         if (mesh.uv_sets > 0) {
@@ -131,7 +136,7 @@ class ObjWriter {
   std::vector<uint32_t> first_alike_;
   std::vector<ObjMaterial> materials_;
   std::string text_;
-  std::map<std::string, size_t> range_lines_;
+  std::map<std::string, size_t> run_lines_;
   size_t position_count_ = 0, uv_count_ = 0, normal_count_ = 0;
 };
 
@@ -142,19 +147,22 @@ void append_number(std::string& text, float value) { append_shortest(text, value
 std::vector<OutputFile> write_obj(const rubble_bundle& bundle, const std::filesystem::path& output,
                                   const ExportOptions& options) {
   ObjWriter writer(bundle);
-  const auto add_body = [&](const std::string& name, const auto& source, rubble_span colliders) {
-    const Vec3 centre = placed_centre(bundle, source.body);
-    writer.add_mesh(name, row<rubble_mesh>(bundle.meshes, source.mesh), centre);
-    if (options.physics == PhysicsFormat::unreal) writer.add_unreal_colliders(name, colliders, centre);
-  };
+  const bool is_for_unreal = options.physics == PhysicsFormat::unreal;
   const ObjectNames names = name_objects(bundle);
   for (uint32_t index = 0; index < bundle.chunks.count; ++index) {
     const auto& chunk = row<rubble_chunk>(bundle.chunks, index);
-    add_body(names.chunks[index], chunk, chunk.colliders);
+    const Vec3 centre = placed_centre(bundle, chunk.body);
+    const std::vector<Faces> chips = options.chip_nodes ? faces_of_chips(bundle, index) : std::vector<Faces>();
+    for (uint32_t place = 0; place < chips.size(); ++place)
+      writer.add_mesh(chip_name(names.chunks[index], place), chips[place], centre);
+    if (chips.empty()) writer.add_mesh(names.chunks[index], outer_faces(bundle, index), centre);
+    if (is_for_unreal) writer.add_unreal_colliders(names.chunks[index], chunk.colliders, centre);
   }
   for (uint32_t index = 0; options.intact && index < bundle.parts.count; ++index) {
     const auto& part = row<rubble_part>(bundle.parts, index);
-    add_body(names.parts[index], part, rubble_part_colliders(&bundle, index));
+    const Vec3 centre = placed_centre(bundle, part.body);
+    writer.add_mesh(names.parts[index], all_faces(bundle, row<rubble_mesh>(bundle.meshes, part.mesh)), centre);
+    if (is_for_unreal) writer.add_unreal_colliders(names.parts[index], rubble_part_colliders(&bundle, index), centre);
   }
 
   std::vector<OutputFile> files = write_mtl(bundle, output, options, writer.materials());

@@ -1,31 +1,12 @@
 #include "export/validate/closure.h"
 
+#include <algorithm>
 #include <iterator>
 
-#include "export/rows.h"
+#include "export/validate/slack.h"
+#include "geometry/triangle_set.h"
 
 namespace rubble {
-
-Shape welded_shape(const rubble_bundle& bundle, const rubble_mesh& mesh) {
-  std::vector<std::pair<Float3, uint32_t>> sorted;
-  for (const rubble_float3& position : Rows<rubble_float3>(bundle.positions, mesh.vertices)) {
-    sorted.emplace_back(std::to_array(position.v), static_cast<uint32_t>(sorted.size()));
-  }
-  std::sort(sorted.begin(), sorted.end());
-
-  Shape shape;
-  std::vector<uint32_t> point_of(sorted.size());
-  for (const auto& [position, vertex] : sorted) {
-    const Vec3 point{position[0], position[1], position[2]};
-    if (shape.points.empty() || shape.points.back() != point) shape.points.push_back(point);
-    point_of[vertex] = static_cast<uint32_t>(shape.points.size() - 1);
-  }
-  for (const rubble_triangle& triangle : Rows<rubble_triangle>(bundle.triangles, mesh.triangles)) {
-    const uint32_t* corners = triangle.corners;
-    shape.triangles.push_back({point_of[corners[0]], point_of[corners[1]], point_of[corners[2]]});
-  }
-  return shape;
-}
 
 size_t count_open_edges(const Shape& shape) {
   std::vector<uint64_t> rising, falling, unmatched;
@@ -49,6 +30,23 @@ double enclosed_volume(const Shape& shape) {
     volume += dot(shape.points[a] - shape.points[0], area_vector(shape.points[a], shape.points[b], shape.points[c]));
   }
   return volume / 3;
+}
+
+size_t count_exposed(const Shape& shape, std::span<const uint32_t> triangles) {
+  if (triangles.empty()) return 0;
+  TriangleSet solid(shape.points, shape.triangles);
+  solid.index();
+  const double size = solid.bounds().diagonal();
+  return std::ranges::count_if(triangles, [&](uint32_t triangle) {
+    const auto [a, b, c] = solid[triangle];
+    const Vec3 area = area_vector(a, b, c);
+    // Rounding can turn a sliver any way.
+    if (length(area) <= kPlaceSlack * size * std::max({length(b - a), length(c - b), length(a - c)})) return false;
+    // What covers a face may be very thin, or rounding may have lifted it off the face.
+    return std::ranges::none_of(std::array{1e-3, 1e-5, 1e-4, 1e-2}, [&](double share) {
+      return solid.winding((a + b + c) / 3 + unit(area) * (share * size)) > 0;
+    });
+  });
 }
 
 }  // namespace rubble

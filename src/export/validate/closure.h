@@ -1,17 +1,17 @@
 #pragma once
 
-#include <rubble/bundle.h>
+#include <span>
 
 #include "geometry/mesh.h"
 
 namespace rubble {
 
-/// A mesh's triangles, with corners at the same position joined. The positions must be finite.
-Shape welded_shape(const rubble_bundle& bundle, const rubble_mesh& mesh);
-
 /// How many directed edges have no opposite. None, for a closed surface.
 size_t count_open_edges(const Shape& shape);
 
 double enclosed_volume(const Shape& shape);
+
+/// How many of these triangles of a closed shape have no solid in front of them.
+size_t count_exposed(const Shape& shape, std::span<const uint32_t> triangles);
 
 }  // namespace rubble

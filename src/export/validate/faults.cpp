@@ -2,13 +2,17 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "export/chips.h"
 #include "export/collider_shape.h"
 #include "export/export.h"
+#include "export/faces.h"
 #include "export/images.h"
 #include "export/json_text.h"
 #include "export/rows.h"
+#include "export/validate/chip_faults.h"
 #include "export/validate/closure.h"
 #include "export/validate/numbers.h"
+#include "export/validate/slack.h"
 #include "geometry/bounds.h"
 #include "images/gpu_image.h"
 #include "images/pixels.h"
@@ -18,13 +22,6 @@
 
 namespace rubble {
 namespace {
-
-/// For directions and rotations: far above a float's rounding.
-constexpr double kUnitSlack = 1e-3;
-/// The share of a mesh's size by which rounding may put a point out of place.
-constexpr double kPlaceSlack = 1e-3;
-/// Volume and inertia are sampled where shells overlap, so they may pass their exact limits by this factor.
-constexpr double kSamplingSlack = 1.1;
 
 template <size_t N>
 bool has_unit_length(const float (&values)[N]) {
@@ -84,9 +81,7 @@ class FaultFinder {
       expect(tag.letter >= 'A' && tag.letter <= 'Z', "has a tag that is not a capital letter");
     }
     check_mesh(row<rubble_mesh>(bundle_.meshes, part.mesh));
-    expect(
-        !covers_a_face_of(row<rubble_mesh>(bundle_.meshes, part.mesh), [](uint32_t by) { return by != RUBBLE_NONE; }),
-        "has an intact face that a chunk hides");
+    expect(!has_hidden_face(row<rubble_mesh>(bundle_.meshes, part.mesh)), "has an intact face that a chunk hides");
     check_mass_properties(part.body);
     check_collider(row<rubble_collider>(bundle_.colliders, part.collider));
     const rubble_span hulls = rubble_part_colliders(&bundle_, index);
@@ -103,7 +98,7 @@ class FaultFinder {
     check_mass_properties(chunk.body);
     expect(chunk.health >= 0, "has negative health");
 
-    const Shape shape = welded_shape(bundle_, mesh);
+    const Shape shape = welded_shape(bundle_, all_faces(bundle_, mesh));
     const size_t open_edges = count_open_edges(shape);
     expect(open_edges == 0, "is open: " + std::to_string(open_edges) + " edges have no opposite");
     expect(open_edges > 0 || enclosed_volume(shape) > 0, "is inside out or flat");
@@ -123,16 +118,31 @@ class FaultFinder {
         expect(check_collider(collider).overlaps(reach), "has a standing collider that lies away from its mesh");
       }
     }
-    expect(!covers_a_face_of(mesh, [&](uint32_t by) { return by == index; }), "hides a face of its own");
+    if (open_edges == 0) {
+      expect(count_exposed(shape, faces_hidden_by_itself(index)) == 0,
+             "hides a face of its own that is not buried in it");
+    }
+    std::ranges::move(find_chip_faults(bundle_, index, subject_), std::back_inserter(faults_));
   }
 
-  bool covers_a_face_of(const rubble_mesh& mesh, const auto& is_wanted) const {
-    const rubble_table neighbours = rubble_get_section(&bundle_, RUBBLE_SECTION_TRIANGLE_NEIGHBOURS);
-    if (neighbours.count == 0) return false;
-    for (const uint32_t chunk : Rows<uint32_t>(neighbours, mesh.triangles)) {
-      if (is_wanted(chunk)) return true;
+  bool has_hidden_face(const rubble_mesh& mesh) const {
+    for (uint32_t triangle = mesh.triangles.first; triangle < mesh.triangles.first + mesh.triangles.count; ++triangle) {
+      if (row<uint32_t>(bundle_.triangle_neighbours, triangle) != RUBBLE_NONE ||
+          chip_across(bundle_, triangle) != RUBBLE_NONE) {
+        return true;
+      }
     }
     return false;
+  }
+
+  /// They count from the first triangle of the chunk's mesh.
+  std::vector<uint32_t> faces_hidden_by_itself(uint32_t chunk) const {
+    const Rows<uint32_t> neighbours(bundle_.triangle_neighbours, mesh_of(bundle_, chunk).triangles);
+    std::vector<uint32_t> hidden;
+    for (uint32_t triangle = 0; triangle < neighbours.size(); ++triangle) {
+      if (neighbours[triangle] == chunk) hidden.push_back(triangle);
+    }
+    return hidden;
   }
 
   void check_mesh(const rubble_mesh& mesh) {

@@ -26,6 +26,7 @@ bool holds_numbers(const rubble_chunk& c) {
   return holds_numbers(c.body) &&
          all_finite(c.health, h.margin, h.sleep_speed, h.sleep_spin, h.linear_drag, h.angular_drag, h.lifetime);
 }
+bool holds_numbers(const rubble_chip& c) { return all_finite(c.volume, c.centre); }
 bool holds_numbers(const rubble_mesh& m) { return all_finite(m.bounds_min, m.bounds_max); }
 bool holds_numbers(const rubble_collider& c) { return all_finite(c.centre, c.half_extents, c.rotation); }
 bool holds_numbers(const rubble_surface& s) {
@@ -55,6 +56,7 @@ std::vector<std::string> find_non_finite(const rubble_bundle& bundle) {
   }
   check_numbers<rubble_part>(bundle.parts, "parts", faults);
   check_numbers<rubble_chunk>(bundle.chunks, "chunks", faults);
+  check_numbers<rubble_chip>(bundle.chips, "chips", faults);
   check_numbers<rubble_mesh>(bundle.meshes, "meshes", faults);
   check_numbers<rubble_collider>(bundle.colliders, "colliders", faults);
   check_numbers<rubble_float3>(bundle.hull_points, "hull points", faults);

@@ -41,16 +41,12 @@ ExportJson rounded(std::initializer_list<double> values) {
 
 ExportJson rounded(const Vec3& v) { return rounded({v.x, v.y, v.z}); }
 
-const rubble_mesh& mesh_of(const rubble_bundle& bundle, const rubble_chunk& chunk) {
-  return row<rubble_mesh>(bundle.meshes, chunk.mesh);
-}
-
 /// A vertex table's rows for each chunk in turn. A mesh that `has` not got the table gets `blank`.
 template <class Has>
 std::string vertex_column(const rubble_bundle& bundle, const rubble_table& table, size_t width, float blank, Has has) {
   std::vector<float> values;
   for (const rubble_chunk& chunk : Rows<rubble_chunk>(bundle.chunks)) {
-    const rubble_mesh& mesh = mesh_of(bundle, chunk);
+    const rubble_mesh& mesh = row<rubble_mesh>(bundle.meshes, chunk.mesh);
     if (!has(mesh)) {
       values.resize(values.size() + width * mesh.vertices.count, blank);
       continue;
@@ -77,11 +73,12 @@ void outline(const Shape& shape, std::vector<float>& ends) {
 
 ExportJson geometry_json(const rubble_bundle& bundle) {
   std::vector<float> centres, collider_ends;
-  std::vector<uint32_t> corners, covers, section_samples, vertex_counts, collider_counts;
-  const std::vector<uint32_t> cover = covering_chunks(bundle);
+  std::vector<uint32_t> corners, section_samples, vertex_counts, collider_counts;
+  const std::vector<FaceCover> cover = covers_of_faces(bundle);
+  std::vector<FaceCover> covers;
   uint32_t first_vertex = 0;
   for (const rubble_chunk& chunk : Rows<rubble_chunk>(bundle.chunks)) {
-    const rubble_mesh& mesh = mesh_of(bundle, chunk);
+    const rubble_mesh& mesh = row<rubble_mesh>(bundle.meshes, chunk.mesh);
     centres.insert(centres.end(), chunk.body.centre, chunk.body.centre + 3);
     for (const rubble_triangle& triangle : Rows<rubble_triangle>(bundle.triangles, mesh.triangles)) {
       for (const uint32_t corner : triangle.corners) corners.push_back(first_vertex + corner);
@@ -160,13 +157,18 @@ ExportJson images_json(const rubble_bundle& bundle, const std::vector<bool>& sho
   return urls;
 }
 
-ExportJson scheme_json(const ChunkColours& colours) {
+std::string colour_column(const std::vector<Vec3>& colours) {
   std::vector<float> channels;
-  for (const Vec3& colour : colours.chunks) {
+  for (const Vec3& colour : colours) {
     for (int channel = 0; channel < 3; ++channel) channels.push_back(static_cast<float>(colour[channel]));
   }
+  return base64(channels);
+}
+
+ExportJson scheme_json(const ChunkColours& colours) {
   ExportJson json;
-  json["colours"] = base64(channels);
+  json["colours"] = colour_column(colours.chunks);
+  if (!colours.chips.empty()) json["chipColours"] = colour_column(colours.chips);
   json["caption"] = colours.caption;
   json["legend"] = ExportJson::array();
   for (const auto& [label, colour] : colours.legend)
@@ -179,6 +181,7 @@ ExportJson scene_json(const rubble_bundle& bundle, const PreviewOptions& options
   const std::vector<MaterialLook> looks = material_looks(bundle);
   ExportJson json, uv_sets = ExportJson::object();
   json["start"]["explode"] = options.explode;
+  json["start"]["explodeChips"] = options.explode_chips;
   json["start"]["cutAway"] = options.cut_away;
   json["start"]["yaw"] = options.yaw;
   json["start"]["pitch"] = options.pitch;

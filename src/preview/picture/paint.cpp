@@ -99,14 +99,14 @@ Vec3 Paint::base_colour(const Texel& base, const Spot& spot, const Corners& corn
 /// Matt and opaque, in the mean colour of the face's triangle.
 Finish Paint::section_finish(const StageFace& face, const Corners& corners) const {
   const Vec3 normal = unit(stage_.area_of(face));
-  if (!flat_.chunks.empty()) return {flat_.chunks[face.chunk] * kInteriorShade, normal};
+  if (!flat_.chunks.empty()) return {flat_.of(face.chunk, face.chip) * kInteriorShade, normal};
   const Spot whole{face, Vec3{1, 1, 1} / 3, 1};
   return {base_colour(sample(looks_[face.material].colour_map, whole, corners), whole, corners), normal};
 }
 
 Finish Paint::at(const Spot& spot) const {
   const StageFace& face = spot.face;
-  Corners corners{row<rubble_mesh>(bundle_.meshes, row<rubble_chunk>(bundle_.chunks, face.chunk).mesh),
+  Corners corners{mesh_of(bundle_, face.chunk),
                   std::to_array(row<rubble_triangle>(bundle_.triangles, face.triangle).corners)};
   for (uint32_t& vertex : corners.vertices) vertex += corners.mesh.vertices.first;
   if (face.is_section) return section_finish(face, corners);
@@ -114,7 +114,7 @@ Finish Paint::at(const Spot& spot) const {
   const Vec3 weights = corners.portion * spot.weights;
   const Vec3 normal = unit(blend_rows(bundle_.normals, corners.vertices, weights));
   const bool cut = (row<rubble_material>(bundle_.materials, face.material).flags & RUBBLE_MATERIAL_INTERIOR) != 0;
-  if (!flat_.chunks.empty()) return {flat_.chunks[face.chunk] * (cut ? kInteriorShade : 1), normal};
+  if (!flat_.chunks.empty()) return {flat_.of(face.chunk, face.chip) * (cut ? kInteriorShade : 1), normal};
 
   const MaterialLook& look = looks_[face.material];
   const Texel base = sample(look.colour_map, spot, corners);

@@ -1,5 +1,7 @@
 #include "preview/picture/stage.h"
 
+#include <map>
+
 #include "export/rows.h"
 #include "geometry/bounds.h"
 #include "geometry/point_table.h"
@@ -17,14 +19,25 @@ struct CutPlane {
   double level = Bounds::kFar;
 };
 
+/// A chunk's vertices from its centre, with each chip moved out by `spread` times its distance from there.
+std::vector<Vec3> spread_positions(const rubble_bundle& bundle, uint32_t chunk, double spread) {
+  std::vector<Vec3> points;
+  for (const auto& position : Rows<rubble_float3>(bundle.positions, mesh_of(bundle, chunk).vertices))
+    points.push_back(vec3_of(position.v));
+  for (const rubble_chip& chip : Rows<rubble_chip>(bundle.chips, chips_of(bundle, chunk))) {
+    for (Vec3& point : std::span(points).subspan(chip.vertices.first, chip.vertices.count))
+      point += vec3_of(chip.centre) * spread;
+  }
+  return points;
+}
+
 CutPlane cut_plane(const rubble_bundle& bundle, const PreviewOptions& options) {
   const Vec3 axis = view_axes(options.yaw, options.pitch).z;
   if (options.cut_away == 0) return {axis};
   double least = Bounds::kFar, most = -Bounds::kFar;
-  for (const rubble_chunk& chunk : Rows<rubble_chunk>(bundle.chunks)) {
-    const auto& mesh = row<rubble_mesh>(bundle.meshes, chunk.mesh);
-    for (const auto& position : Rows<rubble_float3>(bundle.positions, mesh.vertices)) {
-      const double nearness = dot(vec3_of(chunk.body.centre) + vec3_of(position.v), axis);
+  for (uint32_t chunk = 0; chunk < bundle.chunks.count; ++chunk) {
+    for (const Vec3& position : spread_positions(bundle, chunk, options.explode_chips)) {
+      const double nearness = dot(vec3_of(row<rubble_chunk>(bundle.chunks, chunk).body.centre) + position, axis);
       least = std::min(least, nearness);
       most = std::max(most, nearness);
     }
@@ -45,37 +58,36 @@ bool is_closed_outline(const std::vector<Edge>& edges, size_t point_count) {
 /// triangles on both sides get the very same point, and a closed chunk gives a closed outline to fill.
 class ChunkStager {
  public:
-  ChunkStager(const rubble_bundle& bundle, uint32_t chunk, const CutPlane& plane, double explode, Stage& stage)
-      : bundle_(bundle),
-        chunk_(chunk),
-        mesh_(row<rubble_mesh>(bundle.meshes, row<rubble_chunk>(bundle.chunks, chunk).mesh)),
-        axis_(plane.axis),
-        stage_(stage) {
+  ChunkStager(const rubble_bundle& bundle, uint32_t chunk, const CutPlane& plane, const PreviewOptions& options,
+              Stage& stage)
+      : bundle_(bundle), chunk_(chunk), mesh_(mesh_of(bundle, chunk)), axis_(plane.axis), stage_(stage) {
     const Vec3 centre = vec3_of(row<rubble_chunk>(bundle.chunks, chunk).body.centre);
-    for (const auto& position : Rows<rubble_float3>(bundle.positions, mesh_.vertices)) {
-      const Vec3 place = centre * (1 + explode) + vec3_of(position.v);
-      const double beyond = dot(centre + vec3_of(position.v), plane.axis) - plane.level;
+    for (const Vec3& position : spread_positions(bundle, chunk, options.explode_chips)) {
+      const Vec3 place = centre * (1 + options.explode + options.explode_chips) + position;
+      const double beyond = dot(centre + position, plane.axis) - plane.level;
       vertices_.push_back({place, beyond, beyond > 0 ? kNone : add_point(place)});
     }
-    crossings_.reset(0);
   }
 
-  /// A triangle that has a chunk in `cover` is not drawn. With no `cover`, all are.
-  void add(std::span<const uint32_t> cover) {
+  /// A triangle whose cover is more than `opened` is not drawn.
+  void add(std::span<const FaceCover> cover, FaceCover opened) {
     for (const rubble_range& range : Rows<rubble_range>(bundle_.ranges, mesh_.ranges)) {
       uint32_t triangle = mesh_.triangles.first + range.first;
       for (const auto& [corners] : triangles_of(bundle_, mesh_, range)) {
-        const bool shown = cover.empty() || cover[triangle] == RUBBLE_NONE;
+        const bool shown = cover[triangle] <= opened;
         const StageFace face{{vertices_[corners[0]].point, vertices_[corners[1]].point, vertices_[corners[2]].point},
                              triangle++,
                              chunk_,
-                             range.material};
+                             range.material,
+                             chip_of_vertex(bundle_, chunk_, corners[0])};
         const auto gone = std::ranges::count(face.points, kNone);
         if (gone == 0 && shown) stage_.faces.push_back(face);
         if (gone == 1 || gone == 2) clip(face, std::to_array(corners), shown);
       }
     }
-    add_section();
+    if (outlines_.empty()) return;
+    const SectionSample sample = section_sample(bundle_, mesh_);
+    for (auto& [chip, outline] : outlines_) add_section(chip, outline, sample);
   }
 
  private:
@@ -83,6 +95,14 @@ class ChunkStager {
     Vec3 place;
     double beyond;   ///< Above 0 if it is cut away.
     uint32_t point;  ///< Of the stage, or kNone.
+  };
+
+  struct Outline {
+    Outline() { crossings.reset(0); }
+
+    PointTable crossings;
+    std::vector<Vec3> points;
+    std::vector<Edge> edges;
   };
 
   uint32_t add_point(const Vec3& place) {
@@ -93,6 +113,7 @@ class ChunkStager {
   void clip(StageFace face, const Triangle& corners, bool shown) {
     constexpr Mat3 kCornerWeights;
     std::vector<std::pair<uint32_t, Vec3>> polygon;  // Points of the stage, with the weights of the triangle's corners.
+    Outline& outline = outlines_[face.chip];
     Edge border{};
     for (int corner = 0; corner < 3; ++corner) {
       const int next = (corner + 1) % 3;
@@ -105,9 +126,9 @@ class ChunkStager {
       const Vec3 crossing = lerp(from.place, to.place, share);
       polygon.emplace_back(add_point(crossing), lerp(kCornerWeights[inner], kCornerWeights[outer], share));
       // The section runs along their common edge the other way.
-      (stays ? border.to : border.from) = crossings_.index_of(crossing, outline_points_);
+      (stays ? border.to : border.from) = outline.crossings.index_of(crossing, outline.points);
     }
-    outline_.push_back(border);
+    outline.edges.push_back(border);
     for (size_t last = 2; shown && last < polygon.size(); ++last) {
       face.points = {polygon[0].first, polygon[last - 1].first, polygon[last].first};
       face.portion = static_cast<uint32_t>(stage_.portions.size());
@@ -116,20 +137,20 @@ class ChunkStager {
     }
   }
 
-  void add_section() {
-    cancel_opposites(outline_);
+  void add_section(uint32_t chip, Outline& outline, const SectionSample& sample) {
+    cancel_opposites(outline.edges);
     // Only a damaged bundle has an open chunk, which has no inside to fill.
-    if (outline_.empty() || !is_closed_outline(outline_, outline_points_.size())) return;
+    if (outline.edges.empty() || !is_closed_outline(outline.edges, outline.points.size())) return;
     std::vector<Triangle> triangles;
-    Triangulator().fill(outline_points_, outline_, axis_, triangles);
+    Triangulator().fill(outline.points, outline.edges, axis_, triangles);
     const auto first = static_cast<uint32_t>(stage_.points.size());
-    stage_.points.insert(stage_.points.end(), outline_points_.begin(), outline_points_.end());
-    const SectionSample sample = section_sample(bundle_, mesh_);
+    stage_.points.insert(stage_.points.end(), outline.points.begin(), outline.points.end());
     for (const auto& [a, b, c] : triangles) {
       stage_.faces.push_back({.points = {first + a, first + b, first + c},
                               .triangle = mesh_.triangles.first + sample.triangle,
                               .chunk = chunk_,
                               .material = sample.material,
+                              .chip = chip,
                               .is_section = true});
     }
   }
@@ -140,19 +161,20 @@ class ChunkStager {
   Vec3 axis_;
   Stage& stage_;
   std::vector<Vertex> vertices_;
-  PointTable crossings_;
-  std::vector<Vec3> outline_points_;
-  std::vector<Edge> outline_;
+  std::map<uint32_t, Outline> outlines_;  ///< By chip.
 };
 
 }  // namespace
 
 Stage set_stage(const rubble_bundle& bundle, const PreviewOptions& options) {
   const CutPlane plane = cut_plane(bundle, options);
-  const std::vector<uint32_t> cover = options.explode > 0 ? std::vector<uint32_t>() : covering_chunks(bundle);
+  const std::vector<FaceCover> cover = covers_of_faces(bundle);
+  const FaceCover opened = options.explode_chips > 0 ? FaceCover::chips
+                           : options.explode > 0     ? FaceCover::chunks
+                                                     : FaceCover::none;
   Stage stage;
   for (uint32_t chunk = 0; chunk < bundle.chunks.count; ++chunk) {
-    ChunkStager(bundle, chunk, plane, options.explode, stage).add(cover);
+    ChunkStager(bundle, chunk, plane, options, stage).add(cover, opened);
   }
 
   const Vec3 middle = bounds_of(stage.points).centre();

@@ -15,6 +15,7 @@ struct StageFace {
   uint32_t triangle;  ///< A row of the bundle's triangles.
   uint32_t chunk;
   uint32_t material;
+  uint32_t chip = RUBBLE_NONE;
   uint32_t portion = kNone;  ///< Of the stage, if the face is only some of its triangle.
   bool is_section = false;   ///< It fills the cut-away plane, and takes only its colour from `triangle`.
 };

@@ -3,8 +3,8 @@
 class Cut {
   /** Takes off `share` of the model's depth, from the side that `axis` points to. */
   constructor(model, share, axis) {
-    // Nothing in the model is further than 1 from its middle.
-    Object.assign(this, { model, axis, level: 2, sections: [], present: model.chunks.map(() => true) });
+    // Nothing in the assembled model is further than 1 from its middle.
+    Object.assign(this, { model, axis, level: 2 + 2 * model.spread, sections: [], present: model.chunks.map(() => true) });
     if (share === 0) return;
 
     const { chunkOfVertex, positions, centres, scene } = model;
@@ -14,20 +14,21 @@ class Cut {
     const beyond = nearness.map((value) => value - this.level);
     this.present.fill(false);
     beyond.forEach((value, vertex) => (this.present[chunkOfVertex[vertex]] ||= value <= 0));
-    this.sections = model.chunks
-      .map((_, chunk) => ({ chunk, outline: this.present[chunk] ? this.outlineOf(chunk, beyond) : [] }))
-      .filter(({ outline }) => outline.length > 0);
+    this.sections = model.chunks.flatMap((_, chunk) => (this.present[chunk] ? this.sectionsOf(chunk, beyond) : []));
   }
 
-  /** The edges of a chunk's section, in no order. Each runs anticlockwise round the solid, seen from the cut side. */
-  outlineOf(chunk, beyond) {
+  /**
+   * One for the chunk, or for each of its chips that is cut. An outline's edges are in no order, and each runs
+   * anticlockwise round the solid, seen from the cut side.
+   */
+  sectionsOf(chunk, beyond) {
     const { chunks, corners, positions } = this.model;
     const { first, count } = chunks[chunk];
     const crossing = (inner, outer) => {
       const [from, to] = [inner, outer].map((vertex) => triple(positions, vertex));
       return add(from, scale(sub(to, from), beyond[inner] / (beyond[inner] - beyond[outer])));
     };
-    const outline = [];
+    const outlines = new Map();
     for (let triangle = first; triangle < first + count; triangle++) {
       let from, to;
       for (let k = 0; k < 3; k++) {
@@ -35,9 +36,12 @@ class Cut {
         if (beyond[vertex] > 0 && beyond[next] <= 0) from = crossing(next, vertex);
         if (beyond[vertex] <= 0 && beyond[next] > 0) to = crossing(vertex, next);
       }
-      if (from) outline.push([from, to]);
+      if (!from) continue;
+      const chip = this.model.chipOfTriangle(triangle);
+      if (!outlines.has(chip)) outlines.set(chip, []);
+      outlines.get(chip).push([from, to]);
     }
-    return outline;
+    return [...outlines].map(([chip, outline]) => ({ chunk, chip, outline }));
   }
 
   /** How far a point, measured from its chunk's centre, is on the side that is cut away. */

@@ -11,10 +11,12 @@ class Display {
     Object.assign(this, { model, textures: new Textures(model), hit: null, cutKey: null });
   }
 
-  /** Lays out `submeshes`: the triangles of one material of one chunk that no other chunk covers, with their middle. */
-  arrange(explode) {
-    const isLaidOut = this.submeshes && this.explode > 0 === explode > 0;
-    this.explode = explode;
+  /** Lays out `submeshes`: the triangles of one material of one chunk that nothing covers, with their middle. */
+  arrange(explode, explodeChips) {
+    const opened = explodeChips > 0 ? COVER.chips : explode > 0 ? COVER.chunks : COVER.none;
+    const isLaidOut = this.opened === opened;
+    Object.assign(this, { opened, explode: explode + explodeChips });
+    this.model.spreadChips(explodeChips);
     if (isLaidOut) return;
     this.submeshes = this.model.chunks
       .flatMap(({ row }, chunk) => row.ranges.map((range) => this.seenOf(chunk, range)))
@@ -22,7 +24,7 @@ class Display {
   }
 
   cutAway(share, axis) {
-    const key = [share, axis].join();
+    const key = [share, axis, this.model.spread].join();
     if (key !== this.cutKey) Object.assign(this, { cutKey: key, cut: new Cut(this.model, share, axis) });
   }
 
@@ -32,7 +34,7 @@ class Display {
     const triangles = [];
     const sum = [0, 0, 0];
     for (let triangle = first; triangle < first + range.count; triangle++) {
-      if (this.explode === 0 && covers[triangle] < chunks.length) continue;
+      if (covers[triangle] > this.opened) continue;
       triangles.push(triangle);
       for (let corner = 3 * triangle; corner < 3 * triangle + 3; corner++)
         for (let axis = 0; axis < 3; axis++) sum[axis] += positions[3 * corners[corner] + axis];
@@ -56,9 +58,9 @@ class Display {
   }
 
   /** The linear colour of a chunk's section: about the mean of the triangle that stands for it. */
-  sectionColour(chunk) {
-    const { chunks, schemes, scene, sectionSamples } = this.model;
-    if (this.flat) return scale(triple(schemes.get(this.scheme), chunk), scene.interiorShade);
+  sectionColour({ chunk, chip }) {
+    const { chunks, scene, sectionSamples } = this.model;
+    if (this.flat) return scale(this.model.flatColour(this.scheme, chunk, chip), scene.interiorShade);
     const { row, first } = chunks[chunk];
     const look = scene.looks[row.ranges[submeshOf(row, sectionSamples[chunk])].material];
     const spots = [[4, 1, 1], [1, 4, 1], [1, 1, 4], [2, 2, 2], [3, 2, 1], [1, 3, 2], [2, 1, 3]];
@@ -66,16 +68,16 @@ class Display {
     return scale(spots.map(colourAt).reduce(add), 1 / spots.length);
   }
 
-  /** The first front face or section along a ray, as `{ chunk, triangle, onSection }`, or null. */
+  /** The first front face or section along a ray, as `{ chunk, chip, triangle, onSection }`, or null. */
   pick(start, direction) {
     const { model, cut } = this;
     let hit = null;
     let nearest = Infinity;
     for (const section of cut.sections) {
-      const { chunk } = section;
+      const { chunk, chip } = section;
       const distance = cut.distanceTo(section, sub(start, model.centre(chunk, this.explode)), direction);
       if (distance >= nearest * (1 - 1e-9)) continue; // Where sections overlap, the first is drawn on top.
-      [hit, nearest] = [{ chunk, triangle: model.sectionSamples[chunk], onSection: true }, distance];
+      [hit, nearest] = [{ chunk, chip, triangle: model.sectionSamples[chunk], onSection: true }, distance];
     }
     for (const { chunk, material, triangles } of this.submeshes) {
       const from = sub(start, model.centre(chunk, this.explode));
@@ -92,7 +94,8 @@ class Display {
         if (cut.beyond(chunk, add(from, scale(direction, distance))) > 0) continue;
         const weights = scale(sides, 1 / dot(normal, direction));
         if (least > 0 && this.textures.colourAt(triangle, weights, look)[3] < least) continue;
-        [hit, nearest] = [{ chunk, triangle: triangle - model.chunks[chunk].first }, distance];
+        const chip = model.chipOfTriangle(triangle);
+        [hit, nearest] = [{ chunk, chip, triangle: triangle - model.chunks[chunk].first }, distance];
       }
     }
     return hit;

@@ -7,7 +7,7 @@ const PLAIN_LOOK = {
 /** Draws with WebGL 2: one call for each opaque material, with the chunks placed by the vertex shader. */
 class GlView {
   constructor(gl, model) {
-    Object.assign(this, { gl, model, textures: new Map() });
+    Object.assign(this, { gl, model, textures: new Map(), spread: model.spread });
     this.chunkProgram = this.link(CHUNK_SHADERS);
     this.overlayProgram = this.link(OVERLAY_SHADERS);
     this.chunkTable = gl.createTexture();
@@ -72,7 +72,7 @@ class GlView {
     const { model } = this;
     const { looks } = model.scene;
     const isClear = ({ material }) => !display.flat && (looks[material].blended || looks[material].glassy);
-    const layout = [display.explode > 0, display.flat].join();
+    const layout = [display.opened, display.flat].join();
     if (this.layout !== layout) {
       const opaque = display.submeshes.filter((submesh) => !isClear(submesh));
       this.opaque = this.makeBatches(this.indices.opaque, opaque.sort((a, b) => a.material - b.material));
@@ -122,6 +122,25 @@ class GlView {
     gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, CHUNK_TABLE_WIDTH, height, 0, gl.RGBA, gl.FLOAT, table);
     for (const filter of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER])
       gl.texParameteri(gl.TEXTURE_2D, filter, gl.NEAREST);
+  }
+
+  /** The vertices as they lie now, with each one's chip's colour in place of its own if that is what is shown. */
+  feedVertices(at, display) {
+    const { gl, model } = this;
+    if (this.spread !== model.spread) {
+      this.spread = model.spread;
+      gl.bindBuffer(gl.ARRAY_BUFFER, this.vertices[0]);
+      gl.bufferSubData(gl.ARRAY_BUFFER, 0, model.positions);
+    }
+    [3, 1, 3, 4].forEach((width, location) => this.feed(location, this.vertices[location], width));
+    gl.uniform1i(at('byChip'), display.scheme === 'chip');
+    if (display.scheme !== 'chip') return;
+    if (!this.chipColours) {
+      const colours = new Float32Array(model.positions.length);
+      model.chipOfVertex.forEach((chip, v) => colours.set(model.flatColour('chip', model.chunkOfVertex[v], chip), 3 * v));
+      this.chipColours = this.makeBuffer(gl.ARRAY_BUFFER, colours);
+    }
+    this.feed(3, this.chipColours, 3);
   }
 
   /** Without a buffer, every vertex gets ones. */
@@ -187,7 +206,7 @@ class GlView {
     const nearness = ({ chunk }) => display.explode * dot(triple(model.centres, chunk), axis);
     const facing = sections
       .filter((section) => dot(camera.eye, axis) > display.cut.level + nearness(section))
-      .sort((a, b) => nearness(a) - nearness(b) || b.chunk - a.chunk);
+      .sort((a, b) => nearness(a) - nearness(b) || b.chunk - a.chunk || b.chip - a.chip);
     const fans = facing.map(({ outline }) => outline.flatMap((edge) => [outline[0][0], ...edge]));
     [3, 0, 0, 0].forEach((width, location) => this.feed(location, width && this.sectionPoints, width));
     gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(fans.flat(2)), gl.DYNAMIC_DRAW);
@@ -201,9 +220,9 @@ class GlView {
     gl.disable(gl.CULL_FACE);
     gl.depthFunc(gl.ALWAYS);
     let first = 0;
-    facing.forEach(({ chunk }, i) => {
-      gl.vertexAttrib1f(1, chunk);
-      gl.uniform4f(at('colour'), ...display.sectionColour(chunk), 1);
+    facing.forEach((section, i) => {
+      gl.vertexAttrib1f(1, section.chunk);
+      gl.uniform4f(at('colour'), ...display.sectionColour(section), 1);
       gl.stencilFunc(gl.NEVER, 0, 255);
       gl.stencilOpSeparate(gl.FRONT, gl.INCR_WRAP, gl.KEEP, gl.KEEP);
       gl.stencilOpSeparate(gl.BACK, gl.DECR_WRAP, gl.KEEP, gl.KEEP);
@@ -253,7 +272,7 @@ class GlView {
     gl.uniform3f(at('hatch'), 1, 0, 1);
     gl.enable(gl.CULL_FACE);
     gl.depthFunc(gl.LESS);
-    [3, 1, 3, 4].forEach((width, location) => this.feed(location, this.vertices[location], width));
+    this.feedVertices(at, display);
     const [opaque, clear] = this.batchesFor(camera, display);
     for (const batch of opaque) this.drawBatch(at, batch, display.flat, false);
     if (clear.length > 0)

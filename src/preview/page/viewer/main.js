@@ -19,7 +19,8 @@ function start() {
 
   function aim() {
     // The view widens only past the first setting, so that the slider moves the chunks and not the camera.
-    camera.aim(model.reach(Math.max(display.explode, scene.start.explode)), canvas.clientWidth, canvas.clientHeight);
+    const first = scene.start.explode + scene.start.explodeChips;
+    camera.aim(model.reach(Math.max(display.explode, first)), canvas.clientWidth, canvas.clientHeight);
   }
 
   function draw() {
@@ -39,9 +40,9 @@ function start() {
     // The cut faces the camera as it was when the slider left 0, so that one can then turn it round.
     if (cutShare === 0) cutAxis = viewAxes(camera.yaw, camera.pitch)[2];
     cutShare = byId('cut').valueAsNumber;
+    display.arrange(byId('explode').valueAsNumber, byId('explode-chips').valueAsNumber);
     display.cutAway(cutShare, cutAxis);
     if (display.hit && !display.cut.present[display.hit.chunk]) setHit(null);
-    display.arrange(byId('explode').valueAsNumber);
     display.scheme = byId('colour').value;
     display.anchors = byId('anchors').checked;
     display.overlays = model.overlays.map((overlay) => overlay.name).filter((name) => byId(name).checked);
@@ -90,6 +91,9 @@ function start() {
 
   byId('explode').max = Math.max(2, scene.start.explode);
   byId('explode').value = scene.start.explode;
+  byId('explode-chips').max = Math.max(1, scene.start.explodeChips);
+  byId('explode-chips').value = scene.start.explodeChips;
+  byId('explode-chips').parentElement.hidden = tables.chips.length === 0;
   byId('cut').value = scene.start.cutAway;
   byId('colour').value = scene.start.scheme;
   for (const control of document.querySelectorAll('input, select'))

@@ -20,6 +20,7 @@ function showSummary({ tables, corners }) {
   byId('name').textContent = name;
   byId('summary').textContent = [
     counted(tables.chunks.length, 'chunk'),
+    ...(tables.chips.length > 0 ? [counted(tables.chips.length, 'chip')] : []),
     counted(tables.parts.length, 'part'),
     counted(corners.length / 3, 'triangle'),
     counted(tables.bonds.length, 'bond'),
@@ -54,7 +55,7 @@ function showLegend({ caption, legend }) {
   }));
 }
 
-function hitFacts(tables, row, { triangle, onSection }) {
+function hitFacts(tables, row, { chip, triangle, onSection }) {
   const submesh = submeshOf(row, triangle);
   const material = tables.materials[row.ranges[submesh].material];
   const sound = tables.sounds[material.sound];
@@ -65,6 +66,7 @@ function hitFacts(tables, row, { triangle, onSection }) {
     ['On a bullet', sound.bullet],
     ['On a break', sound.break],
     ['Triangle', onSection ? 'none: this is the section' : `${triangle}, in submesh ${submesh}`],
+    ['Chip', chip >= 0 && `${chip}, of ${amount(tables.chips[chip].volume)} m³`],
   ].filter(([, value]) => value);
 }
 
@@ -80,6 +82,7 @@ function chunkFacts(tables, row) {
     ['Health', `${amount(row.health)} J`],
     ['Surface', tables.surfaces[row.surface].name],
     ['Chunk sound', tables.sounds[row.sound].name],
+    ...(row.chips ? [['Chips', `${row.chips.count}, from ${row.chips.first}`]] : []),
     ['Cluster', row.cluster ?? 'none'],
     ['Group', row.group ?? 'none'],
     ['Flags', flags.join(', ') || 'none'],

@@ -49,6 +49,7 @@ layout(location = 3) in vec4 vertexColour;
 ${[0, 1, 2, 3].map((map) => `layout(location = ${4 + map}) in vec2 vertexUv${map};`).join('\n')}
 uniform mat3x2 uvTransforms[4];
 uniform float flatShade;
+uniform bool byChip;
 out vec3 point, smoothNormal;
 out vec4 tint;
 out vec2 uv0, uv1, uv2, uv3;
@@ -56,7 +57,7 @@ out vec4 mark;
 void main() {
   point = place();
   smoothNormal = vertexNormal;
-  tint = flatShade > 0.0 ? vec4(chunkField(1).rgb * flatShade, 1.0) : vertexColour;
+  tint = flatShade > 0.0 ? vec4((byChip ? vertexColour : chunkField(1)).rgb * flatShade, 1.0) : vertexColour;
   mark = chunkField(2);
   ${[0, 1, 2, 3].map((map) => `uv${map} = uvTransforms[${map}] * vec3(vertexUv${map}, 1.0);`).join('\n')}
 }`, `#version 300 es
