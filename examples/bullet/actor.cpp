@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "actor.h"
 
+constexpr float kChipMargin = 0.001f;  // A chip's hull has no room for a margin, and a wider one would close holes.
+
 Actor::Actor(const rubble_bundle& bundle, const btVector3& scale, const rubble_body& frame)
     : btRigidBody(0, nullptr, nullptr),
       bundle_(bundle),
@@ -44,7 +46,8 @@ void Actor::add_colliders(uint32_t chunk, rubble_span colliders, const float (&c
       continue;
     }
     auto hull = std::make_unique<btConvexHullShape>();
-    hull->setMargin(margin * size[size.minAxis()]);
+    const bool is_chip = !is_box && row.faces.count == 0;
+    hull->setMargin(is_chip ? kChipMargin : margin * size[size.minAxis()]);
     for (int corner = 0; is_box && corner < 8; ++corner) {  // A turned box that is stretched is no box.
       const btVector3 side(corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, corner & 4 ? 1 : -1);
       const btVector3 point = side * to_bullet(row.half_extents) - side * margin;
@@ -64,6 +67,8 @@ bool Actor::remove_chunk(uint32_t chunk) {
     compound_.removeChildShapeByIndex(static_cast<int>(child));  // Bullet moves the last child into the gap.
     chunks[child] = chunks.back();
     chunks.pop_back();
+    std::swap(shapes_[child], shapes_.back());
+    shapes_.pop_back();
   }
   return chunks.size() < before;
 }

@@ -46,5 +46,5 @@ class Actor : public btRigidBody {
   btTransform frame_;
   btCompoundShape compound_;
   btTriangleIndexVertexArray triangles_;
-  std::vector<std::unique_ptr<btCollisionShape>> shapes_;
+  std::vector<std::unique_ptr<btCollisionShape>> shapes_;  ///< By child shape.
 };

@@ -93,7 +93,7 @@ void add_materials(Glb& glb, const rubble_bundle& bundle) {
   }
 }
 
-size_t add_mesh(Glb& glb, const rubble_bundle& bundle, const rubble_mesh& mesh) {
+json add_attributes(Glb& glb, const rubble_bundle& bundle, const rubble_mesh& mesh) {
   const size_t positions = glb.add_floats(bundle.positions, mesh.vertices, 3);
   glb.root["accessors"][positions].update({{"min", mesh.bounds_min}, {"max", mesh.bounds_max}});
   json attributes = {{"POSITION", positions}, {"NORMAL", glb.add_floats(bundle.normals, mesh.vertices, 3)}};
@@ -101,57 +101,99 @@ size_t add_mesh(Glb& glb, const rubble_bundle& bundle, const rubble_mesh& mesh) 
     attributes["TEXCOORD_" + std::to_string(set)] = glb.add_floats(bundle.uvs[set], mesh.vertices, 2);
   if (mesh.has_tangents) attributes["TANGENT"] = glb.add_floats(bundle.tangents, mesh.vertices, 4);
   if (mesh.colour_sets > 0) attributes["COLOR_0"] = glb.add_floats(bundle.colours[0], mesh.vertices, 4);
+  return attributes;
+}
 
+/// Of the triangles whose vertices have this owner.
+json add_primitives(Glb& glb, const rubble_bundle& bundle, const rubble_mesh& mesh, const json& attributes,
+                    const std::vector<uint32_t>& owners, uint32_t owner) {
   json primitives;
   for (uint32_t i = 0; i < mesh.ranges.count; ++i) {
     const rubble_range& range = *RUBBLE_ROW(rubble_range, bundle.ranges, mesh.ranges.first + i);
-    const size_t view = glb.add_view(bundle.triangles, {mesh.triangles.first + range.first, range.count}, 12);
-    const json indices = {
-        {"bufferView", view}, {"componentType", kUnsigned}, {"count", 3 * range.count}, {"type", "SCALAR"}};
+    std::vector<rubble_triangle> own;
+    for (uint32_t k = 0; k < range.count; ++k) {
+      const rubble_triangle& triangle =
+          *RUBBLE_ROW(rubble_triangle, bundle.triangles, mesh.triangles.first + range.first + k);
+      if (owners[triangle.corners[0]] == owner) own.push_back(triangle);
+    }
+    if (own.empty()) continue;
+    const auto count = static_cast<uint32_t>(own.size());
+    const size_t view = glb.add_view({reinterpret_cast<const uint8_t*>(own.data()), count, 12}, {0, count}, 12);
+    const json indices = {{"bufferView", view}, {"componentType", kUnsigned}, {"count", 3 * count}, {"type", "SCALAR"}};
     primitives.push_back(
         {{"attributes", attributes}, {"indices", glb.add("accessors", indices)}, {"material", range.material}});
   }
-  return glb.add("meshes", {{"primitives", primitives}});
+  return primitives;
 }
+
+struct Scene {
+  void add_node(const std::string& name, const json& primitives, const Recording::Track& track) {
+    if (primitives.empty()) return;
+    const size_t node = glb.add("nodes", {{"name", name},
+                                          {"mesh", glb.add("meshes", {{"primitives", primitives}})},
+                                          {"translation", track.positions[0].v},
+                                          {"rotation", track.rotations[0].v}});
+    nodes.push_back(node);
+    const auto animate = [&](const char* path, size_t values) {
+      channels.push_back({{"sampler", samplers.size()}, {"target", {{"node", node}, {"path", path}}}});
+      samplers.push_back({{"input", times}, {"output", values}});
+    };
+    if (track.moves) animate("translation", glb.add_floats(track.positions));
+    if (track.moves) animate("rotation", glb.add_floats(track.rotations));
+    if (track.scales.back().v[0] < 1) animate("scale", glb.add_floats(track.scales));
+  }
+
+  Glb& glb;
+  size_t times;
+  json nodes, channels, samplers;
+};
 
 }  // namespace
 
+void Recording::Track::add(const rubble_pose& pose, float size, bool is_moving) {
+  const bool is_gone = size == 0 && !positions.empty();
+  positions.push_back(is_gone ? positions.back() : pose.position);
+  rotations.push_back(is_gone ? rotations.back() : pose.rotation);
+  scales.push_back({{size, size, size}});
+  moves |= is_moving;
+}
+
 void Recording::add_frame(const rubble_instance* instance, float time) {
   times_.push_back(time);
-  for (uint32_t chunk = 0; chunk < tracks_.size(); ++chunk) {
+  for (uint32_t chunk = 0; chunk < chunks_.size(); ++chunk) {
     rubble_chunk_state state;
     rubble_get_chunk(instance, chunk, &state);
-    Track& track = tracks_[chunk];
-    const bool gone = state.body == RUBBLE_NONE && !track.positions.empty();
-    track.positions.push_back(gone ? track.positions.back() : state.pose.position);
-    track.rotations.push_back(gone ? track.rotations.back() : state.pose.rotation);
-    track.scales.push_back(gone ? rubble_float3{} : rubble_float3{{1, 1, 1}});
-    track.moves |= state.body != RUBBLE_STANDING;
+    chunks_[chunk].add(state.pose, state.body != RUBBLE_NONE, state.body != RUBBLE_STANDING);
+  }
+  for (uint32_t chip = 0; chip < chips_.size(); ++chip) {
+    rubble_chip_state state;
+    rubble_get_chip(instance, chip, &state);
+    chips_[chip].add(state.pose, state.size, state.place == RUBBLE_CHIP_FLYING);
   }
 }
 
 std::string Recording::glb() const {
   Glb glb;
   add_materials(glb, bundle_);
-  const size_t times = glb.add_floats(times_);
-  glb.root["accessors"][times].update({{"min", json::array({times_.front()})}, {"max", json::array({times_.back()})}});
-  json nodes, channels, samplers;
-  for (uint32_t chunk = 0; chunk < tracks_.size(); ++chunk) {
-    const Track& track = tracks_[chunk];
-    const uint32_t mesh = RUBBLE_ROW(rubble_chunk, bundle_.chunks, chunk)->mesh;
-    nodes.push_back(glb.add("nodes", {{"name", "chunk_" + std::to_string(chunk)},
-                                      {"mesh", add_mesh(glb, bundle_, *RUBBLE_ROW(rubble_mesh, bundle_.meshes, mesh))},
-                                      {"translation", track.positions[0].v},
-                                      {"rotation", track.rotations[0].v}}));
-    const auto animate = [&](const char* path, size_t values) {
-      channels.push_back({{"sampler", samplers.size()}, {"target", {{"node", chunk}, {"path", path}}}});
-      samplers.push_back({{"input", times}, {"output", values}});
-    };
-    if (track.moves) animate("translation", glb.add_floats(track.positions));
-    if (track.moves) animate("rotation", glb.add_floats(track.rotations));
-    if (track.scales.back().v[0] == 0) animate("scale", glb.add_floats(track.scales));
+  Scene scene{glb, glb.add_floats(times_)};
+  glb.root["accessors"][scene.times].update(
+      {{"min", json::array({times_.front()})}, {"max", json::array({times_.back()})}});
+  for (uint32_t chunk = 0, chip = 0; chunk < chunks_.size(); ++chunk) {
+    const rubble_mesh& mesh =
+        *RUBBLE_ROW(rubble_mesh, bundle_.meshes, RUBBLE_ROW(rubble_chunk, bundle_.chunks, chunk)->mesh);
+    const json attributes = add_attributes(glb, bundle_, mesh);
+    std::vector<uint32_t> owners(mesh.vertices.count, RUBBLE_NONE);
+    for (; chip < chips_.size() && RUBBLE_ROW(rubble_chip, bundle_.chips, chip)->chunk == chunk; ++chip) {
+      if (!chips_[chip].moves) continue;
+      const rubble_span vertices = RUBBLE_ROW(rubble_chip, bundle_.chips, chip)->vertices;
+      std::fill_n(owners.begin() + vertices.first, vertices.count, chip);
+      scene.add_node("chip_" + std::to_string(chip), add_primitives(glb, bundle_, mesh, attributes, owners, chip),
+                     chips_[chip]);
+    }
+    scene.add_node("chunk_" + std::to_string(chunk),
+                   add_primitives(glb, bundle_, mesh, attributes, owners, RUBBLE_NONE), chunks_[chunk]);
   }
-  glb.add("scenes", {{"nodes", nodes}});
-  if (!channels.empty()) glb.add("animations", {{"channels", channels}, {"samplers", samplers}});
+  glb.add("scenes", {{"nodes", scene.nodes}});
+  if (!scene.channels.empty()) glb.add("animations", {{"channels", scene.channels}, {"samplers", scene.samplers}});
   return glb.bytes();
 }

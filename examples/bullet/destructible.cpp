@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "destructible.h"
 
+#include <rubble/drawing.h>
+
 #include <stdexcept>
 
 void require(rubble_result result) {
@@ -45,6 +47,11 @@ void Destructible::apply(const rubble_event& event) {
     case RUBBLE_EVENT_SWAP:
       remove(standing_, event.part);
       return add_standing_chunks(*RUBBLE_ROW(rubble_part, bundle.parts, event.part));
+    case RUBBLE_EVENT_SHATTER:
+    case RUBBLE_EVENT_RESHAPE:
+      if (!standing_.contains(RUBBLE_STANDING)) return;
+      reshape(*standing_[RUBBLE_STANDING], event.chunk);
+      return wake_sleepers_near(*standing_[RUBBLE_STANDING]);
     case RUBBLE_EVENT_REMOVE:
       return remove(bodies, event.body);
     case RUBBLE_EVENT_SPAWN:
@@ -68,7 +75,8 @@ void Destructible::apply(const rubble_event& event) {
     case RUBBLE_EVENT_MOVE:
       bodies.at(event.body)->set_motion(event.motion);
       return physics_.updateSingleAabb(bodies.at(event.body).get());
-    default:  // The level asks rubble_ignores_contact, which covers ESCAPE, ESCAPED and PARTED.
+    default:  // The level asks rubble_ignores_contact, which covers ESCAPE, ESCAPED and PARTED. Loose chips need no
+              // body.
       return;
   }
 }
@@ -84,13 +92,18 @@ Actor& Destructible::add_standing(uint32_t key, uint32_t surface) {
 
 void Destructible::add_standing_chunks(const rubble_part& part) {
   Actor& actor = add_standing(RUBBLE_STANDING, part.surface);
-  for (uint32_t chunk = part.chunks.first; chunk < part.chunks.first + part.chunks.count; ++chunk) {
-    rubble_chunk_state state;
-    if (rubble_get_chunk(instance, chunk, &state) != RUBBLE_OK || state.body != RUBBLE_STANDING) continue;
-    actor.add_colliders(chunk, *RUBBLE_ROW(rubble_span, bundle.standing_colliders, chunk),
-                        RUBBLE_ROW(rubble_chunk, bundle.chunks, chunk)->body.centre);
-  }
+  for (uint32_t chunk = part.chunks.first; chunk < part.chunks.first + part.chunks.count; ++chunk)
+    reshape(actor, chunk);
   physics_.updateSingleAabb(&actor);
+}
+
+void Destructible::reshape(Actor& standing, uint32_t chunk) {
+  size_t count = 0;
+  rubble_write_chunk_shape(instance, chunk, nullptr, 0, &count);
+  std::vector<rubble_child_shape> children(count);
+  require(rubble_write_chunk_shape(instance, chunk, children.data(), count, &count));
+  standing.remove_chunk(chunk);
+  for (const rubble_child_shape& child : children) standing.add_colliders(chunk, {child.collider, 1}, child.offset.v);
 }
 
 void Destructible::add_body(const rubble_event& event) {

@@ -29,6 +29,8 @@ class Destructible {
  private:
   Actor& add_standing(uint32_t key, uint32_t surface);
   void add_standing_chunks(const rubble_part& part);
+  /// Gives a chunk the colliders that it stands with now, which may be none.
+  void reshape(Actor& standing, uint32_t chunk);
   void add_body(const rubble_event& event);
   void add_to_world(Actor& actor, uint32_t surface, const rubble_motion& motion);
   void set_mass(Actor& actor, const rubble_event& event);

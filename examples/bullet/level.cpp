@@ -21,6 +21,14 @@ int level_shields(void* physics, rubble_float3 from, rubble_float3 to) {
   return cast_ray(*static_cast<btCollisionWorld*>(physics), to_bullet(from.v), to_bullet(to.v), kLevelGroup).hasHit();
 }
 
+int level_stops(void* physics, rubble_float3 from, rubble_float3 to, rubble_ray_hit* hit) {
+  const auto ray = cast_ray(*static_cast<btCollisionWorld*>(physics), to_bullet(from.v), to_bullet(to.v), kLevelGroup);
+  if (!ray.hasHit()) return 0;
+  *hit = {to_rubble(ray.m_hitPointWorld), to_rubble(ray.m_hitNormalWorld),
+          reinterpret_cast<uintptr_t>(ray.m_collisionObject)};
+  return 1;
+}
+
 int level_touches(void* physics, const rubble_instance*, const rubble_float3* points, uint32_t count) {
   struct Touch : btCollisionWorld::ContactResultCallback {
     btScalar addSingleResult(btManifoldPoint& point, const btCollisionObjectWrapper*, int, int,
@@ -99,7 +107,7 @@ Level::Level(rubble_world_settings settings)
       physics_(this, &broadphase_, &solver_, this) {
   physics_.setForceUpdateAllAabbs(false);
   physics_.setGravity(to_bullet(settings.gravity.v));
-  settings.level = {level_touches, level_shields, nullptr, nullptr, static_cast<btCollisionWorld*>(&physics_)};
+  settings.level = {level_touches, level_shields, level_stops, nullptr, static_cast<btCollisionWorld*>(&physics_)};
   rubble_world* made = nullptr;
   require(rubble_create_world(&made, &settings));
   world_.reset(made);

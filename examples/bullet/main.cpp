@@ -43,6 +43,7 @@ rubble_blast grenade_for(const rubble_bundle& bundle) {
 void demolish(const std::string& bytes, const char* output) {
   rubble_bundle bundle;
   require(rubble_open(&bundle, bytes.data(), bytes.size()));
+  const std::unique_ptr<rubble_bundle, void (*)(rubble_bundle*)> closer(&bundle, rubble_close);
   if (bundle.chunks.count == 0) throw std::runtime_error("it has no chunks");
 
   std::map<rubble_event_type, int> events;
@@ -61,8 +62,11 @@ void demolish(const std::string& bytes, const char* output) {
   }
   if (!(std::ofstream(output, std::ios::binary) << recording.glb() << std::flush))
     throw std::runtime_error(std::string("cannot write ") + output);
-  std::cerr << output << ": " << events[RUBBLE_EVENT_BREAK] << " of " << bundle.chunks.count << " chunks broke off, "
-            << events[RUBBLE_EVENT_FALL] << " islands fell, " << events[RUBBLE_EVENT_FREEZE] << " bodies froze\n";
+  rubble_status status;
+  rubble_get_status(level.world(), nullptr, &status);
+  std::cerr << output << ": " << events[RUBBLE_EVENT_BREAK] + events[RUBBLE_EVENT_SHATTER] << " of "
+            << bundle.chunks.count << " chunks broke off, " << events[RUBBLE_EVENT_FALL] << " islands fell, "
+            << events[RUBBLE_EVENT_FREEZE] << " bodies froze, " << status.chips << " chips lie about\n";
 }
 
 }  // namespace

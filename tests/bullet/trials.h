@@ -13,12 +13,12 @@ struct BundleFile {
   explicit BundleFile(const std::string& path) {
     std::ifstream file(path, std::ios::binary);
     bytes.assign(std::istreambuf_iterator<char>(file), {});
-    bundle = open_bundle(bytes);
+    bundle = OpenedBundle(bytes);
   }
   BundleFile(const BundleFile&) = delete;
 
   std::vector<uint8_t> bytes;
-  rubble_bundle bundle{};
+  OpenedBundle bundle;
 };
 
 inline rubble_chunk_state state_of(const Destructible& model, uint32_t chunk) {

@@ -38,6 +38,12 @@ class Drawn {
     take_events();
   }
 
+  Drawn(const Drawn&) = delete;
+  ~Drawn() {
+    world_.reset();
+    rubble_close(&bundle);
+  }
+
   /// Writes the lists again only when an event says so, as a game would.
   void take_events() {
     bool changed = false;
@@ -73,7 +79,7 @@ class Drawn {
 
   Surface surface() const {
     std::vector<uint32_t> pose_indices(bundle.positions.count);
-    std::vector<rubble_matrix> poses(bundle.chunks.count + bundle.parts.count);
+    std::vector<rubble_matrix> poses(rubble_pose_count(&bundle));
     EXPECT_EQ(rubble_write_pose_indices(&bundle, pose_indices.data(), pose_indices.size()), RUBBLE_OK);
     EXPECT_EQ(rubble_write_poses(instance, poses.data(), poses.size()), RUBBLE_OK);
     const auto corner = [&](size_t i) { return posed(poses[pose_indices[indices[i]]], indices[i]); };

@@ -17,8 +17,13 @@ struct Kit {
     }
   }
 
-  Model wall{wall_of(4, 2, RUBBLE_BULLET)}, slab{solid_of(4, 1, 4)}, post{wall_of(1, 3)}, beam{wall_of(6, 1)};
-  Model crate{wall_of(2, 1), true};
+  BundleTables tables(const std::vector<Block>& blocks, bool is_prop = false) const {
+    return has_chips ? with_chips(tables_of(blocks, is_prop), 2) : tables_of(blocks, is_prop);
+  }
+
+  bool has_chips = false;
+  Model wall{tables(wall_of(4, 2, RUBBLE_BULLET))}, slab{tables(solid_of(4, 1, 4))};
+  Model post{tables(wall_of(1, 3))}, beam{tables(wall_of(6, 1))}, crate{tables(wall_of(2, 1), true)};
 };
 
 }  // namespace rubble

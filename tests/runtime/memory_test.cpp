@@ -11,7 +11,8 @@ constexpr size_t kUntouchedBytes = 2000;
 
 TEST(Memory, AnUntouchedInstanceTakesUnder2kB) {
   const Model building(solid_of(10, 6, 5)), prop(solid_of(10, 6, 5), true), with_a_door(house_tables());
-  for (const Model* model : {&building, &prop, &with_a_door}) {
+  const Model chipped(with_chips(tables_of(solid_of(10, 6, 5)), 2));
+  for (const Model* model : {&building, &prop, &with_a_door, &chipped}) {
     World host({kGround}, peer_settings(0).world), client({kGround}, peer_settings(1).world);
     constexpr int kCopies = 20;
     size_t with_one = 0;
@@ -256,7 +257,8 @@ class ShortOfMemory {
     rubble_chunk_state state;
     for (const rubble_instance* instance : instances_)
       for (uint32_t chunk = 0; rubble_get_chunk(instance, chunk, &state) == RUBBLE_OK; ++chunk)
-        all.insert(all.end(), {float(state.body), state.health, state.pose.position.v[0], state.pose.position.v[1]});
+        all.insert(all.end(), {float(state.body), state.health, state.chipped, state.pose.position.v[0],
+                               state.pose.position.v[1]});
     return all;
   }
 
@@ -278,8 +280,9 @@ class ShortOfMemory {
 };
 
 TEST(Memory, ACallThatRunsOutChangesNothingWhicheverRequestFails) {
-  const Kit kit;
-  for (int seed = 0; seed < 8; ++seed) {
+  const Kit plain, chipped{.has_chips = true};
+  for (int seed = 0; seed < 10; ++seed) {
+    const Kit& kit = seed < 8 ? plain : chipped;
     const ShortOfMemory plenty(kit, seed, SIZE_MAX);
     EXPECT_GT(plenty.requests, 10);
     for (size_t request = 0; request < plenty.requests; ++request) {

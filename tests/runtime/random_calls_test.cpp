@@ -68,7 +68,7 @@ class RandomCalls {
   rubble_result harm(Piece& piece, uint32_t chunk) {
     const rubble_float3 point = piece.chunk(chunk).pose.position;
     const rubble_bullet bullet{chunk, point, {{0, 0, -8}}, 700};
-    const rubble_blast blast{point, 2 * kBlastForce, 2};
+    const rubble_blast blast{point, (piece.bundle.chips.count > 0 ? 4 : 2) * kBlastForce, 2};
     const rubble_contact contact = piece.contact_with(chunk, {300, 6, 0.7f});
     switch (random_.below(6)) {
       case 0:
@@ -124,7 +124,7 @@ class RandomCalls {
       case 2:
         return rubble_set_settings(piece.instance, &settings);
       case 3:
-        world.settings.most_debris = random_.below(30);
+        world.settings.most_debris = world.settings.most_chips = random_.below(30);
         return rubble_set_world_settings(world.handle, &world.settings);
       case 4:
         world.remove(piece);
@@ -144,10 +144,10 @@ class RandomCalls {
 };
 
 TEST(RandomLevels, KeepEveryInvariantAndLeaveNothingInTheAir) {
-  const Kit kit;
+  const Kit plain, chipped{.has_chips = true};
   const Model house(house_tables());
-  for (int seed = 0; seed < 60; ++seed) {
-    RandomCalls game(kit, house, seed);
+  for (int seed = 0; seed < 76; ++seed) {
+    RandomCalls game(seed < 60 ? plain : chipped, house, seed);
     for (int call = 1; call <= 300 && !HasFailure(); ++call) {
       SCOPED_TRACE(testing::Message() << "seed " << seed << ", call " << call);
       game.call();

@@ -30,7 +30,9 @@ class Session {
     const uint32_t chunk = random_.below(piece.bundle.chunks.count), action = random_.below(may_go_back ? 200 : 196);
     if (piece.chunk(chunk).body == RUBBLE_NONE) return;
     const rubble_float3 point = piece.chunk(chunk).pose.position;
-    if (action < 90)
+    if (action < 90 && piece.bundle.chips.count > 0)
+      piece.shoot_at(as_vec(point) + Vec3{random_.between(-0.5, 0.5), random_.between(-0.5, 0.5), 0.5}, 400);
+    else if (action < 90)
       piece.shoot(chunk, random_.between(0, 900));
     else if (action < 150)
       piece.strike(chunk, {action % 2 ? 40.0f : 0.0f, static_cast<float>(random_.between(1, 12))});
@@ -201,6 +203,30 @@ TEST_F(Sessions, AgreeOnCollapsesDiscardsAndWhereCoverLiesWithAnyPeerAsOwner) {
   EXPECT_GT(failed, 100);
   EXPECT_GT(discarded, 50);
   EXPECT_GT(cover, 200);
+}
+
+TEST_F(Sessions, AgreeOnChipsAndSoDoesALateJoiner) {
+  const Model chipped(with_chips(tables_of(wall_of(4, 3, RUBBLE_BULLET)), 3));
+  size_t chipped_and_standing = 0, shattered = 0;
+  for (int seed = 0; seed < 12 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Session session([&](World& world) { world.place(chipped); }, seed, 0.2, seed % 4);
+    session.play(40, 50, seed % 2);
+    World& joiner = session.join(4);
+    for (const Bytes& packet : session.peers[0]->pieces[0]->packets(RUBBLE_MESSAGE_SNAPSHOT, 128))
+      joiner.receive(packet);
+    session.peers.push_back(&joiner);
+    session.play(0, 150);
+    session.expect_agreement();
+    const Piece& owners = *session.owner().pieces[0];
+    for (uint32_t chunk = 0; chunk < 12; ++chunk) {
+      chipped_and_standing += owners.standing.contains(chunk) && owners.chunk(chunk).chipped > 0;
+      shattered += owners.chunk(chunk).chipped == 1;
+      for (const World* world : session.peers) EXPECT_EQ(world->pieces[0]->shape(chunk), owners.shape(chunk));
+    }
+  }
+  EXPECT_GT(chipped_and_standing, 20);
+  EXPECT_GT(shattered, 5);
 }
 
 TEST_F(Sessions, GoOnAndComeToRestAfterTheOwnerLeaves) {

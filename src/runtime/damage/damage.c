@@ -39,7 +39,8 @@ rubble_result rubble_damage(rubble_instance* in, uint32_t chunk, float energy) {
 
 /* `point` is local. */
 static void take_bullet(rubble_instance* in, uint32_t chunk, vec3 point, float joules, chunk_damage damage) {
-  if (can_chip(in, chunk) && joules < SHELL_JOULES) {
+  const int takes_group = chunk_row(in->bundle, chunk)->group != RUBBLE_NONE && damage.share >= health_left(in, chunk);
+  if (can_chip(in, chunk) && joules < SHELL_JOULES && !(takes_group && can_break(in, chunk))) {
     rbl_drill(in, chunk, point, damage.direction, joules, damage.loudness);
   } else if (rbl_apply_damage(in, chunk, damage)) {
     const vec3 kick = scale(damage.direction, SHELL_CHIP_SPEED);

@@ -73,6 +73,14 @@ static int shields(void* user, rubble_float3 from, rubble_float3 to) {
   return from.v[1] < roof && to.v[1] > roof;
 }
 
+static int stops(void* user, rubble_float3 from, rubble_float3 to, rubble_ray_hit* hit) {
+  (void)user;
+  const float ground = bundle.model->bounds_min[1];
+  if (!(from.v[1] >= ground && to.v[1] < ground)) return 0;
+  *hit = (rubble_ray_hit){{{to.v[0], ground, to.v[2]}}, {{0, 1, 0}}, GROUND};
+  return 1;
+}
+
 static rubble_float3 position_of(int piece, uint32_t chunk) {
   rubble_chunk_state state;
   REQUIRE(rubble_get_chunk(host.pieces[piece], chunk, &state) == RUBBLE_OK);
@@ -84,7 +92,7 @@ static void follow(loose_body* of_piece, const rubble_event* event) {
   if (event->body >= bundle.chunks.count) return;
   loose_body* body = &of_piece[event->body];
   if (event->type == RUBBLE_EVENT_REMOVE || event->type == RUBBLE_EVENT_FREEZE) body->mass = 0;
-  if (event->mass.mass > 0) *body = (loose_body){event->motion, event->mass.mass};
+  if (event->mass.mass > 0 && event->type != RUBBLE_EVENT_CHIP) *body = (loose_body){event->motion, event->mass.mass};
   for (int axis = 0; axis < 3 && body->mass > 0; ++axis)
     body->motion.velocity.v[axis] += event->impulse.v[axis] / body->mass;
 }
@@ -159,6 +167,7 @@ static rubble_world_settings world_settings(uint32_t peer) {
   rubble_world_settings settings = rubble_default_world_settings();
   settings.level.touches = touches;
   settings.level.shields = shields;
+  settings.level.stops = stops;
   settings.peer = peer;
   settings.peer_count = 2;
   return settings;
@@ -167,7 +176,7 @@ static rubble_world_settings world_settings(uint32_t peer) {
 static void change_level(uint32_t step) {
   const rubble_motion carried = {{{{64, 0, 0}}, {{0, 0.6f, 0, 0.8f}}}, {{4, 0, 0}}, {{0, 0.5f, 0}}, 0};
   rubble_world_settings budget = world_settings(0);
-  budget.most_debris = 120;
+  budget.most_debris = budget.most_chips = 120;
   rubble_settings brief = rubble_default_settings();
   brief.lifetime_scale = 0.25f;
   brief.joins = 0;
@@ -199,6 +208,7 @@ static void look(uint32_t step) {
   rubble_status status;
   rubble_bond_state bond;
   rubble_chunk_state state;
+  rubble_chip_state chip;
   rubble_spot spot;
   rubble_hit hit;
   /* How many bytes it takes depends on the size of a pointer. */
@@ -206,6 +216,7 @@ static void look(uint32_t step) {
   say_bytes("world", rubble_get_status(host.world, NULL, &status), &status, offsetof(rubble_status, bytes));
   SAY_ANSWER("bond", rubble_get_bond(instance, step, &bond), bond);
   SAY_ANSWER("chunk", rubble_get_chunk(instance, chunk, &state), state);
+  SAY_ANSWER("chip", rubble_get_chip(instance, step, &chip), chip);
   SAY_ANSWER("find", rubble_find_chunk(instance, RUBBLE_NONE, point, &spot), spot);
   SAY_ANSWER("closest", rubble_closest_point(instance, chunk, point, &spot), spot);
   SAY_ANSWER("point hit", rubble_point_hit(instance, chunk, point, &hit), hit);
@@ -217,7 +228,7 @@ static void look(uint32_t step) {
 }
 
 static void draw(const rubble_instance* instance) {
-  const size_t pose_count = (size_t)bundle.chunks.count + bundle.parts.count;
+  const size_t pose_count = rubble_pose_count(&bundle);
   const size_t index_count = (size_t)3 * bundle.triangles.count, list_count = bundle.materials.count;
   rubble_matrix* poses = allocate(pose_count, sizeof *poses);
   uint32_t* indices = allocate(index_count, sizeof *indices);
@@ -231,6 +242,12 @@ static void draw(const rubble_instance* instance) {
   say("indices", hash(indices, (last.first + last.count) * sizeof *indices));
   result = rubble_write_standing_shape(instance, children, bundle.colliders.count, &count);
   say_bytes("shape", result, children, count * sizeof *children);
+  result = rubble_write_chunk_shape(instance, 0, children, bundle.colliders.count, &count);
+  say_bytes("chunk shape", result, children, count * sizeof *children);
+  rubble_moved_chip* moved = allocate(bundle.chips.count, sizeof *moved);
+  result = rubble_write_moved_chips(instance, moved, bundle.chips.count, &count);
+  say_bytes("moved chips", result, moved, count * sizeof *moved);
+  free(moved);
   free(poses);
   free(indices);
   free(lists);
@@ -297,6 +314,7 @@ static void say_tables(void) {
       bundle.hull_faces, bundle.materials, bundle.textures, bundle.images, bundle.image_bytes, bundle.surfaces,
       bundle.sounds, bundle.bonds, bundle.chunk_bonds, bundle.overlaps, bundle.triangles, bundle.positions,
       bundle.normals, bundle.tangents, bundle.uvs[0], bundle.uvs[1], bundle.colours[0],
+      bundle.chips, bundle.chunk_chips, bundle.chip_links, bundle.triangle_chips,
       rubble_get_section(&bundle, RUBBLE_SECTION_CHUNK_CLUSTERS),
       rubble_get_section(&bundle, RUBBLE_SECTION_TRIANGLE_NEIGHBOURS),
       rubble_get_section(&bundle, RUBBLE_SECTION_STANDING_COLLIDERS),
@@ -353,5 +371,6 @@ int main(int argc, char** argv) {
   take_events(&host);
   rubble_destroy_world(host.world);
   rubble_destroy_world(guest.world);
+  rubble_close(&bundle);
   return 0;
 }
