@@ -1,20 +1,34 @@
 # SPDX-License-Identifier: MIT
 extends SceneTree
-## Plays the README's animation in the street, and saves its frames in the folder named after "--".
+## Plays the README's animation in the street, through the player's eyes. After "--" come the folder for its frames and
+## the steps from one frame to the next.
 
-const Effects := preload("effects.gd")
 const Grenade := preload("grenade.gd")
+const Player := preload("player.gd")
+const Street := preload("street.gd")
 
-const STEPS := 370
-const STEPS_A_FRAME := 5
+const STEPS := 600
+## From a step to where the player stands by then, and what is in the sight.
+const WAY: Dictionary[int, Array] = {
+	0: [Vector3(1.9, 0, 1.2), Vector3(4.35, 1.75, -1.0)],
+	50: [Vector3(1.9, 0, 1.1), Vector3(4.35, 1.5, 0.1)],
+	135: [Vector3(1.9, 0, 1.0), Vector3(4.35, 1.45, 0.2)],
+	160: [Vector3(1.9, 0, 0.6), Vector3(1.8, 1.2, -3.0)],
+	200: [Vector3(1.8, 0, 0.5), Vector3(1.7, 1.2, -3.0)],
+	235: [Vector3(2.0, 0, 0.4), Vector3(-4.5, 2.2, -4.2)],
+	440: [Vector3(2.0, 0, 0.0), Vector3(-4.5, 2.0, -5.0)],
+	STEPS: [Vector3(-0.6, 0, -1.4), Vector3(-5.5, 1.0, -5.0)],
+}
+## From the first step of a burst of fire to its last.
+const BURSTS: Dictionary[int, int] = {6: 120, 168: 175}
+const STEPS_A_SHOT := 6
+## In radians.
+const RECOIL := 0.05
 ## From a step to where a grenade goes off in it.
 const BLASTS: Dictionary[int, Vector3] = {
-	20: Vector3(-3.8, 1.4, -2.2),
-	70: Vector3(-4.2, 0.8, -11.2),
-	74: Vector3(-4.6, 0.8, -10.2),
-	78: Vector3(-4.2, 0.8, -12.4),
-	180: Vector3(-3.8, 1.0, -6.6),
-	195: Vector3(-3.8, 1.0, -4.2),
+	243: Vector3(-3.8, 1.2, -2.2),
+	318: Vector3(-3.8, 1.0, -6.0),
+	333: Vector3(-3.8, 1.0, -4.2),
 }
 
 
@@ -23,25 +37,41 @@ func _initialize() -> void:
 
 
 func _film() -> void:
+	var arguments := OS.get_cmdline_user_args()
 	var scene: PackedScene = load("res://demo/street.tscn")
-	var street := scene.instantiate()
-	for unwanted: String in ["Player", "Keys", "Sight"]:
-		street.get_node(unwanted).free()
+	var street: Street = scene.instantiate()
+	street.get_node("Keys").free()
 	root.add_child(street)
 	root.msaa_3d = Viewport.MSAA_4X
-	var camera := Camera3D.new()
-	camera.fov = 42.0
-	street.add_child(camera)
-	camera.look_at_from_position(Vector3(5.5, 4.2, 5.0), Vector3(-4.5, 2.8, -6.5))
-	var effects: Effects = street.get_node("Effects")
+	var player: Player = street.get_node("Player")
+	player.set_physics_process(false)
+	player.disc.hide()
 	RenderingServer.render_loop_enabled = false
+	seed(1)
 	for step in STEPS:
 		await physics_frame
-		if BLASTS.has(step):
-			Destructible3D.explode_all(root.world_3d, BLASTS[step], Grenade.FORCE, Grenade.RADIUS)
-			effects.add_blast(BLASTS[step])
-		if step % STEPS_A_FRAME == STEPS_A_FRAME - 1:
+		_act(step, player, street)
+		if (step + 1) % arguments[1].to_int() == 0:
 			await process_frame
 			RenderingServer.force_draw()
-			root.get_texture().get_image().save_png(OS.get_cmdline_user_args()[0].path_join("%03d.png" % step))
+			root.get_texture().get_image().save_png(arguments[0].path_join("%03d.png" % step))
 	quit()
+
+
+func _act(step: int, player: Player, street: Street) -> void:
+	var steps := WAY.keys()
+	var next := steps.bsearch(step, false)
+	var from: int = steps[next - 1]
+	var to: int = steps[next]
+	var share := smoothstep(from, to, step)
+	var target: Vector3 = lerp(WAY[from][1], WAY[to][1], share)
+	player.position = lerp(WAY[from][0], WAY[to][0], share)
+	for first in BURSTS:
+		if step >= first and step <= BURSTS[first] and step % STEPS_A_SHOT == 0:
+			player.camera.look_at(target)
+			player.camera.rotation += Vector3(randfn(0.0, RECOIL), randfn(0.0, RECOIL), 0.0)
+			player.shoot()
+	player.camera.look_at(target)
+	if BLASTS.has(step):
+		Destructible3D.explode_all(root.world_3d, BLASTS[step], Grenade.FORCE, Grenade.RADIUS)
+		street.show_blast(BLASTS[step])

@@ -49,16 +49,24 @@ float volume_around(const rubble_bundle& bundle, const rubble_instance* instance
 
 }  // namespace
 
+std::optional<Cues::Kind> Cues::kind_of(const rubble_event& event) {
+  if (event.type == RUBBLE_EVENT_SOUND) return event.material == RUBBLE_NONE ? Kind::kImpact : Kind::kBullet;
+  if (event.type == RUBBLE_EVENT_BREAK || event.type == RUBBLE_EVENT_SHATTER) return Kind::kBreak;
+  if (event.type == RUBBLE_EVENT_FALL) return Kind::kFall;
+  if (event.type == RUBBLE_EVENT_CHIP) return Kind::kChip;
+  return std::nullopt;
+}
+
 void Cues::note(int64_t node, const rubble_bundle& bundle, const Vector3& scale, const rubble_event& event) {
   // What follows a reset or a load tells of old damage.
   if (event.type == RUBBLE_EVENT_CLEAR) rebuilt_node_ = node;
   const bool is_sound = event.type == RUBBLE_EVENT_SOUND;
-  const bool is_new_body = event.type == RUBBLE_EVENT_BREAK || event.type == RUBBLE_EVENT_FALL;
-  if (!is_sound && (!is_new_body || node == rebuilt_node_)) return;
+  const std::optional<Kind> kind = kind_of(event);
+  if (!kind || (!is_sound && node == rebuilt_node_)) return;
 
-  const uint32_t chunk = is_sound ? event.chunk : event.body;
-  const bool is_bullet = is_sound && event.material != RUBBLE_NONE;
-  Cue cue{.kind = event.type == RUBBLE_EVENT_BREAK ? Kind::kBreak : Kind::kFall,
+  const uint32_t chunk = event.chunk == RUBBLE_NONE ? event.body : event.chunk;
+  const bool is_bullet = kind == Kind::kBullet;
+  Cue cue{.kind = *kind,
           .node = node,
           .surface_row = is_bullet ? row<rubble_material>(bundle.materials, event.material).surface
                                    : row<rubble_chunk>(bundle.chunks, chunk).surface,
@@ -69,7 +77,6 @@ void Cues::note(int64_t node, const rubble_bundle& bundle, const Vector3& scale,
           .clip = String(event.clip),
           .surface = String()};
   if (is_sound) {
-    cue.kind = is_bullet ? Kind::kBullet : Kind::kImpact;
     cue.volume = volume_around(bundle, event.instance, chunk) * std::abs(scale.v[0] * scale.v[1] * scale.v[2]);
   } else if (event.mass.mass > 0) {
     cue.velocity = cue.velocity + event.impulse * (1 / event.mass.mass);
@@ -104,20 +111,24 @@ bool Cues::merge(const Cue& cue) {
   return true;
 }
 
-void Cues::find_spot(const rubble_event& event, Cue& cue) {
+void Cues::find_spot(const rubble_event& event, Cue& cue) const {
   rubble_spot spot;
   rubble_chunk_state state;
   if (rubble_find_chunk(event.instance, RUBBLE_NONE, cue.position, &spot) != RUBBLE_OK ||
       rubble_get_chunk(event.instance, spot.chunk, &state) != RUBBLE_OK)
     return;
   cue.normal = spot.normal;
-  if (state.broken || std::abs(spot.distance) > kMarkingDistance) return;
+  // Sounds are the last events, so this bullet's chips are known. Their crater needs no mark.
+  const bool has_crater = std::ranges::any_of(cues_, [&](const Cue& other) {
+    return other.kind == Kind::kChip && length(other.position - cue.position) < kMergingDistance;
+  });
+  if (has_crater || state.broken || std::abs(spot.distance) > kMarkingDistance) return;
   cue.position = spot.position;
   cue.marked_chunk = spot.chunk;
 }
 
 Array Cues::take() {
-  static constexpr const char* kKinds[] = {"bullet", "impact", "break", "fall"};
+  static constexpr const char* kKinds[] = {"bullet", "impact", "break", "fall", "chip"};
   Array taken(cues_.size());
   int64_t index = 0;
   for (const Cue& cue : cues_)

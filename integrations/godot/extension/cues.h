@@ -4,6 +4,7 @@
 
 #include <rubble/runtime.h>
 
+#include <optional>
 #include <vector>
 
 #include "values.h"
@@ -19,7 +20,7 @@ class Cues {
   godot::Array take();
 
  private:
-  enum class Kind { kBullet, kImpact, kBreak, kFall };
+  enum class Kind { kBullet, kImpact, kBreak, kFall, kChip };
 
   struct Cue {
     Kind kind;
@@ -34,8 +35,9 @@ class Cues {
     uint32_t marked_chunk = RUBBLE_NONE;  ///< Where a bullet left a surface that can bear a mark.
   };
 
+  static std::optional<Kind> kind_of(const rubble_event& event);
   bool merge(const Cue& cue);
-  static void find_spot(const rubble_event& event, Cue& cue);
+  void find_spot(const rubble_event& event, Cue& cue) const;
 
   std::vector<Cue> cues_;
   size_t bullet_count_ = 0;
