@@ -1,75 +1,161 @@
 # SPDX-License-Identifier: MIT
 @tool
-extends RefCounted
-## Runs the rubble program on one model.
+extends Node
+## Bakes models into the project, one after another, and has the editor import what comes of them.
 
-const PROGRAM_SETTING := "rubble/program"
-const HOW_TO_GET_IT := (
-	"It is bin/rubble in the package that this add-on came in, or build/rubble once Rubble's source is built. "
-	+ "Put it on PATH, or set Editor > Editor Settings > Rubble > Program to it."
-)
+const Importer := preload("importer.gd")
+const ModelSettings := preload("model_settings.gd")
+const Program := preload("program.gd")
 
-## Why the bake failed, or empty.
-var error: String
-var warnings: PackedStringArray
-var chunk_count: int
+## As Godot sets them for a texture that it has seen in 3D: compressed in video memory, and with mipmaps.
+const TEXTURE_OPTIONS: Dictionary[String, Variant] = {
+	"compress/mode": 2, "mipmaps/generate": true, "detect_3d/compress_to": 0
+}
 
 
-## The full path of [param program], which may be a bare name to look for on PATH. Empty if it is not there.
-static func find_program(program: String) -> String:
-	if program.is_absolute_path():
-		return ProjectSettings.globalize_path(program) if FileAccess.file_exists(program) else ""
-	var is_windows := OS.get_name() == "Windows"
-	for folder in OS.get_environment("PATH").split(";" if is_windows else ":", false):
-		var path := folder.path_join(program + (".exe" if is_windows and program.get_extension().is_empty() else ""))
-		if FileAccess.file_exists(path):
-			return path
-	return ""
+class Job:
+	var model: String
+	var bundle: String
+	## Keys to write in the model's settings first. Null takes one out.
+	var changes: Dictionary[String, Variant]
+	## In metres, or 0 to leave the scale as it is.
+	var height := 0.0
+	var report := Program.Report.new()
 
 
-## Waits for the program, so give it a thread.
-func bake(program: String, model: String, bundle: String, options: PackedStringArray) -> void:
-	var path := find_program(program)
-	if path.is_empty():
-		error = 'The program "%s" was not found. %s' % [program, HOW_TO_GET_IT]
-		return
-	var folder := DirAccess.create_temp("rubble")
-	var report := folder.get_current_dir().path_join("report.json")
-	var arguments := PackedStringArray(["bake", ProjectSettings.globalize_path(model), "--quiet", "--report", report])
-	arguments.append_array(["--output", ProjectSettings.globalize_path(bundle)])
-	# OS.execute would pass the names through a shell.
-	var process := OS.execute_with_pipe(path, arguments + options)
-	if process.is_empty():
-		error = "%s could not be started. %s" % [path, HOW_TO_GET_IT]
-		return
-	var pipe: FileAccess = process.stderr
-	var complaint := _read_to_end(pipe)
-	var id: int = process.pid
-	while OS.is_process_running(id):
-		OS.delay_msec(5)
-	var has_report := _read_report(report)
-	if error.is_empty() and (OS.get_process_exit_code(id) != 0 or not has_report):
-		error = complaint if complaint else "%s did not bake the model. %s" % [path, HOW_TO_GET_IT]
+signal started(job: Job)
+signal finished(job: Job)
+
+var is_busy := false
+
+var _program := Program.new()
+var _is_importing := false
 
 
-static func _read_to_end(pipe: FileAccess) -> String:
-	var bytes := PackedByteArray()
-	var more := pipe.get_buffer(4096)
-	while not more.is_empty():
-		bytes.append_array(more)
-		more = pipe.get_buffer(4096)
-	return bytes.get_string_from_utf8().strip_edges()
+func _init() -> void:
+	add_child(_program)
 
 
-func _read_report(path: String) -> bool:
-	var json := JSON.new()
-	if json.parse(FileAccess.get_file_as_string(path)) != OK:
-		return false
-	for model: Dictionary in json.data.models:
-		if model.error != null:
-			error = model.error
+func _ready() -> void:
+	var files := EditorInterface.get_resource_filesystem()
+	files.resources_reimporting.connect(_note_import.bind(true))
+	files.resources_reimported.connect(_note_import.bind(false))
+
+
+## Beside the model, or at the top of the project for one that is outside it.
+static func bundle_for(model: String) -> String:
+	var bundle := ProjectSettings.localize_path(model).get_basename() + ".rubble"
+	return bundle if bundle.begins_with("res://") else "res://" + bundle.get_file()
+
+
+## A job that fails leaves its model's settings and bundle as they were.
+func run(jobs: Array[Job]) -> void:
+	while is_busy:
+		await get_tree().process_frame
+	is_busy = true
+	var textures: Dictionary[String, bool] = {}
+	var bundles: Dictionary[String, Job] = {}
+	for job in jobs:
+		started.emit(job)
+		if bundles.has(job.bundle):
+			job.report.error = "%s is the bundle of %s. Rename one of them." % [job.bundle, bundles[job.bundle].model]
 			continue
-		chunk_count = model.chunks
-		for warning: Dictionary in model.warnings:
-			warnings.append("%s (%s)" % [warning.message, warning.code])
-	return true
+		await _bake(job)
+		if job.report.error.is_empty():
+			bundles[job.bundle] = job
+			_prepare_textures(job.bundle, textures)
+			Importer.set_model(job.bundle, job.model)
+	await _import(textures.keys())
+	await _import(bundles.keys())
+	for job in jobs:
+		if FileAccess.file_exists(job.model + ModelSettings.SUFFIX) and job.model.begins_with("res://"):
+			EditorInterface.get_resource_filesystem().update_file(job.model + ModelSettings.SUFFIX)
+		finished.emit(job)
+	is_busy = false
+
+
+func _bake(job: Job) -> void:
+	if not FileAccess.file_exists(job.model):
+		job.report.error = "There is no file %s. Choose a model." % job.model
+		return
+	var settings := ModelSettings.new(job.model)
+	for key in job.changes:
+		settings.set_value(key, job.changes[key])
+	if job.height > 0.0:
+		await _fit_height(job, settings)
+	if job.report.error.is_empty():
+		await _bake_with(job, settings, job.bundle)
+	if job.report.error:
+		settings.restore()
+
+
+func _bake_with(job: Job, settings: ModelSettings, output: String) -> void:
+	job.report.error = settings.save()
+	if job.report.error.is_empty():
+		job.report = await _program.bake(job.model, output)
+
+
+## Only the program knows how it reads a file's units and axes, so a trial bake measures the model.
+func _fit_height(job: Job, settings: ModelSettings) -> void:
+	var scale: float = settings.get_value("scale") if settings.get_value("scale") is float else 1.0
+	settings.set_value("scale", scale)
+	var folder := DirAccess.create_temp("rubble")
+	var trial := folder.get_current_dir().path_join("trial.rubble")
+	await _bake_with(job, settings, trial)
+	if job.report.error:
+		return
+	var bundle := RubbleBundle.new()
+	bundle.bytes = FileAccess.get_file_as_bytes(trial)
+	if bundle.get_aabb().size.y > 0.0:
+		settings.set_value("scale", String.num_scientific(scale * job.height / bundle.get_aabb().size.y).to_float())
+
+
+## Gives import options to the bundle's textures that have none yet, and adds those to [param fresh].
+static func _prepare_textures(bundle: String, fresh: Dictionary[String, bool]) -> void:
+	var tables := RubbleTables.new()
+	if not tables.open(FileAccess.get_file_as_bytes(bundle)).is_empty():
+		return
+	var normal_maps := PackedInt32Array()
+	for index: int in tables.get_model().materials:
+		var text: String = tables.get_material(index).gltf
+		var material: Variant = JSON.parse_string(text)
+		if material is Dictionary and "normalTexture" in material:
+			var texture: int = material.normalTexture.index
+			normal_maps.append(texture)
+	for index: int in tables.get_model().textures:
+		var relative_path: String = tables.get_texture(index).path
+		var path := bundle.get_base_dir().path_join(relative_path).simplify_path()
+		if path.get_extension() not in ["png", "jpg", "jpeg"] or ".." in path or not FileAccess.file_exists(path):
+			continue
+		if not FileAccess.file_exists(path + ".import"):
+			var options := ConfigFile.new()
+			options.set_value("remap", "importer", "texture")
+			for option in TEXTURE_OPTIONS:
+				options.set_value("params", option, TEXTURE_OPTIONS[option])
+			options.set_value("params", "compress/normal_map", int(index in normal_maps))
+			options.save(path + ".import")
+			fresh[path] = true
+
+
+func _import(paths: PackedStringArray) -> void:
+	var files := EditorInterface.get_resource_filesystem()
+	await _wait_for_editor()
+	# Only a scan finds a new folder, such as that of the textures.
+	if not Array(paths).all(func(path: String) -> bool: return files.get_filesystem_path(path.get_base_dir()) != null):
+		files.scan.call_deferred()
+		await files.sources_changed
+		await _wait_for_editor()
+	for path in paths:
+		files.update_file(path)
+	if not paths.is_empty():
+		files.reimport_files(paths)
+
+
+## Frames go on while it imports, and it cannot be asked to import more.
+func _wait_for_editor() -> void:
+	while _is_importing or EditorInterface.get_resource_filesystem().is_scanning():
+		await get_tree().process_frame
+
+
+func _note_import(_paths: PackedStringArray, has_begun: bool) -> void:
+	_is_importing = has_begun

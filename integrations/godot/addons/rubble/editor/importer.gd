@@ -3,9 +3,33 @@
 extends EditorImportPlugin
 ## Makes a [RubbleBundle] of each [code].rubble[/code] file.
 
+const NAME := "rubble.bundle"
+## The import option that names the model from which the editor bakes a bundle again. A file beside the bundle has no
+## folder in its name, so that the two can be moved together.
+const MODEL_OPTION := "bake_again_from"
+
+
+## Empty for a bundle that the editor leaves alone.
+static func get_model(bundle: String) -> String:
+	var options := ConfigFile.new()
+	options.load(bundle + ".import")
+	var model: String = options.get_value("params", MODEL_OPTION, "")
+	return model if model.is_empty() or model.is_absolute_path() else bundle.get_base_dir().path_join(model)
+
+
+static func set_model(bundle: String, model: String) -> void:
+	if get_model(bundle) == model:
+		return
+	var options := ConfigFile.new()
+	options.load(bundle + ".import")
+	options.set_value("remap", "importer", NAME)
+	var is_beside := model.get_base_dir() == bundle.get_base_dir()
+	options.set_value("params", MODEL_OPTION, model.get_file() if is_beside else model)
+	options.save(bundle + ".import")
+
 
 func _get_importer_name() -> String:
-	return "rubble.bundle"
+	return NAME
 
 
 func _get_visible_name() -> String:
@@ -34,7 +58,7 @@ func _get_preset_count() -> int:
 
 
 func _get_import_options(_path: String, _preset_index: int) -> Array[Dictionary]:
-	return []
+	return [{name = MODEL_OPTION, default_value = ""}]
 
 
 func _import(
