@@ -18,10 +18,14 @@ endfunction()
 add_godot_test(Project project)
 set_tests_properties(Godot.Project PROPERTIES FIXTURES_SETUP godot_project)
 add_godot_test(Lint jolt lint)
-add_godot_test(Jolt jolt play level impact node network demo guide bundle)
-add_godot_test(GodotPhysics godot_physics play level impact node network demo guide)
+add_godot_test(Jolt jolt play level impact node network demo guide effects bundle)
+add_godot_test(GodotPhysics godot_physics play level impact node network demo guide effects)
 add_godot_test(Editor editor)
 add_godot_test(Export export)
-# These two write in the project, so they wait for the others.
+# Packages are built on the same system as CI. A newer one may rightly give a library that needs more.
+if(RUBBLE_REQUIRE_GODOT AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+  add_godot_test(OldGlibc glibc)
+endif()
+# The one writes in the project and the other copies it, so they wait for the rest.
 set_tests_properties(Godot.Editor Godot.Export PROPERTIES RESOURCE_LOCK godot_project
                                                           DEPENDS "Godot.Lint;Godot.Jolt;Godot.GodotPhysics")

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# tests/godot/run.sh PROJECT project | jolt SUITE... | godot_physics SUITE... | editor | export
+# tests/godot/run.sh PROJECT project | jolt SUITE... | godot_physics SUITE... | editor | export | glibc
 # One of the tests that CMakeLists.txt declares. GODOT and RUBBLE_BUILD are set.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
@@ -29,16 +29,7 @@ case $what in
   editor)
     RUBBLE=$RUBBLE_BUILD/rubble "$GODOT" --headless --editor --path "$project" --script tests/run.gd -- editor
     ;;
-  export)
-    # Debian has no export templates, but the editor's program runs an exported game too.
-    game=$(mktemp -d)
-    trap 'rm -rf "$game"' EXIT
-    printf '%s\n' '[preset.0]' 'name="Game"' 'platform="Linux"' 'export_filter="all_resources"' 'include_filter=""' \
-      'exclude_filter=""' 'runnable=true' '[preset.0.options]' "custom_template/release=\"$(realpath "$GODOT")\"" \
-      "binary_format/architecture=\"$(uname -m | sed s/aarch64/arm64/)\"" >"$project/export_presets.cfg"
-    "$GODOT" --headless --quiet --path "$project" --export-release Game "$game/game"
-    cd "$game"
-    run_suites ./game --headless --fixed-fps 60 --script res://tests/run.gd -- play:grouped_window bundle:share demo:street
-    ;;
+  export) "$root/tests/godot/export.sh" "$project" ;;
+  glibc) "$root/scripts/internal/check-glibc" "$RUBBLE_BUILD"/godot/addons/rubble/bin/*.so ;;
   *) exit 2 ;;
 esac
