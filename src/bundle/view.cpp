@@ -14,11 +14,13 @@ std::string_view purpose_of(std::string_view type) {
   constexpr std::pair<std::string_view, std::string_view> kPurposes[] = {
       {"IMGB", "images"},
       {"STRS MATL TEXR IMGS SURF SNDS", "names and materials"},
-      {"PART TAGS CHNK CLST", "parts and chunks"},
-      {"BOND CBND OVLP", "bonds"},
-      {"CLDR HPTS HFCS SCLD PCLD", "colliders"},
+      {"PART TAGS CHNK CLST PCHK", "parts and chunks"},
+      {"BOND CBND OVLP PBND", "bonds"},
+      {"CLDR HPTS HFCS SCLD PCLD PSTN PDEB", "colliders"},
+      {"PINT", "intact meshes"},
+      {"PFAC", "chunk meshes"},
       {"MESH RNGS TRIS TNBR POSN NORM TANG", "meshes"},
-      {"CHIP CCHP CLNK TCHP", "chips"}};
+      {"CHIP CCHP CLNK TCHP PCHP", "chips"}};
   if (type.starts_with("UVS") || type.starts_with("COL")) return "meshes";
   for (const auto& [types, purpose] : kPurposes) {
     if (types.find(type) != std::string_view::npos) return purpose;

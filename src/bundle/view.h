@@ -37,14 +37,6 @@ struct ByteShare {
 /// Where the bytes of a bundle that opens go, the largest share first. They add up to its size.
 std::vector<ByteShare> byte_shares(std::span<const uint8_t> bytes);
 
-/// Never frees a packed bundle: use OpenedBundle.
-inline rubble_bundle open_bundle(std::span<const uint8_t> bytes) {
-  rubble_bundle bundle;
-  const rubble_result result = rubble_open(&bundle, bytes.data(), bytes.size());
-  if (result != RUBBLE_OK) throw Error(Fault::input, rubble_result_text(result));
-  return bundle;
-}
-
 template <class Row>
 const Row& row(const rubble_table& table, size_t index) {
   return *RUBBLE_ROW(Row, table, index);

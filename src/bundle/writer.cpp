@@ -9,6 +9,7 @@
 #include <span>
 
 #include "bundle/file_layout.h"
+#include "bundle/pack/pack.h"
 #include "diagnostics/diagnostics.h"
 
 namespace rubble {
@@ -69,31 +70,45 @@ uint64_t hash_layout(const BundleTables& tables) {
     words.push_back(std::bit_cast<uint32_t>(chunk.body.volume));
   }
   for (const rubble_bond& bond : tables.bonds) words.insert(words.end(), bond.chunks, bond.chunks + 2);
+  for (const rubble_chip& chip : tables.chips) {
+    words.insert(words.end(), {chip.chunk, chip.links.count, std::bit_cast<uint32_t>(chip.volume)});
+    for (const float coordinate : chip.centre) words.push_back(std::bit_cast<uint32_t>(coordinate));
+  }
+  words.insert(words.end(), tables.chip_links.begin(), tables.chip_links.end());
   return XXH64(words.data(), words.size() * sizeof(uint32_t), 0);
 }
 
-std::vector<Section> list_sections(const BundleTables& tables, const std::vector<uint32_t>& chunk_bonds) {
-  if (tables.uvs.size() > RUBBLE_MAX_SETS || tables.colours.size() > RUBBLE_MAX_SETS)
-    throw Error(Fault::input, "a bundle holds at most 8 sets of UVs and 8 of vertex colours");
+template <class Rows>
+void add_section(std::vector<Section>& sections, const std::string& type, const Rows& rows) {
+  if (!rows.empty()) sections.push_back({type, std::as_bytes(std::span(rows)), sizeof(rows[0])});
+}
+
+/// Those that are the same in both forms, but for the images.
+std::vector<Section> list_small_sections(const BundleTables& tables) {
   std::vector<Section> sections;
-  const auto add = [&](const std::string& type, const auto& rows) {
-    if (!rows.empty()) sections.push_back({type, std::as_bytes(std::span(rows)), sizeof(rows[0])});
-  };
+  const auto add = [&](const std::string& type, const auto& rows) { add_section(sections, type, rows); };
   add("MODL", std::span(&tables.model, 1));
   add("STRS", tables.strings);
   add("PART", tables.parts);
   add("TAGS", tables.tags);
+  add("MATL", tables.materials);
+  add("TEXR", tables.textures);
+  add("IMGS", tables.images);
+  add("SURF", tables.surfaces);
+  add("SNDS", tables.sounds);
+  add("PCLD", tables.part_colliders);
+  return sections;
+}
+
+void add_plain_sections(std::vector<Section>& sections, const BundleTables& tables,
+                        const std::vector<uint32_t>& chunk_bonds) {
+  const auto add = [&](const std::string& type, const auto& rows) { add_section(sections, type, rows); };
   add("CHNK", tables.chunks);
   add("MESH", tables.meshes);
   add("RNGS", tables.ranges);
   add("CLDR", tables.colliders);
   add("HPTS", tables.hull_points);
   add("HFCS", tables.hull_faces);
-  add("MATL", tables.materials);
-  add("TEXR", tables.textures);
-  add("IMGS", tables.images);
-  add("SURF", tables.surfaces);
-  add("SNDS", tables.sounds);
   add("BOND", tables.bonds);
   add("CBND", chunk_bonds);
   add("OVLP", tables.overlaps);
@@ -106,17 +121,14 @@ std::vector<Section> list_sections(const BundleTables& tables, const std::vector
   add("CLST", tables.chunk_clusters);
   add("TNBR", tables.triangle_neighbours);
   add("SCLD", tables.standing_colliders);
-  add("PCLD", tables.part_colliders);
   add("CHIP", tables.chips);
   add("CCHP", tables.chunk_chips);
   add("CLNK", tables.chip_links);
   add("TCHP", tables.triangle_chips);
-  add("IMGB", tables.image_bytes);
-  return sections;
 }
 
-std::vector<uint8_t> join_sections(const std::vector<Section>& sections) {
-  FileHeader header;
+std::vector<uint8_t> join_sections(const std::vector<Section>& sections, uint32_t version) {
+  FileHeader header{.version = version};
   header.section_count = static_cast<uint32_t>(sections.size());
   header.size = sizeof header + sections.size() * sizeof(DirectoryRow);
   std::vector<DirectoryRow> directory;
@@ -156,11 +168,22 @@ rubble_string BundleTables::add_string(std::string_view text) {
   return entry->second;
 }
 
-std::vector<uint8_t> write_bundle(BundleTables tables, BundleForm /*form*/) {
+std::vector<uint8_t> write_bundle(BundleTables tables, BundleForm form) {
+  if (tables.uvs.size() > RUBBLE_MAX_SETS || tables.colours.size() > RUBBLE_MAX_SETS)
+    throw Error(Fault::input, "a bundle holds at most 8 sets of UVs and 8 of vertex colours");
   const std::vector<uint32_t> chunk_bonds = list_bonds_by_chunk(tables);
   for (rubble_mesh& mesh : tables.meshes) measure_bounds(mesh, tables.positions);
   tables.model.layout_hash = hash_layout(tables);
-  return join_sections(list_sections(tables, chunk_bonds));
+  const auto packed = form == BundleForm::packed ? pack_tables(tables, chunk_bonds) : std::nullopt;
+  std::vector<Section> sections = list_small_sections(tables);
+  if (packed) {
+    for (const auto& [type, bytes, stride] : *packed)
+      sections.push_back({type, std::as_bytes(std::span(bytes)), stride});
+  } else {
+    add_plain_sections(sections, tables, chunk_bonds);
+  }
+  add_section(sections, "IMGB", tables.image_bytes);
+  return join_sections(sections, packed ? RUBBLE_FORMAT_PACKED : RUBBLE_FORMAT_PLAIN);
 }
 
 }  // namespace rubble

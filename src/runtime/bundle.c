@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "unpack/unpack.h"
+
 #define FOURCC(a, b, c, d) ((uint32_t)(a) | (uint32_t)(b) << 8 | (uint32_t)(c) << 16 | (uint32_t)(d) << 24)
 
 typedef struct file_header {
@@ -115,13 +117,20 @@ static known_section identify(rubble_bundle* b, rubble_table* model, uint32_t ty
   /* clang-format on */
 }
 
+static known_section identify_packed(rubble_bundle* b, rubble_table* model, pk_sections* packed, uint32_t type) {
+  if (type == FOURCC('P', 'A', 'C', 'K')) return known(&packed->header, sizeof(pk_header), 4);
+  for (size_t stream = 0; stream < PK_STREAMS; ++stream)
+    if (memcmp(&type, &PK_STREAM_TYPES[4 * stream], 4) == 0) return known(&packed->streams[stream], 1, 1);
+  return identify(b, model, type);
+}
+
 static file_section directory_row(const uint8_t* bytes, uint32_t index) {
   file_section section;
   memcpy(&section, bytes + sizeof(file_header) + index * sizeof section, sizeof section);
   return section;
 }
 
-static int read_sections(rubble_bundle* b, const uint8_t* bytes, const file_header* header) {
+static int read_sections(rubble_bundle* b, pk_sections* packed, const uint8_t* bytes, const file_header* header) {
   rubble_table model = {NULL, 0, 0};
   uint64_t end = sizeof(file_header) + (uint64_t)header->section_count * sizeof(file_section);
   if (end > header->size) return 0;
@@ -131,7 +140,9 @@ static int read_sections(rubble_bundle* b, const uint8_t* bytes, const file_head
     end = section.offset + (uint64_t)section.count * section.stride;
     if (end > header->size) return 0;
 
-    const known_section kind = identify(b, &model, section.type);
+    const known_section kind = header->version == RUBBLE_FORMAT_PACKED
+                                   ? identify_packed(b, &model, packed, section.type)
+                                   : identify(b, &model, section.type);
     if (!kind.table) continue;
     if (kind.table->rows || section.stride < kind.row_size || section.stride % kind.alignment != 0) return 0;
     if (kind.row_size == 1 && section.stride != 1) return 0;
@@ -363,6 +374,11 @@ static int chips_hold(const rubble_bundle* b) {
   return next_chip == b->chips.count && names_rows(b->chips, b->triangle_chips, b->triangles.count);
 }
 
+static int tables_hold(const rubble_bundle* b) {
+  return strings_hold(b) && parts_hold(b) && chunks_hold(b) && bonds_hold(b) && overlaps_hold(b) && meshes_hold(b) &&
+         colliders_hold(b) && materials_hold(b) && surfaces_hold(b) && optional_sections_hold(b) && chips_hold(b);
+}
+
 /* A stand-in takes no memory: its rows are one constant with a stride of 0, or a column of another table. */
 static void stand_in_for_missing_sections(rubble_bundle* b) {
   static const uint32_t none = RUBBLE_NONE;
@@ -383,7 +399,7 @@ static rubble_result read_header(file_header* header, const uint8_t* bytes, size
   if (size < sizeof *header) return RUBBLE_ERROR_TRUNCATED;
   memcpy(header, bytes, sizeof *header);
   /* Before the checksum, which a later version may work out in another way. */
-  if (header->version > RUBBLE_FORMAT_PLAIN) return RUBBLE_ERROR_NEWER_VERSION;
+  if (header->version > RUBBLE_FORMAT_VERSION) return RUBBLE_ERROR_NEWER_VERSION;
   if (header->size > size) return RUBBLE_ERROR_TRUNCATED;
   if (header->version == 0 || header->size != size || size % SECTION_ALIGNMENT != 0) return RUBBLE_ERROR_CORRUPT;
   return checksum(bytes + checked_from, size - checked_from) == header->checksum ? RUBBLE_OK : RUBBLE_ERROR_CHECKSUM;
@@ -411,14 +427,20 @@ rubble_result rubble_open_tier(rubble_bundle* bundle, const void* bytes, size_t 
   if ((uintptr_t)bytes % 8 != 0) return RUBBLE_ERROR_ALIGNMENT;
 
   file_header header;
-  const rubble_result result = read_header(&header, (const uint8_t*)bytes, size);
+  rubble_result result = read_header(&header, (const uint8_t*)bytes, size);
   if (result != RUBBLE_OK) return result;
   rubble_bundle b = *bundle;
   b.format_version = header.version;
-  if (!(read_sections(&b, (const uint8_t*)bytes, &header) && strings_hold(&b) && parts_hold(&b) && chunks_hold(&b) &&
-        bonds_hold(&b) && overlaps_hold(&b) && meshes_hold(&b) && colliders_hold(&b) && materials_hold(&b) &&
-        surfaces_hold(&b) && optional_sections_hold(&b) && chips_hold(&b)))
-    return RUBBLE_ERROR_CORRUPT;
+  if (allocator) b.allocator = *allocator;
+  pk_sections packed;
+  memset(&packed, 0, sizeof packed);
+  if (!read_sections(&b, &packed, (const uint8_t*)bytes, &header)) return RUBBLE_ERROR_CORRUPT;
+  if (header.version == RUBBLE_FORMAT_PACKED) result = rbl_unpack(&b, &packed, size, tier);
+  if (result == RUBBLE_OK && !tables_hold(&b)) result = RUBBLE_ERROR_CORRUPT;
+  if (result != RUBBLE_OK) {
+    rubble_close(&b);
+    return result;
+  }
   stand_in_for_missing_sections(&b);
   *bundle = b;
   return RUBBLE_OK;

@@ -121,7 +121,7 @@ struct Version2 : testing::Test {
 
 TEST_F(Version2, TheAddedSectionsReadAsTheyDid) {
   const Bytes bytes = fixture("v2/house.rubble");
-  const rubble_bundle b = open_bundle(bytes);
+  const OpenedBundle b(bytes);
   EXPECT_EQ(row<uint32_t>(rubble_get_section(&b, RUBBLE_SECTION_CHUNK_CLUSTERS), 11), 1);
   EXPECT_EQ(row<uint32_t>(rubble_get_section(&b, RUBBLE_SECTION_TRIANGLE_NEIGHBOURS), 4), 3);
   EXPECT_EQ(row<rubble_span>(rubble_get_section(&b, RUBBLE_SECTION_STANDING_COLLIDERS), 15).count, 2);

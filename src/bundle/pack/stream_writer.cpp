@@ -1,0 +1,44 @@
+#include "bundle/pack/stream_writer.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "bundle/pack/packing.h"
+
+namespace rubble {
+
+void StreamWriter::carry() {
+  size_t word = words_.size();
+  while (++words_[--word] == 0) RUBBLE_ASSERT(word > 0);
+}
+
+void StreamWriter::shift() {
+  words_.push_back(static_cast<uint32_t>(low_ >> 32));
+  low_ <<= 32;
+  range_ <<= 32;
+}
+
+void StreamWriter::rotation(const float quaternion[4], uint32_t precision) {
+  const float* largest = std::ranges::max_element(quaternion, quaternion + 4, {}, [](float v) { return std::abs(v); });
+  bits(2 * static_cast<uint32_t>(largest - quaternion) + (*largest < 0 ? 1 : 0), 3);
+  const int32_t unit = 1 << precision;
+  for (const float& part : std::span(quaternion, 4)) {
+    if (&part != largest) below(nearest_whole(double{part} / std::abs(*largest) * unit) + unit, 2 * unit + 1);
+  }
+}
+
+std::vector<uint8_t> StreamWriter::finish() {
+  shift();
+  shift();
+  const auto* first = reinterpret_cast<const uint8_t*>(words_.data());
+  return {first, first + words_.size() * sizeof(uint32_t)};
+}
+
+void round_direction(const float vector[3], int precision, int32_t direction[3]) {
+  const double largest = std::max({std::abs(vector[0]), std::abs(vector[1]), std::abs(vector[2])});
+  const double scale = (1 << precision) / largest;
+  for (int axis = 0; axis < 3; ++axis) direction[axis] = largest == 0 ? 0 : nearest_whole(vector[axis] * scale);
+  if (largest == 0) direction[0] = 1 << precision;
+}
+
+}  // namespace rubble
