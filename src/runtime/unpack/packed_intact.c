@@ -21,9 +21,9 @@ static int unpack_gate(intact_reader* in, pk_gate* gate) {
   in->last_gate = pk_least(rank, 2);
   if (rank == 0) return 0;
   for (uint32_t age = 1; age <= pk_least(p->edge_count, PK_GATE_WINDOW); ++age) {
-    const pk_edge* edge = &p->edges[p->edge_count - age];
-    if (edge->from == RUBBLE_NONE || --rank > 0) continue;
-    *gate = pk_gate_of(in->d->sources, edge);
+    const pk_edge* recent = &p->edges[p->edge_count - age];
+    if (recent->from == RUBBLE_NONE || --rank > 0) continue;
+    *gate = pk_gate_of(in->d->sources, recent);
     return 1;
   }
   return pk_require(in->r, 0);

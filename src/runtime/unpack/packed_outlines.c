@@ -12,8 +12,8 @@
 
 /* A new point on an edge of the intact triangle: how far along, and what rounding did to its other coordinates. */
 static uint32_t unpack_point_on_edge(pk_face_reader* f, const pk_stock* stock) {
-  const uint32_t edge = pk_get_rank(f->r, &f->m.edge, 2);
-  const int32_t *from = stock->corners[edge], *to = stock->corners[(edge + 1) % 3];
+  const uint32_t k = pk_get_rank(f->r, &f->m.edge, 2);
+  const int32_t *from = stock->corners[k], *to = stock->corners[(k + 1) % 3];
   uint32_t major;
   const uint32_t length = pk_edge_length(from, to, &major), steps = pk_get_below(f->r, length + 1);
   int32_t at[3];
