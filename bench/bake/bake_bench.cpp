@@ -73,6 +73,10 @@ void threads(benchmark::State& state) {
 void chunks(benchmark::State& state) {
   time_bake(state, scene_of({ring_of(5000)}), {.chunks = static_cast<uint32_t>(state.range(0))});
 }
+void chips(benchmark::State& state) {
+  const ChipCount count{static_cast<uint32_t>(state.range(0))};
+  time_bake(state, scene_of({shapes::block({}, {7, 5, 6})}), {.chips = count, .hollow = WallThickness{0.3}});
+}
 void shells(benchmark::State& state) { time_bake(state, scene_of({shapes::heap(open_bricks(state.range(0)))}), {}); }
 void parts(benchmark::State& state) { time_bake(state, scene_of(open_bricks(state.range(0))), {}); }
 /// Each is a part, and together they are a block with a core to take out.
@@ -123,6 +127,7 @@ void by_stages(benchmark::internal::Benchmark* benchmark) { benchmark->UseManual
 BENCHMARK(triangles)->Arg(10'000)->Arg(100'000)->Arg(1'000'000)->Apply(by_stages);
 BENCHMARK(threads)->Arg(1)->Arg(2)->Apply(by_stages);
 BENCHMARK(chunks)->Arg(250)->Arg(2500)->Apply(by_stages);
+BENCHMARK(chips)->Arg(0)->Arg(2000)->Arg(20'000)->Apply(by_stages);
 BENCHMARK(shells)->Arg(1000)->Arg(10'000)->Apply(by_stages);
 BENCHMARK(parts)->Arg(200)->Arg(2000)->Apply(by_stages);
 BENCHMARK(building_parts)->Arg(1000)->Arg(10'000)->Apply(by_stages);

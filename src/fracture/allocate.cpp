@@ -126,11 +126,13 @@ struct Block {
   bool goes_by_size;
 };
 
-/// A wall of a kit has a building's size, and no depth.
+/// A wall or a floor of a kit may have a building's size, and has no room in it.
 bool is_mere_wall(const Bounds& box) {
-  constexpr double kDeepestMetres = 1.5, kDeepestShare = 0.35;
+  constexpr double kThickestMetres = 1.5, kThickestWall = 0.3, kThickestFloor = 0.15;
   const Vec3 size = box.size();
-  return std::min(size.x, size.z) < std::min(kDeepestMetres, kDeepestShare * std::max(size.x, size.z));
+  const double length = std::max(size.x, size.z), width = std::min(size.x, size.z);
+  return width < std::min(kThickestMetres, kThickestWall * length) ||
+         size.y < std::min(kThickestMetres, kThickestFloor * width);
 }
 
 /// Decides the total for the bodies that share the model's count. Where some are to have larger chunks than others,
@@ -155,8 +157,7 @@ class Budget {
       if (structure.buildings == 0 || pool.bodies.empty()) {
         props_.bodies.insert(props_.bodies.end(), pool.bodies.begin(), pool.bodies.end());
       } else {
-        const bool by_size = recipe.all_go_by_size || (recipe.walls_go_by_size && is_mere_wall(structure.bounds));
-        blocks_.push_back({std::move(pool), structure.buildings, by_size});
+        blocks_.push_back({std::move(pool), structure.buildings, goes_by_size(structure.bounds)});
       }
     }
   }
@@ -170,6 +171,10 @@ class Budget {
  private:
   /// Of the count: what the ground gets while anything on it could use more.
   static constexpr double kGroundShare = 0.2;
+
+  bool goes_by_size(const Bounds& box) const {
+    return recipe_.all_go_by_size || (recipe_.walls_go_by_size && is_mere_wall(box));
+  }
 
   double count_for(size_t bodies, double count) const {
     return recipe_.exact_count || bodies == 0 ? count : count + static_cast<double>(bodies - 1);
@@ -186,7 +191,7 @@ class Budget {
     BodyPool all = standing_;
     all.bodies.insert(all.bodies.end(), ground_.bodies.begin(), ground_.bodies.end());
     double total = count_for(all.bodies.size() + whole_, recipe_.chunks) - whole_;
-    if (recipe_.all_go_by_size && static_cast<double>(all.bodies.size()) < total) total = all.count_by_size(total);
+    if (recipe_.count_each_building && goes_by_size(model_bounds(recipe_))) total = all.count_by_size(total);
     const bool is_crowded = recipe_.count_is_default && static_cast<double>(all.bodies.size()) >= total;
     if (is_crowded) total = recipe_.chunks;
     if (ground_.bodies.empty() || standing_.bodies.empty())

@@ -11,59 +11,69 @@ namespace {
 
 /// In metres: the size that `auto` aims at. A bullet's hole in a thin wall is smaller than its pock in a thick one.
 constexpr double kFinestChip = 0.085, kCoarsestChip = 0.16, kChipOverHalfThickness = 0.03;
-/// How much larger the chips of the ground are.
-constexpr double kGroundCoarseness = 3;
-/// `auto` gives each chunk this many or more, so that it has a jagged outline and outlasts a few bullets.
-constexpr double kFewestForEachChunk = 6;
+/// Where the count allows only coarser chips than that, these are still finer or coarser than the rest.
+constexpr double kGlassCoarseness = 0.5, kGroundCoarseness = 3;
+/// A chunk gets a few chips whatever their size, so that it has a jagged outline and outlasts a bullet. That is one for
+/// each of this many metres across it, within the two counts.
+constexpr double kMetresForAChip = 0.06, kFewestInASmallChunk = 3, kFewestInALargeChunk = 6;
 /// `auto` gives a model up to this many for each chunk, within the two totals.
-constexpr double kMostForEachChunk = 16, kAlwaysAffordable = 2000, kMostForAuto = 100'000;
+constexpr double kMostForEachChunk = 16, kAlwaysAffordable = 2000, kMostForAuto = 50'000;
 
-struct ChipClaim {
-  explicit ChipClaim(BodyJob& of) : job(&of), demand(of.body) {
-    const bool is_fine = of.pattern == Pattern::glass || of.pattern == Pattern::wood;
-    size = std::clamp(kChipOverHalfThickness + demand.thickness() / 2, kFinestChip, kCoarsestChip);
-    if (is_fine) size = (size + kFinestChip) / 2;
-    if (of.body.is_ground) size *= kGroundCoarseness;
+class ChipClaim {
+ public:
+  explicit ChipClaim(BodyJob& job)
+      : job_(&job),
+        demand_(job.body),
+        ideal_(std::clamp(kChipOverHalfThickness + demand_.thickness() / 2, kFinestChip, kCoarsestChip)),
+        coarseness_(job.body.is_ground              ? kGroundCoarseness
+                    : job.pattern == Pattern::glass ? kGlassCoarseness
+                                                    : 1),
+        fewest_(std::clamp(demand_.size_for(job.count) / kMetresForAChip, kFewestInASmallChunk, kFewestInALargeChunk)) {
     constexpr int kHeights = 8;
     for (int i = 0; i < kHeights; ++i) {
-      const double y = of.body.bounds.low.y + of.body.bounds.size().y * (i + 0.5) / kHeights;
-      const double coarseness = coarseness_at_height(y - of.foot);
-      in_sight += 1 / (kHeights * coarseness * coarseness);
+      const double y = job.body.bounds.low.y + job.body.bounds.size().y * (i + 0.5) / kHeights;
+      const double coarseness = coarseness_at_height(y - job.foot);
+      in_sight_ += 1 / (kHeights * coarseness * coarseness);
     }
   }
 
-  /// A thin wall has one layer of chips, and a thick one a layer on each side, a backing and a core.
-  double count_at(double scale, double for_each_chunk) const {
+  BodyJob& job() const { return *job_; }
+
+  /// `finest` is the size of the finest chips of all bodies, and `affordable` the most that each chunk can be promised.
+  double count_at(double finest, double affordable) const {
     constexpr double kCoreCoarseness = 3;
-    const double side = size * scale, core_side = kCoreCoarseness * side;
-    const double layers = std::clamp(demand.thickness() / (2.4 * side), 0.5, 1.3);
+    const double side = std::max(ideal_ * std::min(1.0, finest / kFinestChip), finest * coarseness_);
+    const double core_side = kCoreCoarseness * side;
+    // A thin wall has one layer of chips for its two faces, and a thick one a layer for each and a backing.
+    const double layers = std::clamp(demand_.thickness() / (2.4 * side), 0.5, 1.3);
     const double count =
-        in_sight * layers * job->body.area / (side * side) + demand.volume / (core_side * core_side * core_side);
-    // A body that is smaller than a few chips stays one.
-    const double fewest = job->count > 1 ? for_each_chunk * job->count : 1;
-    return std::max(count, fewest);
+        in_sight_ * layers * job_->body.area / (side * side) + demand_.volume / (core_side * core_side * core_side);
+    return std::max(count, job_->count > 1 ? std::min(fewest_, affordable) * job_->count : 1);
   }
 
-  BodyJob* job;
-  Demand demand;
-  double size = 0;      ///< Of a chip in plain sight, before the pool's scale.
-  double in_sight = 0;  ///< What is left of the count once the upper storeys are coarser.
+ private:
+  BodyJob* job_;
+  Demand demand_;
+  double ideal_, coarseness_, fewest_;
+  double in_sight_ = 0;  ///< What is left of the count once the upper storeys are coarser.
 };
 
-void share_chips(const ChipCount& asked, std::span<const ChipClaim> claims) {
+/// Returns how many that makes, as far as the limit is concerned.
+double share_chips(const ChipCount& asked, std::span<const ChipClaim> claims) {
   double chunks = 0;
-  for (const ChipClaim& claim : claims) chunks += claim.job->count;
+  for (const ChipClaim& claim : claims) chunks += claim.job().count;
   const double most =
       asked.is_word ? std::clamp(kMostForEachChunk * chunks, kAlwaysAffordable, kMostForAuto) : asked.number;
-  const double for_each_chunk = std::clamp(most / chunks, 1.0, kFewestForEachChunk);
-  const auto total_at = [&](double scale) {
+  const double affordable = std::max(1.0, most / chunks);
+  const auto total_at = [&](double finest) {
     double total = 0;
-    for (const ChipClaim& claim : claims) total += claim.count_at(scale, for_each_chunk);
+    for (const ChipClaim& claim : claims) total += claim.count_at(finest, affordable);
     return total;
   };
-  const double scale = std::max(size_giving(most, total_at), asked.is_word ? 1.0 : 0.0);
+  const double finest = std::max(size_giving(most, total_at), asked.is_word ? kFinestChip : 0);
   for (const ChipClaim& claim : claims)
-    claim.job->chips = static_cast<uint32_t>(std::lround(claim.count_at(scale, for_each_chunk)));
+    claim.job().chips = static_cast<uint32_t>(std::lround(claim.count_at(finest, affordable)));
+  return std::min(most, total_at(finest));
 }
 
 }  // namespace
@@ -75,13 +85,9 @@ void allocate_chips(const Recipe& recipe, std::span<BodyJob> jobs) {
     if (job.node.whole || job.node.chips.value_or(recipe.chips) == ChipCount{}) continue;
     pools[job.node.chips ? 1 + (&job.node - recipe.nodes.data()) : 0].emplace_back(job);
   }
-  uint64_t total = 0;
-  for (const auto& [number, claims] : pools) {
-    const ChipCount asked = claims[0].job->node.chips.value_or(recipe.chips);
-    share_chips(asked, claims);
-    for (const ChipClaim& claim : claims) total += asked.is_word ? claim.job->chips : 0;
-    total += asked.number;
-  }
+  double total = 0;
+  for (const auto& [number, claims] : pools)
+    total += share_chips(claims[0].job().node.chips.value_or(recipe.chips), claims);
   if (total > kMostChips) {
     throw Error(Fault::input, "it would have more than the limit of " + std::to_string(kMostChips) +
                                   " chips; lower the `chips` of its parts");

@@ -27,6 +27,7 @@ struct Chunk {
   std::vector<uint32_t> solid_of_vertex;      ///< For each vertex of `mesh`, which of the node's solids it came from.
   std::vector<uint32_t> neighbour_of_vertex;  ///< For each vertex of `mesh`, the chunk that covers its cap, or kNone.
   Shape shape;                                ///< The flat cut, before any roughness. Colliders come from this.
+  uint32_t skin_triangles = 0;                ///< The first of `shape`. The rest are caps.
   std::vector<Plane> cell;                    ///< The convex cell that holds it. Empty if no one cell does.
   ChunkCaps caps;
 

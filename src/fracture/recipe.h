@@ -63,8 +63,8 @@ struct Recipe {
   bool exact_count = true;           ///< Otherwise each further body adds one to `chunks`.
   bool count_is_default = false;     ///< Nobody asked for `chunks`, so it gives way to a crowd of bodies.
   bool count_each_building = false;  ///< Each building has `chunks` of its own.
-  bool walls_go_by_size = false;     ///< A building that is a mere wall has fewer, if it is small.
-  bool all_go_by_size = false;       ///< So has any building, and a model that has none.
+  bool walls_go_by_size = false;     ///< A mere wall or floor has fewer, if it is small.
+  bool all_go_by_size = false;       ///< So has anything.
   double most_for_panes = 1;         ///< The share of the chunks that finer shards may take.
   ChipCount chips;                   ///< Shared among the nodes that are cut, and have no count of their own.
 };

@@ -93,7 +93,8 @@ MassProperties mass_of(const FittedChunk& chunk, size_t model_chunks) {
 
 void fit_chunk(FittedChunk& chunk, double model_diagonal, size_t model_chunks) {
   chunk.mass = mass_of(chunk, model_chunks);
-  OpeningFinder finder(*chunk.geometry->shape);
+  // The notches between a jagged chunk's teeth are full of its neighbours, and are no openings.
+  OpeningFinder finder(*chunk.geometry->shape, chunk.geometry->jagged ? chunk.geometry->skin_triangles : SIZE_MAX);
   const OpeningSizes sizes = opening_sizes(*chunk.geometry, model_diagonal);
   std::vector<Hull> hulls = hulls_of(chunk, finder, sizes);
   for (const Hull& hull : hulls) chunk.standing.push_back(full_size(hull));

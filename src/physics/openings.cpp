@@ -76,12 +76,13 @@ Vec3 probe_foot(const Corners& c) {
 
 /// Calls `test` on faces spread over the surface, close enough to meet the rim of any opening, until it is true.
 template <class Test>
-bool any_probed_face(const Shape& surface, const Hull& hull, double radius, bool frames_only, const Test& test) {
+bool any_probed_face(std::span<const Vec3> points, std::span<const Triangle> triangles, const Hull& hull, double radius,
+                     bool frames_only, const Test& test) {
   const double area_of_a_probe = radius * std::clamp(2 * hull.inradius, kThinnestRim * radius, radius) / 2;
   const double least_frame = kLeastFrameShare * radius * radius;
   double unprobed = 0;
-  for (const Triangle& triangle : surface.triangles) {
-    const Corners corners = corners_of(triangle, surface.points);
+  for (const Triangle& triangle : triangles) {
+    const Corners corners = corners_of(triangle, points);
     const Vec3 across = area_vector(corners);
     if (frames_only && (length_squared(across) < least_frame * least_frame || !is_plumb_or_level(across))) continue;
     const double area = length(across);
@@ -117,7 +118,7 @@ Plane cut_along(const ProbedFace& face, const Shape& surface, double radius) {
 
 bool OpeningFinder::suspects(const Hull& hull, double radius, bool frames_only) {
   ProbeFence fence(hull);
-  return any_probed_face(shape_, hull, radius, frames_only, [&](const ProbedFace& face) {
+  return any_probed_face(shape_.points, framing_, hull, radius, frames_only, [&](const ProbedFace& face) {
     const double reach = face.short_reach(radius);
     return fence.holds(face.probe(reach), reach) && is_open(face.probe(reach), kProbeRoom * reach);
   });
@@ -125,7 +126,7 @@ bool OpeningFinder::suspects(const Hull& hull, double radius, bool frames_only) 
 
 bool OpeningFinder::probe_finds_opening(const Shape& surface, const Hull& hull, double radius) {
   ProbeFence fence(hull);
-  return any_probed_face(surface, hull, radius, false, [&](const ProbedFace& face) {
+  return any_probed_face(surface.points, surface.triangles, hull, radius, false, [&](const ProbedFace& face) {
     return fence.holds(face.probe(radius), radius) && is_open(face.probe(radius), kProbeRoom * radius);
   });
 }
@@ -142,7 +143,7 @@ std::optional<Plane> OpeningFinder::cut_for(const Shape& surface, const Hull& hu
   const double most_balance = bounds_of(hull.points).diagonal() / 2;
   std::optional<ProbedFace> best;
   double best_merit = 0;
-  any_probed_face(surface, hull, radius, false, [&](const ProbedFace& face) {
+  any_probed_face(surface.points, surface.triangles, hull, radius, false, [&](const ProbedFace& face) {
     // A flat face is the best guide. A curved surface falls into fewer portions if it is cut across.
     if ((across && !face.is_flat()) || face.weight() * most_balance <= best_merit) return false;
     const double reach = face.short_reach(radius);

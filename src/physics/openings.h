@@ -11,7 +11,9 @@ namespace rubble {
 /// Finds where a hull fills an opening of a shape: an empty place that a ball of some radius fits into.
 class OpeningFinder {
  public:
-  explicit OpeningFinder(const Shape& shape) : shape_(shape) {}
+  /// Only the first `framing` triangles raise a suspicion.
+  explicit OpeningFinder(const Shape& shape, size_t framing = SIZE_MAX)
+      : shape_(shape), framing_(std::span(shape.triangles).first(std::min(framing, shape.triangles.size()))) {}
 
   /// Whether probes in front of the shape's faces, or only of its large plumb and level ones, find an opening in
   /// `hull`. This is quick for a shape that has none.
@@ -32,6 +34,7 @@ class OpeningFinder {
   const FaceIndex& solid();
 
   const Shape& shape_;
+  std::span<const Triangle> framing_;
   std::optional<FaceIndex> solid_;
   int questions_ = 0;
   size_t last_near_vertex_ = 0;

@@ -37,6 +37,7 @@ struct ChunkGeometry {
   std::span<const Plane> cell;   ///< Holds the shape, and crosses no other cell that cut bonds lead to. May be empty.
   uint32_t region = 0;           ///< Regions of one node are cut on their own, so their chunks may overlap.
   bool jagged = false;           ///< It interlocks with the chunks of its region.
+  uint32_t skin_triangles = 0;   ///< The first of the shape. The rest are caps.
 };
 
 inline bool are_split_apart(const ChunkGeometry& a, const ChunkGeometry& b) {

@@ -16,7 +16,8 @@ std::vector<ChunkGeometry> geometry_of(const Fracture& broken) {
   std::vector<ChunkGeometry> chunks;
   chunks.reserve(broken.chunks.size());
   for (const Chunk& chunk : broken.chunks)
-    chunks.push_back({chunk.node, &chunk.mesh, &chunk.shape, chunk.cell, chunk.region, chunk.jagged});
+    chunks.push_back(
+        {chunk.node, &chunk.mesh, &chunk.shape, chunk.cell, chunk.region, chunk.jagged, chunk.skin_triangles});
   return chunks;
 }
 

@@ -12,6 +12,8 @@ namespace {
 constexpr MemoryNeed kPerTriangle{200, 700};
 constexpr MemoryNeed kPerChunk{8'000, 25'000};
 constexpr uint64_t kLikelyPerRoughChunk = 150'000;
+constexpr MemoryNeed kPerChip{5'000, 25'000};
+constexpr uint64_t kLikelyAutoChips = 4'000;
 /// The scene, the tables and the bundle each hold an embedded image.
 constexpr MemoryNeed kPerImageByte{1, 3};
 
@@ -31,10 +33,15 @@ MemoryNeed need_for(uint64_t triangles, const Scene& scene, const Settings& sett
   uint64_t image_bytes = 0;
   for (const Image& image : scene.images) image_bytes += image.bytes.size();
   const uint64_t chunks = settings.chunks;
-  return {kPerTriangle.least * triangles + kPerImageByte.least * image_bytes +
-              (is_count_certain(settings) ? kPerChunk.least * chunks : 0),
+  const ChipCount chips = settings.keep_parts ? ChipCount{} : settings.chips.value_or(ChipCount{});
+  const bool any_part_decides =
+      std::ranges::any_of(settings.parts, [](const PartRule& r) { return r.chips || r.action; });
+  const uint64_t likely_chips = chips.is_word ? kLikelyAutoChips : chips.number;
+  return {(any_part_decides ? 0 : kPerChip.least * chips.number) + kPerTriangle.least * triangles +
+              kPerImageByte.least * image_bytes + (is_count_certain(settings) ? kPerChunk.least * chunks : 0),
           kPerTriangle.likely * triangles + kPerImageByte.likely * image_bytes +
-              (settings.roughness > 0 ? kLikelyPerRoughChunk : kPerChunk.likely) * chunks};
+              (settings.roughness > 0 ? kLikelyPerRoughChunk : kPerChunk.likely) * chunks +
+              (settings.roughness > 0 ? kLikelyPerRoughChunk : kPerChip.likely) * likely_chips};
 }
 
 }  // namespace

@@ -100,7 +100,7 @@ Configuration::Configuration(const Json& flags, std::optional<std::filesystem::p
   if (flags.contains("chunks") && flags.contains("chunk_size")) {
     throw Error(Fault::usage, "--chunks and --chunk-size cannot be used together");
   }
-  for (const auto& [key, off] : {std::pair<std::string, Json>{"hollow", 0}, {"split", "none"}}) {
+  for (const auto& [key, off] : {std::pair<std::string, Json>{"hollow", 0}, {"split", "none"}, {"chips", 0}}) {
     if (flags.value("keep_parts", false) && flags.value(key, off) != off)
       throw Error(Fault::usage, "--keep-parts cuts nothing, so it cannot be used with " + flag_of_key(key));
   }

@@ -43,7 +43,8 @@ class Levels : public Sandbox {
 
   void bake(const std::string& options = "") {
     write("level.obj", obj_.str());
-    model_ = report_of("bake level.obj " + options)["models"][0];
+    const bool asks_for_chips = options.find("--chips") != std::string::npos;  // They only take time here.
+    model_ = report_of("bake level.obj " + options + (asks_for_chips ? "" : " --chips 0"))["models"][0];
     chunks_ = Json::parse(rubble("inspect level.rubble --table chunks").out);
   }
   Names codes(const std::string& kind) const {
@@ -158,7 +159,7 @@ TEST_F(Levels, AnUnbrokenBuildingLeavesNoCountToTheOthers) {
 TEST_F(Levels, HousesInOneMeshWithTheirGroundFareTheSame) {
   box("Village", {-100, -2, -100}, {100, 0, 100});
   houses(2, 12, false);
-  bake("--preset building");
+  bake("--preset building --chips auto");
   const auto above = [](const Json& chunk) { return chunk["centre"][1].get<double>() > 0; };
   EXPECT_NEAR(sum("Village", above), 500, 5);
   const double in_houses = sum("Village", [&](const Json& c) { return above(c) * c["volume"].get<double>(); });

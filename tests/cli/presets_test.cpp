@@ -19,8 +19,9 @@ class Presets : public Sandbox {
 TEST_F(Presets, EachIsTheOptionsThatTheManualLists) {
   const std::string common = " --pattern auto --mass-mode density --interior textured";
   const std::string prop = common + " --split shells --anchor none --bullet --chunks 9";
-  EXPECT_TRUE(bundle_of("--preset wall") == bundle_of(common + " --split surfaces --clusters 20"));
-  EXPECT_TRUE(bundle_of("--preset building") == bundle_of(common + " --split surfaces --clusters 20 --hollow auto"));
+  const std::string built = common + " --split surfaces --chips auto";
+  EXPECT_TRUE(bundle_of("--preset wall") == bundle_of(built + " --chunks 24 --clusters 2"));
+  EXPECT_TRUE(bundle_of("--preset building") == bundle_of(built + " --clusters 20 --hollow auto --floors"));
   EXPECT_TRUE(bundle_of("--preset prop --chunks 9") == bundle_of(prop));
   EXPECT_TRUE(bundle_of("--preset container --chunks 9") == bundle_of(prop + " --hollow auto"));
 }
@@ -35,10 +36,23 @@ TEST_F(Presets, AnyKeyThatIsGivenWinsFromWhicheverLayer) {
 }
 
 TEST_F(Presets, APartRuleTakesTheSameKeys) {
-  const std::string by_flags = bundle_of("--hollow 0.1 --split shells --clusters 3 --bullet --interior textured");
-  write("rubble.json", R"({"parts": [{"match": "Wood", "hollow": 0.1, "split": "shells", "clusters": 3,
+  const std::string by_flags =
+      bundle_of("--hollow 0.1 --floors --chips 600 --split shells --clusters 3 --bullet --interior textured");
+  write("rubble.json", R"({"parts": [{"match": "Wood", "hollow": 0.1, "floors": true, "chips": 600,
+                                      "split": "shells", "clusters": 3,
                                       "bullet": true, "interior": "textured"}]})");
   EXPECT_TRUE(bundle_of("") == by_flags);
+}
+
+TEST_F(Presets, ChipsFloorsPackingAndSharedTexturesAreKeysToo) {
+  const std::string by_flags =
+      bundle_of("--preset building --chips 0 --no-floors --no-pack --textures shared --scale 7");
+  write("rubble.json", R"({"preset": "building", "chips": 0, "floors": false, "pack": false, "textures": "shared",
+                           "scale": 7})");
+  EXPECT_EQ(schema_faults("config", Json::parse(read("rubble.json"))), "");
+  EXPECT_TRUE(bundle_of("") == by_flags);
+  for (const std::string flag : {"--chips 500", "--floors", "--pack", "--textures embed"})
+    EXPECT_FALSE(bundle_of(flag) == by_flags) << flag;
 }
 
 TEST_F(Presets, APropsCountSuitsItsSizeAndTheSummaryGivesTheSize) {
@@ -69,6 +83,9 @@ TEST_F(Presets, AWrongValueOrCombinationSaysWhy) {
                                           {"--preset house", "the choices are building"},
                                           {"--split shell", "did you mean \"shells\""},
                                           {"--clusters 1.5", "a whole number"},
+                                          {"--chips many", "or auto"},
+                                          {"--chips 200001", "200000"},
+                                          {"--keep-parts --chips 500", "--keep-parts cuts nothing"},
                                           {"--interior textures", "did you mean \"textured\""},
                                           {"--keep-parts --hollow auto", "--keep-parts cuts nothing"}}) {
     const Ended ended = rubble("bake box.obj " + arguments);

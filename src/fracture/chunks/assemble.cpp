@@ -186,6 +186,7 @@ class Assembler {
     } else {
       build_chunk_mesh(piece, job_.body, job_.node, look, chunk);
     }
+    chunk.skin_triangles = piece.faces.size();
     chunk.shape.points = std::move(piece.points);
     chunk.shape.triangles = std::move(piece.triangles);
     if (!is_closed(chunk.mesh.positions, chunk.mesh.triangles))
