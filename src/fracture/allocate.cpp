@@ -80,7 +80,7 @@ struct BodyPool {
   }
   /// The count for chunks that a person could just lift or hide behind, but no more than `most`.
   double count_by_size(double most) const {
-    constexpr double kChunkMetres = 0.55, kFewest = 24;
+    constexpr double kChunkMetres = 0.62, kFewest = 24;
     return std::min(most, std::max(kFewest, std::round(count_at(kChunkMetres))));
   }
 

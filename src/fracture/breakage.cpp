@@ -4,6 +4,7 @@
 
 #include "diagnostics/diagnostics.h"
 #include "fracture/cells/scatter.h"
+#include "fracture/cells/site_tree.h"
 #include "fracture/cells/skin_sites.h"
 #include "fracture/cells/voronoi.h"
 #include "fracture/chunks/gather.h"
@@ -40,8 +41,19 @@ void regroup(const BodyJob& job, JoinRule rule, Breakage& result) {
   result.grouping = join_pieces(result.cut, result.links, rule, plane_tolerance(job.body.bounds));
 }
 
+void sort_by_place(Layout& layout) {
+  const Layout unsorted = layout;
+  const SiteTree tree(unsorted.sites);
+  for (size_t i = 0; i < layout.sites.size(); ++i) {
+    layout.sites[i] = unsorted.sites[tree.order()[i]];
+    if (!layout.groups.empty()) layout.groups[i] = unsorted.groups[tree.order()[i]];
+  }
+}
+
 Breakage break_along(const BodyJob& job, Layout layout, const JoinRule& rule) {
   if (layout.sites.size() < 2) return unbroken(job.body);
+  // Chunks and chips are numbered in the order of their first cells.
+  if (job.numbers_by_place || job.chips > 0) sort_by_place(layout);
   Breakage result{std::move(layout)};
   result.cells = voronoi_cells(result.layout.sites, result.layout.metric, job.body.bounds);
   result.cut = cut_body(job.body, result.cells, job.reach);
@@ -231,7 +243,7 @@ ChunkPattern chunk_pattern(const BodyJob& job, const std::optional<OrientedBox>&
 }
 
 Layout chip_layout(const BodyJob& job, const std::optional<OrientedBox>& pane, uint32_t chunks, Random& random) {
-  constexpr double kSliverSlenderness = 2;
+  constexpr double kSliverSlenderness = 2.5;
   // Where chips are coarsest, a chunk should still have a few.
   constexpr double kFewestInAChunk = 4, kCoarsest = 3;
   if (pane) return glass_layout(*pane, impact_on(job, pane->centre), job.chips, random, kSliverSlenderness);

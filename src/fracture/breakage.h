@@ -16,8 +16,9 @@ struct BodyJob {
   std::span<const Vec3> sites;  ///< The user's own, all distinct, or none.
   uint64_t seed;
   double reach;
-  uint32_t chips = 0;  ///< About how many. With fewer than the chunks need, each chunk is one chip.
-  double foot = 0;     ///< The height at which its building stands.
+  uint32_t chips = 0;             ///< About how many. With fewer than the chunks need, each chunk is one chip.
+  double foot = 0;                ///< The height at which its building stands.
+  bool numbers_by_place = false;  ///< Neighbours get like numbers, which suits caches and packing. Chips imply it.
 };
 
 /// A body in pieces, and which pieces make each chunk.

@@ -206,7 +206,8 @@ Fracture fracture(const Recipe& recipe, std::vector<RepairedNode> solids, Diagno
   }
   std::vector<BodyJob> jobs;
   jobs.reserve(works.size());
-  for (const Work& work : works) jobs.push_back(job_of(work, recipe, sites));
+  for (const Work& work : works)
+    jobs.emplace_back(job_of(work, recipe, sites)).numbers_by_place = recipe.numbers_by_place;
   const auto has_chips = [&](const NodeRecipe& node) { return node.chips.value_or(recipe.chips) != ChipCount{}; };
   if (std::ranges::any_of(recipe.nodes, has_chips)) {
     find_feet(solids, works, jobs);

@@ -65,6 +65,7 @@ struct Recipe {
   bool count_each_building = false;  ///< Each building has `chunks` of its own.
   bool walls_go_by_size = false;     ///< A mere wall or floor has fewer, if it is small.
   bool all_go_by_size = false;       ///< So has anything.
+  bool numbers_by_place = false;     ///< Chunks that are near each other get like numbers.
   double most_for_panes = 1;         ///< The share of the chunks that finer shards may take.
   ChipCount chips;                   ///< Shared among the nodes that are cut, and have no count of their own.
 };

@@ -90,6 +90,7 @@ void choose_count(Recipe& recipe, const Settings& settings) {
   // Under a preset a pane gets its slivers from chips, and the count is better spent on the walls.
   constexpr double kMostForPanes = 0.1;
   if (settings.preset) recipe.most_for_panes = kMostForPanes;
+  recipe.numbers_by_place = settings.preset == Preset::building || settings.preset == Preset::wall;
   recipe.chips = settings.chips.value_or(ChipCount{});
   if (!settings.count_suits_size) return;
   recipe.chunks = count_for_size(recipe);

@@ -11,6 +11,7 @@ namespace rubble {
 namespace {
 
 using test_models::Pile;
+using testing::AllOf;
 
 Scene slab_of(const std::string& material, const Vec3& size) {
   Scene scene;
@@ -146,7 +147,13 @@ TEST(Chips, TooFewLeaveTheChunksAsTheyWere) {
   const Bake plain(test_models::wall(), in_chunks(30)), few(test_models::wall(), {.chunks = 30, .chips = ChipCount{5}});
   EXPECT_EQ(plain.bundle.chips.count, 0U);
   ASSERT_EQ(few.bundle.chips.count, 30U);
-  for (uint32_t i = 0; i < 30; ++i) EXPECT_FLOAT_EQ(few.chunks()[i].body.volume, plain.chunks()[i].body.volume);
+  const auto volumes = [](const Bake& bake) {
+    std::vector<float> list;
+    for (const rubble_chunk& chunk : bake.chunks()) list.push_back(chunk.body.volume);
+    std::ranges::sort(list);
+    return list;
+  };
+  EXPECT_THAT(volumes(few), testing::Pointwise(testing::FloatNear(1e-5), volumes(plain)));
 }
 
 TEST(Chips, APartCanHaveItsOwnCountOrNone) {
@@ -261,6 +268,13 @@ TEST(PresetCounts, GoBySize) {
   for (const rubble_chunk& chunk : cottage.chunks())
     glass += cottage.text(row<rubble_surface>(cottage.bundle.surfaces, chunk.surface).name) == "glass" ? 1 : 0;
   EXPECT_THAT(glass, AllOf(testing::Ge(8), testing::Le(30)));
+}
+
+TEST(PresetCounts, NumberNeighboursAlike) {
+  const Bake bake(slab_of("Stone", {40, 3, 0.3}), under(Preset::wall, {.chips = ChipCount{}}));
+  double apart = 0;
+  for (const rubble_bond& bond : Rows<rubble_bond>(bake.bundle.bonds)) apart += bond.chunks[1] - bond.chunks[0];
+  EXPECT_LT(apart / bake.bundle.bonds.count, 15) << "in random order it is a third of the 250";
 }
 
 TEST(PresetBullets, BreakGlassAndCeramicUnlessSomethingSaysOtherwise) {

@@ -28,6 +28,9 @@ class SiteTree {
     search(centre, wanted, visit, in_first ? node.second : at + 1);
   }
 
+  /// The sites, so that those near each other mostly come together.
+  std::span<const uint32_t> order() const { return order_; }
+
  private:
   struct Node {
     Bounds box;
