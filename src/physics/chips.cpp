@@ -16,12 +16,13 @@ constexpr size_t kMostChipPoints = 32;
 /// Of the cube of its diagonal. A chip with more volume is plainly not flat.
 constexpr double kPlumpShare = 1e-3;
 
-/// Leaves of the chip's points those that make a good hull, or puts a box in their place.
+/// Leaves of the chip's points those that make a good hull, or puts a box in their place. The hull bounds its volume.
 void reduce_collider(ChipPhysics& chip) {
   std::vector<Vec3>& points = chip.collider.points;
   const double size = chip.bounds.diagonal();
   if (points.size() <= kMostChipPoints && chip.volume > kPlumpShare * size * size * size) return;
   const Hull hull = convex_hull(points, chip.centre, kMostChipPoints);
+  chip.volume = std::min(chip.volume, hull.volume);
   std::vector<bool> is_corner(points.size());
   for (const Vec3& corner : hull.points) {
     const auto nearest =
@@ -67,9 +68,9 @@ std::vector<ChipPhysics> measure_chips(const Mesh& mesh, std::span<const uint32_
     const Bounds& box = chip.bounds;
     const double size = box.diagonal(), least = kLeastThicknessShare * kLeastThicknessShare * size * size * size;
     chip.centre = chip.volume > least ? min(box.low + max(chip.centre / chip.volume, {}), box.high) : box.centre();
-    chip.volume = std::max(chip.volume, least);
-    total += chip.volume;
+    chip.volume = std::max(std::min(chip.volume, box.size().x * box.size().y * box.size().z), least);
     reduce_collider(chip);
+    total += chip.volume;
   }
   // Space that solids share has been counted for each of them.
   for (ChipPhysics& chip : chips) chip.volume *= volume / total;

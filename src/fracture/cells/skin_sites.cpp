@@ -14,8 +14,9 @@ namespace {
 
 /// Together these give about one site for each square of the spacing.
 constexpr double kDartsPerSquare = 4, kDartRadius = 0.72;
-/// In spacings. A thinner solid has one layer of sites, and a thicker one than the second a backing too.
-constexpr double kOneLayerThickness = 1.4, kBackedThickness = 2;
+/// In spacings. A thinner solid has one layer of sites, in its middle. A thicker one than the second has a layer on
+/// each side, and a backing. Between them the layers part gradually, so that any count can be met.
+constexpr double kOneLayerThickness = 1.3, kBackedThickness = 2;
 /// In spacings: how deep the backing lies, and how far apart its sites are.
 constexpr double kBackingDepth = 1, kBackingSpacing = 1.9;
 /// How much coarser chips are on faces that are seldom seen from near.
@@ -68,8 +69,10 @@ class SkinScatter {
         const Vec3 point = random_point_in(corners, random);
         const double local = std::min(coarsest, of_face * coarseness_at(centre_ + unmap_ * point));
         if (random.uniform() * local * local > finest * finest) continue;
-        const bool is_thin = thickness < kOneLayerThickness * local;
-        const double depth = is_thin ? thickness * random.between(0.4, 0.6) : local * random.between(0.1, 0.4);
+        const double parted =
+            std::clamp((thickness / local - kOneLayerThickness) / (kBackedThickness - kOneLayerThickness), 0.0, 1.0);
+        const double chance = random.uniform();
+        const double depth = (1 - parted) * thickness * (0.4 + 0.2 * chance) + parted * local * (0.1 + 0.3 * chance);
         offer(skin, point + inwards * depth, local);
         if (thickness < kBackedThickness * local) continue;
         offer(backing, point + inwards * (local * kBackingDepth * random.between(0.9, 1.2)), kBackingSpacing * local);
@@ -126,12 +129,16 @@ std::vector<Vec3> scatter_under_skin(const Body& body, uint32_t count, const Spr
   const Random darts(random.bits());
   std::vector<Vec3> sites;
   double spacing = std::sqrt(0.5 * scatter.area() / count), core = 0;
+  double too_fine = 0, too_coarse = Bounds::kFar;
   for (int round = 0; round < kMostRounds; ++round) {
     sites = scatter.throw_darts(spacing, count, darts);
     core = std::min<double>(scatter.core_count(spacing), count);
     const double share = (static_cast<double>(sites.size()) + core) / count;
     if (std::abs(share - 1) <= kNearEnough + 1.0 / count) break;
-    spacing = std::max(least_spacing, spacing * std::clamp(std::sqrt(share), 0.5, 2.0));
+    (share > 1 ? too_fine : too_coarse) = spacing;
+    spacing = too_fine > 0 && too_coarse < Bounds::kFar
+                  ? std::sqrt(too_fine * too_coarse)
+                  : std::max(least_spacing, spacing * std::clamp(std::sqrt(share), 0.5, 2.0));
   }
   if (core >= 1)
     std::ranges::copy(scatter_sites(body, static_cast<uint32_t>(core), spread, random), std::back_inserter(sites));
