@@ -26,6 +26,33 @@ func test_bundles_share_an_image_that_both_embed() -> void:
 	check(textures[0].get_width() > 1, "it is the real image")
 
 
+func test_a_specular_glossiness_material_has_its_real_images() -> void:
+	expected_errors = ["uses a specular and glossiness workflow"]
+	var folder := DirAccess.create_temp("glossy")
+	var path := folder.get_current_dir().path_join("glossy.gltf")
+	var scene := MeshInstance3D.new()
+	scene.mesh = box_mesh(Vector3.ONE, Vector3.ZERO, "stone")
+	var state := GLTFState.new()
+	GLTFDocument.new().append_from_scene(scene, state)
+	GLTFDocument.new().write_to_filesystem(state, path)
+	scene.free()
+	var image := Image.create_empty(8, 8, false, Image.FORMAT_RGBA8)
+	image.fill(Color.RED)
+	image.save_png(folder.get_current_dir().path_join("red.png"))
+	image.fill(Color(0, 0, 0, 0.5))
+	image.save_png(folder.get_current_dir().path_join("gloss.png"))
+	var model: Dictionary = JSON.parse_string(FileAccess.get_file_as_string(path))
+	var glossy := {diffuseTexture = {index = 0}, specularGlossinessTexture = {index = 1}}
+	model.images = [{uri = "red.png"}, {uri = "gloss.png"}]
+	model.textures = [{source = 0}, {source = 1}]
+	model.materials = [{name = "stone", extensions = {KHR_materials_pbrSpecularGlossiness = glossy}}]
+	write_file(path, RegEx.create_from_string(r"\.0\b").sub(JSON.stringify(model), "", true).to_utf8_buffer())
+	var material: BaseMaterial3D = bake(path, ["--chunks", "4"]).get_materials()[0]
+	check_equal(material.albedo_texture.get_size(), Vector2(8, 8), "the size of its albedo")
+	var albedo := material.albedo_texture.get_image().get_pixel(4, 4)
+	check(albedo.r > 0.9 and albedo.g < 0.1, "it is red: %s" % albedo)
+
+
 func test_whole_instances_share_a_mesh_of_the_source_s_triangles() -> void:
 	var mesh := look_of(add("wall")).mesh
 	check_equal(look_of(add("wall")).mesh, mesh, "the second one's mesh")

@@ -64,11 +64,11 @@ func test_peers_and_a_late_joiner_agree_on_the_fall_of_a_kit_house() -> void:
 	await _exchange(5.0)
 	houses.append(_add_kit_house(_add_peer(server)))
 	await _exchange(1.0)
-	var height := bounds_of(places_of(houses[0])).end.y
+	var height := _height_of(houses[0])
 	check_between(height, 0.0, 6.0, "the height of the ruin of a house of 8.4 m")
 	for house in houses:
 		check_equal(standing_share(house), 0.0, "the share that stands")
-		check_between(bounds_of(places_of(house)).end.y - height, -0.5, 0.5, "the ruin's height over the server's")
+		check_between(_height_of(house) - height, -0.5, 0.5, "the ruin's height over the server's")
 
 
 func test_a_client_decides_for_itself_once_it_has_left() -> void:
@@ -82,6 +82,16 @@ func test_a_client_decides_for_itself_once_it_has_left() -> void:
 	wreck(lower)
 	await wait(1.0)
 	check_equal(upper.get_standing_count(), 0, "the count of what has lost its support, once the session is over")
+
+
+## A chunk that has shattered is no part of it, since loose chips are each peer's own.
+func _height_of(ruin: Node) -> float:
+	var height := 0.0
+	for piece in pieces_of(ruin):
+		for chunk in piece.bundle.get_chunk_count():
+			if not piece.get_closest_point(chunk, Vector3.ZERO).is_empty():
+				height = maxf(height, piece.get_chunk_transform(chunk).origin.y)
+	return height
 
 
 func _add_kit_house(peer: Peer) -> Node3D:

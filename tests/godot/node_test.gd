@@ -45,6 +45,7 @@ func test_a_prop_that_the_game_frees_is_gone_until_a_reset() -> void:
 	var crate := add("prop")
 	crate.get_props()[0].queue_free()
 	await wait(0.1)
+	await wait_for_mesh(crate)
 	check(crate.get_props().is_empty() and crate.is_at_rest(), "it is gone")
 	check_equal(look_of(crate).mesh.get_surface_count(), 0, "the number of surfaces drawn")
 	crate.reset()
@@ -69,22 +70,13 @@ func test_it_can_be_mirrored_and_stretched() -> void:
 		check(await rests(wall, 10.0), "the debris rests")
 		check_between(share_of_rays_through(hole, Vector2(0.2, 0.2)), 0.8, 1.0, "the share at the hole")
 		check_equal(share_of_rays_through(hole * Vector3(-1.8, 1, 1), Vector2(0.2, 0.5)), 0.0, "the share far from it")
-		_check_drawing(wall, _skinned_faces(wall))
+		wall.damage_chunk(wall.get_chunk_at(middle - Vector3(half.x, 0, 0)), INF)
+		await wait_for_mesh(wall)
+		check(is_skinned(wall), "it is skinned while a chunk moves")
+		_check_drawing(wall, drawn_arrays(wall, 1))
 		await wait_for_still_mesh(wall)
-		_check_drawing(wall, (look_of(wall).mesh as ArrayMesh).surface_get_arrays(1))
+		_check_drawing(wall, drawn_arrays(wall, 1))
 		wall.free()
-
-
-## As the renderer would pose them.
-func _skinned_faces(wall: Destructible3D) -> Array:
-	var arrays := wall.bundle._model.tables.get_skinned_arrays(1, wall._look._stretch)
-	var points: PackedVector3Array = arrays[Mesh.ARRAY_VERTEX]
-	var bones := wall._instance.get_bones(look_of(wall).global_transform.affine_inverse(), 1.0)
-	for vertex in points.size():
-		var bone: Transform3D = bones[arrays[Mesh.ARRAY_BONES][4 * vertex]]
-		arrays[Mesh.ARRAY_VERTEX][vertex] = bone * arrays[Mesh.ARRAY_VERTEX][vertex]
-		arrays[Mesh.ARRAY_NORMAL][vertex] = bone.basis * arrays[Mesh.ARRAY_NORMAL][vertex]
-	return arrays
 
 
 ## Cut faces are flat, so each one's normal is that of its corners. Godot turns over those of a mirrored node.
@@ -129,7 +121,7 @@ func test_reset_makes_it_whole() -> void:
 	var wall := add("wall")
 	var whole_mesh := look_of(wall).mesh
 	wall.explode(Vector3(0, 1.5, 0.3), GRENADE_FORCE, GRENADE_RADIUS)
-	await wait(0.3)
+	await wait_for_mesh(wall)
 	check(look_of(wall).mesh != whole_mesh, "it is drawn broken")
 	wall.reset()
 	await wait(0.1)
@@ -192,7 +184,7 @@ func test_materials_and_sounds_can_be_overridden_and_are_saved() -> void:
 	add_child(copy)
 	check_equal(look_of(copy).get_active_material(0), material, "the whole wall's material")
 	copy.explode(Vector3(0, 1.5, 0.3), GRENADE_FORCE, 1.0)
-	await wait(0.05)
+	await wait_for_mesh(copy)
 	check_equal(look_of(copy).get_active_material(0), material, "the broken wall's material")
 	var voices := copy.find_children("*", "AudioStreamPlayer3D", true, false)
 	check_equal(voices[0].get("stream"), stream, "what is played")
@@ -202,6 +194,9 @@ func test_a_hundred_instances_made_and_freed_leak_nothing() -> void:
 	await let_sounds_go(get_tree())
 	add_ground()
 	var kept: Array[Resource] = [load("res://tests/wall.rubble"), load("res://tests/prop.rubble")]
+	var first := add("wall")
+	await wait_for_readiness(first)
+	first.free()
 	var objects: Array[float] = []
 	var bytes := 0
 	# The first rounds fill caches.

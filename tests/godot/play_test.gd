@@ -92,6 +92,7 @@ func test_debris_at_rest_is_one_static_body() -> void:
 		if hit.collider == wall:
 			bodies[hit.rid] = true
 	check_equal(bodies.size(), 2, "the number of bodies, with that of what stands")
+	await wait_for_mesh(wall)
 	check_equal(look_of(wall).mesh.get_surface_count(), 2, "the number of draw calls")
 
 
@@ -107,7 +108,7 @@ func test_debris_at_rest_is_drawn_as_an_ordinary_mesh_until_it_is_hit() -> void:
 		var distance: float = wall.get_closest_point(chunk, corners[at]).distance
 		check_between(distance, -0.03, 0.03, "a corner's distance from a chunk")
 	wall.explode(wall.position + Vector3(1.5, 2.5, 0.3), GRENADE_FORCE, 0.6)
-	await wait(0.03)
+	await wait_for_mesh(wall)
 	check_equal(is_skinned(wall), true, "whether it is skinned after a hit")
 
 

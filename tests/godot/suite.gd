@@ -2,6 +2,8 @@
 extends Node3D
 ## What the suites share. Each test gets a new one, in the tree.
 
+const Look := preload("res://addons/rubble/internal/look.gd")
+
 const GRENADE_FORCE := 30000.0
 const GRENADE_RADIUS := 2.0
 
@@ -38,8 +40,57 @@ func check_worlds() -> void:
 
 
 func add(bundle: String, at := Vector3.ZERO, parent: Node = self) -> Destructible3D:
+	var loaded: RubbleBundle = load("res://tests/%s.rubble" % bundle)
+	return add_bundle(loaded, at, parent)
+
+
+## Runs the program on a model, and loads what it writes beside that.
+func bake(model: String, options: PackedStringArray) -> RubbleBundle:
+	var path := model.get_basename() + ".rubble"
+	var said := []
+	var arguments := PackedStringArray(["bake", model, "-o", path]) + options
+	if OS.execute(OS.get_environment("RUBBLE_BUILD").path_join("rubble"), arguments, said, true) != 0:
+		failures.append("the bake failed: %s" % [said])
+	return RubbleBundle.load_from_file(path)
+
+
+## The same for meshes by name, each at its own origin.
+func bake_meshes(meshes: Dictionary[String, Mesh], options: PackedStringArray) -> RubbleBundle:
+	var scene := Node3D.new()
+	for title in meshes:
+		var part := MeshInstance3D.new()
+		part.name = title
+		part.mesh = meshes[title]
+		scene.add_child(part)
+	var folder := DirAccess.create_temp("model")
+	var path := folder.get_current_dir().path_join("model.glb")
+	var document := GLTFDocument.new()
+	var state := GLTFState.new()
+	document.append_from_scene(scene, state)
+	document.write_to_filesystem(state, path)
+	scene.free()
+	return bake(path, options)
+
+
+func box_mesh(size: Vector3, centre: Vector3, material: String, subdivisions := 0, has_lightmap := false) -> Mesh:
+	var box := BoxMesh.new()
+	box.size = size
+	box.add_uv2 = has_lightmap
+	box.subdivide_width = subdivisions
+	box.subdivide_height = subdivisions
+	var arrays := box.get_mesh_arrays()
+	var points: PackedVector3Array = arrays[Mesh.ARRAY_VERTEX]
+	arrays[Mesh.ARRAY_VERTEX] = Transform3D(Basis(), centre) * points
+	var mesh := ArrayMesh.new()
+	mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays)
+	mesh.surface_set_material(0, StandardMaterial3D.new())
+	mesh.surface_get_material(0).resource_name = material
+	return mesh
+
+
+func add_bundle(bundle: RubbleBundle, at := Vector3.ZERO, parent: Node = self) -> Destructible3D:
 	var destructible := Destructible3D.new()
-	destructible.bundle = load("res://tests/%s.rubble" % bundle)
+	destructible.bundle = bundle
 	destructible.position = at
 	parent.add_child(destructible)
 	return destructible
@@ -165,21 +216,53 @@ func bounds_of(places: Array[Vector3]) -> AABB:
 	return bounds
 
 
-func look_of(destructible: Destructible3D) -> MeshInstance3D:
+func look_of(destructible: Destructible3D) -> Look:
 	return destructible.get_child(0, true)
 
 
 func is_skinned(destructible: Destructible3D) -> bool:
-	return (look_of(destructible).mesh as ArrayMesh).surface_get_format(0) & Mesh.ARRAY_FORMAT_BONES != 0
+	return look_of(destructible).mesh.surface_get_format(0) & Mesh.ARRAY_FORMAT_BONES != 0
 
 
 ## Another thread makes it, in real time.
+func wait_for_mesh(destructible: Destructible3D) -> void:
+	await get_tree().physics_frame
+	for step in 1000:
+		if not look_of(destructible).is_up_to_date():
+			OS.delay_msec(1)
+			await get_tree().process_frame
+
+
+## Until the models in the tree are as ready for a hit as they will get.
+func wait_for_readiness(destructible: Destructible3D) -> void:
+	for step in 5000:
+		if not destructible._readiness.is_idle():
+			OS.delay_usec(200)
+			await get_tree().physics_frame
+
+
 func wait_for_still_mesh(destructible: Destructible3D) -> void:
-	for step in 600:
+	await wait_for_mesh(destructible)
+	for step in 2000:
 		if is_skinned(destructible):
 			OS.delay_msec(2)
 			await get_tree().physics_frame
 	check(not is_skinned(destructible), "it is an ordinary mesh at rest")
+
+
+## The arrays of a surface, as the renderer would pose them in the space of the node that draws.
+func drawn_arrays(destructible: Destructible3D, surface: int) -> Array:
+	var look := look_of(destructible)
+	var arrays := look.mesh.surface_get_arrays(surface)
+	if not is_skinned(destructible):
+		return arrays
+	var points: PackedVector3Array = arrays[Mesh.ARRAY_VERTEX]
+	var bones := destructible._instance.get_bones(look.global_transform.affine_inverse(), 1.0)
+	for vertex in points.size():
+		var bone: Transform3D = bones[arrays[Mesh.ARRAY_BONES][4 * vertex]]
+		arrays[Mesh.ARRAY_VERTEX][vertex] = bone * arrays[Mesh.ARRAY_VERTEX][vertex]
+		arrays[Mesh.ARRAY_NORMAL][vertex] = bone.basis * arrays[Mesh.ARRAY_NORMAL][vertex]
+	return arrays
 
 
 ## Blasts along the foot of the test building's four walls.

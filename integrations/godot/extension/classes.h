@@ -27,6 +27,7 @@ struct WorldHandle {
 inline uint32_t code(rubble_result result) { return result; }
 
 void register_tables();
+void register_faces();
 void register_world();
 void register_instance();
 void register_survey();

@@ -21,19 +21,18 @@ struct Contacts {
 };
 
 /// Returns false if the thing is of no account.
-bool describe_thing(World& world, GDExtensionObjectPtr state, int64_t index, bool moves, Contacts& contacts,
-                    rubble_contact& contact) {
-  const int64_t object = body_state::get_contact_collider_id.on(state, index);
+bool describe_thing(World& world, int64_t object, Rid body, bool moves, Contacts& contacts, rubble_contact& contact) {
   const auto [known, is_new] = contacts.masses.try_emplace(object);
   if (is_new) known->second = world.level.mass_of.call<double>(object);
-  contact.other = object ? object : body_state::get_contact_collider.on(state, index).id;
+  contact.other = object ? object : body.id;
   contact.other_mass = known->second == 0 && moves ? INFINITY : known->second;
   if (contact.other_mass == 0) world.supports.insert(contact.other);
   return contact.other_mass >= 0;
 }
 
 void add_contact(World& world, const LooseBody& body, GDExtensionObjectPtr state, int64_t index, Contacts& contacts) {
-  const EngineBody* other = world.find_body(body_state::get_contact_collider.on(state, index));
+  const Rid collider = body_state::get_contact_collider.on(state, index);
+  const EngineBody* other = world.find_body(collider);
   const LooseBody* loose = other ? other->loose : nullptr;
   // Most contacts in a heap are between single chunks, which neither hold nor harm each other.
   if (loose && loose->chunks.size() == 1 && body.chunks.size() == 1) return;
@@ -54,7 +53,26 @@ void add_contact(World& world, const LooseBody& body, GDExtensionObjectPtr state
   if (other) {
     contact.other_instance = other->piece.instance;
     contact.other_chunk = other->chunk_at(body_state::get_contact_collider_shape.on(state, index), other_point);
-  } else if (!describe_thing(world, state, index, length(other_velocity) > 0, contacts, contact)) {
+  } else if (!describe_thing(world, body_state::get_contact_collider_id.on(state, index), collider,
+                             length(other_velocity) > 0, contacts, contact)) {
+    return;
+  }
+  contacts.rows.push_back(contact);
+}
+
+/// The engine has seen nothing of this one.
+void add_catch(World& world, const LooseBody& body, Contacts& contacts) {
+  const Level::Hit& hit = *body.caught_by;
+  rubble_contact contact{.instance = body.piece.instance,
+                         .chunk = body.id,
+                         .other_chunk = RUBBLE_NONE,
+                         .point = hit.position,
+                         .normal = hit.normal,
+                         .speed = -dot(hit.normal, body.before.velocity)};
+  if (const EngineBody* other = world.find_body(hit.body)) {
+    contact.other_instance = other->piece.instance;
+    contact.other_chunk = other->chunk_at(hit.shape, hit.position);
+  } else if (!describe_thing(world, hit.object, hit.body, false, contacts, contact)) {
     return;
   }
   contacts.rows.push_back(contact);
@@ -84,6 +102,11 @@ void report_contacts(World& world, std::span<const GDExtensionObjectPtr> states)
     // A prop's collisions are found before they happen, as any rigid body's are. And debris must not freeze inside
     // what is passing through it.
     if (!states[i] || world.moving[i]->is_prop || world.moving[i]->is_being_passed()) continue;
+    // The engine's contacts are of where it was before it was put back.
+    if (world.moving[i]->caught_by) {
+      add_catch(world, *world.moving[i], contacts);
+      continue;
+    }
     const int64_t count = body_state::get_contact_count.on(states[i]);
     for (int64_t index = 0; index < count; ++index) add_contact(world, *world.moving[i], states[i], index, contacts);
   }
@@ -123,7 +146,7 @@ std::optional<Vector3> report_strike(World& world, Strike strike) {
     debris->let_pass(passer);
     if (!passes) {
       const float share = debris->mass() / (debris->mass() + contact.other_mass);
-      debris->push(strike.normal * (-contact.speed * share * contact.other_mass), {});
+      debris->push(strike.normal * (-contact.speed * (1 - share) * debris->mass()), {});
       return strike.normal * (contact.speed * share);
     }
   }

@@ -5,8 +5,12 @@
 
 namespace rubble_godot {
 
-EngineBody::EngineBody(Piece& of_piece, LooseBody* of_loose, Rid prop_rid)
-    : piece(of_piece), loose(of_loose), rid(prop_rid.id ? prop_rid : physics::body_create()), is_prop_(prop_rid.id) {
+EngineBody::EngineBody(Piece& of_piece, LooseBody* of_loose, bool is_small, Rid prop_rid)
+    : piece(of_piece),
+      loose(of_loose),
+      rid(prop_rid.id ? prop_rid : physics::body_create()),
+      is_small_(is_small),
+      is_prop_(prop_rid.id) {
   piece.world.bodies[rid.id] = this;
   if (is_prop_) return;
   physics::body_attach_object_instance_id(rid, piece.node);
@@ -29,9 +33,11 @@ void EngineBody::add_shapes(Owner owner, std::span<const PlacedShape> shapes, co
 
 void EngineBody::apply_layers() const {
   if (is_prop_) return;
+  const int64_t layer = is_small_ ? piece.layers.debris : piece.layers.solid;
   // Chunks that leave their holes together start interlocked, and their contacts would cost more than all the rest.
-  physics::body_set_collision_layer(rid, loose && loose->is_escaping ? 0 : piece.layer);
-  physics::body_set_collision_mask(rid, piece.mask);
+  physics::body_set_collision_layer(rid, loose && loose->is_escaping ? 0 : layer);
+  // What keeps still has no need to look for anything, and small debris is not to be felt by what does not look for it.
+  physics::body_set_collision_mask(rid, is_small_ && !loose ? 0 : piece.layers.debris_mask);
 }
 
 uint32_t EngineBody::chunk_at(int64_t shape, const Vector3& point) const {

@@ -16,7 +16,7 @@ using Owner = int32_t;
 class EngineBody {
  public:
   /// With a `prop_rid` it stands for that node's body, which has its shapes and is not ours to free.
-  EngineBody(Piece& of_piece, LooseBody* of_loose, Rid prop_rid = {});
+  EngineBody(Piece& of_piece, LooseBody* of_loose, bool is_small, Rid prop_rid = {});
   EngineBody(const EngineBody&) = delete;
   EngineBody& operator=(const EngineBody&) = delete;
   ~EngineBody();
@@ -42,6 +42,7 @@ class EngineBody {
   std::vector<Owner> owners;  ///< For each shape.
 
  private:
+  bool is_small_;  ///< It is debris that is no cover, and has layers of its own.
   bool is_prop_;
   std::vector<EngineBody*> ignored_, ignored_by_;  ///< The first is sorted.
 };

@@ -17,13 +17,14 @@ extern "C" RUBBLE_GODOT_EXPORT GDExtensionBool rubble_godot_init(GDExtensionInte
   initialization->initialize = [](void*, GDExtensionInitializationLevel level) {
     if (level != GDEXTENSION_INITIALIZATION_SCENE) return;
     rubble_godot::register_tables();
+    rubble_godot::register_faces();
     rubble_godot::register_world();
     rubble_godot::register_instance();
     rubble_godot::register_survey();
   };
   initialization->deinitialize = [](void*, GDExtensionInitializationLevel level) {
     if (level != GDEXTENSION_INITIALIZATION_SCENE) return;
-    for (const char* name : {"RubbleSurvey", "RubbleInstance", "RubbleWorld", "RubbleTables"}) {
+    for (const char* name : {"RubbleSurvey", "RubbleInstance", "RubbleWorld", "RubbleFaces", "RubbleTables"}) {
       const godot::StringName class_name(name);
       GODOT_FUNCTION(ClassdbUnregisterExtensionClass, "classdb_unregister_extension_class")
       (godot::library, &class_name);

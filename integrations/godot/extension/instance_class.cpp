@@ -3,6 +3,8 @@
 #include <rubble/network.h>
 
 #include "classes.h"
+#include "faces.h"
+#include "skeleton.h"
 
 namespace rubble_godot {
 namespace {
@@ -53,18 +55,19 @@ void register_life(InstanceClass& instance) {
     return code(result);
   });
   instance.method("destroy", [](Instance& self) { self.piece.reset(); });
-  instance.piece_method("configure", [](Piece& piece, double toughness, double sturdiness, double lifetime_scale,
-                                        bool joins, bool landings, int64_t layer, int64_t mask) {
-    piece.has_landings = landings;
-    piece.set_layers(layer, mask);
-    rubble_settings settings = rubble_default_settings();
-    settings.user = &piece;
-    settings.toughness = toughness;
-    settings.sturdiness = sturdiness;
-    settings.lifetime_scale = lifetime_scale;
-    settings.joins = joins;
-    return code(rubble_set_settings(piece.instance, &settings));
-  });
+  instance.piece_method("configure",
+                        [](Piece& piece, double toughness, double sturdiness, double lifetime_scale, bool joins,
+                           bool landings, int64_t layer, int64_t debris_layer, int64_t mask, int64_t debris_mask) {
+                          piece.has_landings = landings;
+                          piece.set_layers({layer, debris_layer, mask, debris_mask});
+                          rubble_settings settings = rubble_default_settings();
+                          settings.user = &piece;
+                          settings.toughness = toughness;
+                          settings.sturdiness = sturdiness;
+                          settings.lifetime_scale = lifetime_scale;
+                          settings.joins = joins;
+                          return code(rubble_set_settings(piece.instance, &settings));
+                        });
   instance.piece_method("place", [](Piece& piece, const Transform3D& pose, Point velocity, Point spin, bool is_smooth,
                                     const Transform3D& ahead) {
     return code(piece.place({pose_of(pose), velocity, spin, false}, is_smooth ? std::optional(ahead) : std::nullopt));
@@ -72,6 +75,10 @@ void register_life(InstanceClass& instance) {
   // For when the level round it has changed.
   instance.piece_method("place_again", [](Piece& piece) { rubble_place(piece.instance, &piece.motion); });
   instance.piece_method("reset", [](Piece& piece) { return code(rubble_reset(piece.instance)); });
+  // Returns false once no hit has to wait for a shape. The rest of the bundle has been decoded.
+  instance.piece_method("warm_up", [](Piece& piece) {
+    return piece.shapes->warm_up(piece.opened->fullest()->tables, piece.world.level.space);
+  });
   instance.piece_method("is_touched", [](Piece& piece) { return piece.is_touched; });
   instance.piece_method("is_at_rest", [](Piece& piece) { return piece.is_at_rest(); });
   instance.piece_method("count_standing", [](Piece& piece) { return piece.status().standing; });
@@ -139,6 +146,7 @@ void register_queries(InstanceClass& instance) {
   instance.piece_method("get_pose",
                         [](Piece& piece, int64_t chunk) { return transform_of(piece.state_of(chunk).pose); });
   instance.piece_method("get_material_at", [](Piece& piece, int64_t chunk, Point point) {
+    piece.open_whole();
     rubble_hit hit{.material = RUBBLE_NONE};
     rubble_point_hit(piece.instance, chunk, point, &hit);
     return hit.material;
@@ -146,19 +154,49 @@ void register_queries(InstanceClass& instance) {
   // With the body and shape that a query met there, if it is known.
   instance.piece_method("find_chunk", [](Piece& piece, Point point, Rid rid, int64_t shape) {
     const EngineBody* body = piece.world.find_body(rid);
+    piece.open_whole();
     return body && &body->piece == &piece ? body->chunk_at(shape, point) : piece.find_chunk(RUBBLE_NONE, point);
   });
+  instance.piece_method("is_fading", [](Piece& piece, int64_t chunk) {
+    const LooseBody* body = piece.find_body(piece.state_of(chunk).body);
+    return body && body->fades_at.has_value();
+  });
+  // `point` is from the chunk's pose.
+  instance.piece_method("is_chipped_at", [](Piece& piece, int64_t chunk, Point point) {
+    const Vector3 unscale{{1 / piece.scale.v[0], 1 / piece.scale.v[1], 1 / piece.scale.v[2]}};
+    return is_chipped_at(piece.instance, piece.bundle(), chunk, point * unscale);
+  });
+  instance.piece_method("get_solid_faces", [](Piece& piece) { return PackedVector3Array(piece.list_solid_faces()); });
   instance.piece_method("closest_point", [](Piece& piece, int64_t chunk, Point point) {
+    piece.open_whole();
     rubble_spot spot;
     if (rubble_closest_point(piece.instance, chunk, point, &spot) != RUBBLE_OK) return Dictionary();
     return Dictionary().with("position", spot.position).with("normal", spot.normal).with("distance", spot.distance);
   });
 }
 
+Faces* list_visible(const Piece& piece, int64_t faces) {
+  piece.open_whole();
+  Faces* listed = ScriptClass<Faces>::find(faces);
+  if (listed) listed->list_visible(piece.opened->tier, piece.instance, piece.stretch());
+  return listed;
+}
+
 void register_drawing(InstanceClass& instance) {
   // Whether the faces that can be seen may have changed since the last call.
   instance.piece_method("take_new_faces", [](Piece& piece) { return std::exchange(piece.has_new_faces, false); });
-  instance.piece_method("list_faces", [](Piece& piece) { return piece.opened->surfaces.list_faces(piece.instance); });
+  // Each of these takes the instance id of a RubbleFaces.
+  instance.piece_method("list_moving", [](Piece& piece, int64_t faces) {
+    if (Faces* listed = list_visible(piece, faces)) listed->bones = list_bones(piece);
+  });
+  instance.piece_method("list_still", [](Piece& piece, int64_t faces, const Transform3D& from_world, double grid) {
+    Faces* listed = list_visible(piece, faces);
+    if (!listed) return;
+    std::vector<rubble_matrix> poses(listed->poses.size());
+    rubble_write_poses(piece.instance, poses.data(), poses.size());
+    for (size_t i = 0; i < poses.size(); ++i) listed->poses[i] = from_world * transform_of(poses[i]);
+    listed->grid = grid;
+  });
   instance.piece_method("is_whole", [](Piece& piece) { return piece.is_whole(); });
   instance.piece_method("has_bodies", [](Piece& piece) { return !piece.bodies.empty(); });
   // From model space to the world, for the first of its bodies.
@@ -167,15 +205,19 @@ void register_drawing(InstanceClass& instance) {
     const LooseBody& body = *piece.bodies.begin()->second;
     return body.to_world(body.motion.pose) * scaling(piece.scale);
   });
+  // Returns the bounds of what is drawn.
   instance.piece_method("pose_skeleton", [](Piece& piece, Rid skeleton, const Transform3D& from_world, double share) {
-    int64_t index = 0;
-    for (const Transform3D& bone : piece.bones(from_world, share))
-      rendering::skeleton_bone_set_transform(skeleton, index++, bone);
+    const PosedBones posed = pose_bones(piece, from_world, share);
+    for (const auto& [index, bone] : posed.bones) rendering::skeleton_bone_set_transform(skeleton, index, bone);
+    return posed.bounds.aabb();
   });
   // For tests, since a headless renderer keeps no skeleton.
   instance.piece_method("get_bones", [](Piece& piece, const Transform3D& from_world, double share) {
-    return Array::of(piece.bones(from_world, share));
+    Array bones(count_bones(piece.bundle()));
+    for (const auto& [index, bone] : pose_bones(piece, from_world, share).bones) bones.set(index, bone);
+    return bones;
   });
+  instance.piece_method("count_bones", [](Piece& piece) { return count_bones(piece.bundle()); });
 }
 
 void register_saving(InstanceClass& instance) {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "loose_body.h"
 
+#include "solid_faces.h"
 #include "world.h"
 
 namespace rubble_godot {
@@ -14,6 +15,8 @@ constexpr float kSecondsAwake = 5;
 /// After a contact: the runtime judges a landing a step after it began.
 constexpr int kStepsOfALanding = 2;
 constexpr float kUnmovedMetres = 1e-5F;
+/// Of its speed along a floor and of its spin: what a body keeps when it is put back on that.
+constexpr float kShareKeptWhenCaught = 0.5F;
 
 }  // namespace
 
@@ -22,6 +25,7 @@ LooseBody::LooseBody(Piece& of_piece, const rubble_event& event)
       id(event.body),
       is_prop(event.type == RUBBLE_EVENT_SPAWN || (event.body_flags & RUBBLE_BODY_PROP) != 0),
       is_whole(event.type == RUBBLE_EVENT_SPAWN),
+      is_small(!is_prop && !(event.body_flags & RUBBLE_BODY_COVER)),
       motion(event.motion),
       before(event.motion),
       mass_(event.mass),
@@ -33,6 +37,9 @@ LooseBody::LooseBody(Piece& of_piece, const rubble_event& event)
     chunks.push_back(chunk);
     radius = std::max(radius, length(piece.centre_of(chunk) - centre_) + piece.radius_of(chunk));
   }
+  const float volume =
+      piece.chunk_row(id).body.volume * std::abs(piece.scale.v[0] * piece.scale.v[1] * piece.scale.v[2]);
+  half_thickness_ = volume / (4 * piece.radius_of(id) * piece.radius_of(id));
   push(event.impulse, event.angular_impulse);
 }
 
@@ -50,7 +57,7 @@ std::vector<std::pair<Owner, rubble_span>> LooseBody::list_colliders() const {
 
 void LooseBody::enter(Rid prop_rid) {
   stop();
-  engine = std::make_unique<EngineBody>(piece, this, prop_rid);
+  engine = std::make_unique<EngineBody>(piece, this, is_small, prop_rid);
   place_in_moving = piece.world.moving.size();
   piece.world.moving.push_back(this);
   piece.world.filter.refresh(*this);
@@ -75,7 +82,7 @@ void LooseBody::start_debris() {
   physics::body_set_max_contacts_reported(engine->rid, kMostContacts);
   engine->set_state(physics::kCanSleep, false);
   jump(motion);
-  physics::body_set_space(engine->rid, piece.world.space);
+  physics::body_set_space(engine->rid, piece.world.level.space);
 }
 
 Dictionary LooseBody::describe_prop() const {
@@ -155,6 +162,7 @@ GDExtensionObjectPtr LooseBody::follow(float seconds) {
   GDExtensionObjectPtr state = physics::body_get_direct_state(engine->rid);
   if (!state) return nullptr;
   before = motion;
+  caught_by.reset();
   const Transform3D transform = body_state::get_transform.on(state) * inverse(engine_axes_);
   const bool has_moved = !is_near(transform, transform_of(before.pose), kUnmovedMetres);
   if (has_moved) piece.note_motion();
@@ -167,6 +175,7 @@ GDExtensionObjectPtr LooseBody::follow(float seconds) {
   motion = {has_moved ? pose_of(transform) : before.pose, body_state::get_linear_velocity.on(state),
             body_state::get_angular_velocity.on(state),
             !piece.has_landings || (is_prop && steps_untouched_ > kStepsOfALanding)};
+  if (has_moved && !is_prop) catch_if_through();
   rubble_move(piece.instance, id, &motion);
   if (is_being_passed()) {
     GDExtensionObjectPtr passer = physics::body_get_direct_state(passer_.rid);
@@ -175,6 +184,33 @@ GDExtensionObjectPtr LooseBody::follow(float seconds) {
   }
   return state;
 }
+
+/// A floor of triangles holds a body only while its middle is in front of them, and a thin or fast one gets past that
+/// in a step. Neither engine's continuous detection stops them all, so a ray follows the middle of the first chunk.
+void LooseBody::catch_if_through() {
+  const Transform3D place = to_world(motion.pose) * translation(piece.centre_of(id));
+  const Vector3 from = to_world(before.pose) * piece.centre_of(id);
+  if (length(place.origin - from) + kEngineSlop < half_thickness_) return;
+  const World& world = piece.world;
+  caught_by = world.level.cast(from, place.origin, piece.layers.mask, [&](const Level::Hit& hit) {
+    const bool is_ignored = std::ranges::binary_search(engine->ignored(), world.find_body(hit.body));
+    return !is_ignored && hit.body.id != passer_.rid.id && world.is_firm(hit);
+  });
+  if (!caught_by) return;
+
+  const Vector3 normal = caught_by->normal;
+  float depth = dot(caught_by->position - place.origin, normal);
+  const rubble_span colliders = piece.chunk_row(id).colliders;
+  for (uint32_t i = colliders.first; i < colliders.first + colliders.count; ++i)
+    for (const Vector3& corner : corners_of(piece.bundle(), row<rubble_collider>(piece.bundle().colliders, i)))
+      depth = std::max(depth, dot(caught_by->position - place * (corner * piece.scale), normal));
+  motion.pose.position = motion.pose.position + normal * depth;
+  engine->set_state(physics::kTransform, transform_of(motion.pose) * engine_axes_);
+  const Vector3 sliding = motion.velocity - normal * std::min(dot(motion.velocity, normal), 0.0F);
+  set_velocities(sliding * kShareKeptWhenCaught, motion.spin * kShareKeptWhenCaught);
+}
+
+bool LooseBody::may_sleep() const { return is_prop || seconds_moving_ >= kSecondsAwake; }
 
 void LooseBody::let_pass(const Passer& passer) {
   if (!engine || is_prop) return;

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "engine_body.h"
+#include "level.h"
 
 namespace rubble_godot {
 
@@ -37,6 +38,8 @@ class LooseBody {
   /// it is in no space.
   GDExtensionObjectPtr follow(float seconds);
   bool is_asleep() const;
+  /// Debris is kept awake for its first seconds.
+  bool may_sleep() const;
   float mass() const { return mass_.mass; }
 
   /// Has this debris ignore a body until they are clear of each other.
@@ -49,19 +52,21 @@ class LooseBody {
 
   Piece& piece;
   const uint32_t id;
-  const bool is_prop, is_whole;
+  const bool is_prop, is_whole, is_small;
   std::vector<int32_t> chunks;
   float radius = 0;              ///< About its centre of mass.
   rubble_motion motion, before;  ///< After the last step, and before it.
   std::unique_ptr<EngineBody> engine;
   bool is_escaping = false;
-  std::optional<double> fades_at;  ///< On the world's clock.
+  std::optional<Level::Hit> caught_by;  ///< What it had passed through in the last step, and was put back on.
+  std::optional<double> fades_at;       ///< On the world's clock.
   float fade_seconds = 0;
   size_t place_in_moving = 0;
 
  private:
   std::vector<std::pair<Owner, rubble_span>> list_colliders() const;
   void enter(Rid prop_rid);
+  void catch_if_through();
 
   Passer passer_;
   rubble_body mass_;
@@ -69,6 +74,7 @@ class LooseBody {
   Transform3D principal_axes_;
   /// Godot's inertia is along a body's own axes, so the rigid body of debris is turned to the principal ones.
   Transform3D engine_axes_;
+  float half_thickness_;  ///< Of its first chunk, roughly.
   float seconds_moving_ = 0;
   int steps_untouched_;
 };

@@ -3,12 +3,15 @@
 
 #include <cfloat>
 
+#include "solid_faces.h"
 #include "world.h"
 
 namespace rubble_godot {
 namespace {
 
 constexpr float kUntouchedMetres = 1e-3F;  ///< A prop this near to where it was placed has not been moved.
+/// Jolt needs up to 16 bits to name one of this many triangles, which leaves as many for the parts that share a body.
+constexpr uint32_t kMostSharingTriangles = 1024;
 
 bool has_cracked_materials(const rubble_bundle& bundle) {
   for (uint32_t i = 0; i < bundle.materials.count; ++i)
@@ -25,7 +28,7 @@ Piece::Piece(World& in_world, std::shared_ptr<OpenedBundle> of_bundle, int64_t o
   result = rubble_create(world.runtime, &bundle(), &settings, &instance);
   if (result != RUBBLE_OK) return;
   world.pieces[instance] = this;
-  shapes = Shapes::of(*opened, scale, world.space);
+  shapes = Shapes::of(*opened, scale);
   motion.pose = settings.pose;
   intact_.move(transform_of(motion.pose), false);
   standing_.move(transform_of(motion.pose), false);
@@ -38,14 +41,17 @@ Piece::~Piece() {
 }
 
 void Piece::apply(const rubble_event& event) {
-  has_new_faces = has_new_faces || rubble_changes_indices(&event);
+  // What has shrunk away can stay in the mesh.
+  const LooseBody* removed = event.type == RUBBLE_EVENT_REMOVE ? find_body(event.body) : nullptr;
+  has_new_faces = has_new_faces || (rubble_changes_indices(&event) && !(removed && removed->fades_at));
   is_touched = is_touched || (event.type != RUBBLE_EVENT_CLEAR && event.type != RUBBLE_EVENT_STAND &&
                               event.type != RUBBLE_EVENT_SPAWN);
   switch (event.type) {
     case RUBBLE_EVENT_CLEAR:
+      unsettle_all();
       return clear();
     case RUBBLE_EVENT_STAND:
-      return intact_.put(~event.part, shapes->faces(event.part), translation(centre_of(~event.part)));
+      return stand(event.part);
     case RUBBLE_EVENT_CRACK:
       looks_intact_ = looks_intact_ && !has_cracked_materials(bundle());
       return;
@@ -58,33 +64,78 @@ void Piece::apply(const rubble_event& event) {
       return add_body(event);
     case RUBBLE_EVENT_REMOVE:
       return remove_body(event.body);
+    case RUBBLE_EVENT_SHATTER:
+      leave_place(event.chunk);
+      [[fallthrough]];
+    case RUBBLE_EVENT_CHIP:
+      looks_intact_ = false;
+      return chips.add_from(instance, bundle(), scale, event.chunk);
+    case RUBBLE_EVENT_RESHAPE:
+      return world.note_reshaped(*this, event.chunk);
+    case RUBBLE_EVENT_CHIPS_MOVED:
+      return chips.follow(instance, bundle(), world.time);
     default:
       if (LooseBody* body = find_body(event.body)) change_body(*body, event);
   }
 }
 
 void Piece::commit() {
-  for (StaticSet* set : {&intact_, &standing_, &frozen_}) set->commit();
+  for (StaticSet* set : {&intact_, &standing_, &cover_, &litter_}) set->commit();
 }
 
 void Piece::clear() {
   while (!bodies.empty()) remove_body(bodies.begin()->first);
-  for (StaticSet* set : {&intact_, &standing_, &frozen_}) set->clear();
+  for (StaticSet* set : {&intact_, &standing_, &cover_, &litter_}) set->clear();
+  is_in_place_.assign(bundle().chunks.count, false);
+  chips = {};
+  broken.clear();
   looks_intact_ = true;
+}
+
+void Piece::stand(uint32_t part) {
+  std::fill_n(is_in_place_.begin() + part_row(part).chunks.first, part_row(part).chunks.count, true);
+  const bool is_large = row<rubble_mesh>(bundle().meshes, part_row(part).mesh).triangles.count > kMostSharingTriangles;
+  (intact_.*(is_large ? &StaticSet::put_alone : &StaticSet::put))(~part, shapes->faces(part),
+                                                                  translation(centre_of(~part)));
 }
 
 void Piece::swap_for_chunks(uint32_t part) {
   intact_.remove(~part);
   const rubble_span chunks = part_row(part).chunks;
   for (uint32_t chunk = chunks.first; chunk < chunks.first + chunks.count; ++chunk)
-    if (state_of(chunk).body == RUBBLE_STANDING && !standing_.has(chunk))
+    if (state_of(chunk).body == RUBBLE_STANDING && !standing_.has(chunk)) {
+      is_in_place_[chunk] = true;
       standing_.put(chunk, shapes->colliders(row<rubble_span>(bundle().standing_colliders, chunk)),
                     translation(centre_of(chunk)));
+      if (bundle().chips.count > 0) world.note_reshaped(*this, chunk);
+    }
+}
+
+size_t Piece::reshape(uint32_t chunk) {
+  size_t count = 0;
+  rubble_write_chunk_shape(instance, chunk, nullptr, 0, &count);
+  // One that no longer stands keeps its place until its own event.
+  if (count == 0 || !standing_.has(chunk)) return 0;
+  std::vector<rubble_child_shape> children(count);
+  rubble_write_chunk_shape(instance, chunk, children.data(), children.size(), &count);
+  const size_t made = shapes->count_made();
+  std::vector<PlacedShape> placed;
+  placed.reserve(count);
+  for (const rubble_child_shape& child : children) placed.push_back(shapes->colliders({child.collider, 1}).front());
+  standing_.reshape(chunk, std::move(placed));
+  return shapes->count_made() - made;
+}
+
+void Piece::leave_place(uint32_t chunk) {
+  if (!is_in_place_[chunk]) return;
+  is_in_place_[chunk] = false;
+  unsettle(chunk, transform_of(motion.pose));
+  standing_.remove(chunk);
 }
 
 void Piece::add_body(const rubble_event& event) {
   LooseBody& body = *(bodies[event.body] = std::make_unique<LooseBody>(*this, event));
-  for (const Owner chunk : body.chunks) standing_.remove(chunk);
+  for (const Owner chunk : body.chunks) leave_place(chunk);
   if (body.is_prop)
     has_new_props = true;
   else
@@ -94,7 +145,7 @@ void Piece::add_body(const rubble_event& event) {
 void Piece::remove_body(uint32_t id) {
   const LooseBody* body = find_body(id);
   if (!body) return;
-  for (const Owner chunk : body->chunks) frozen_.remove(chunk);
+  remove_frozen(*body);
   world.vacate(body->motion.pose.position, body->radius);
   has_new_props = has_new_props || body->is_prop;
   looks_intact_ = false;
@@ -107,11 +158,12 @@ void Piece::change_body(LooseBody& body, const rubble_event& event) {
       body.stop();
       [[fallthrough]];
     case RUBBLE_EVENT_MOVE:
+      remove_frozen(body);
       body.jump(event.motion);
       if (!body.engine && !body.is_prop) put_frozen(body);
       return;
     case RUBBLE_EVENT_WAKE:
-      for (const Owner chunk : body.chunks) frozen_.remove(chunk);
+      remove_frozen(body);
       body.motion = event.motion;
       return body.start_debris();
     case RUBBLE_EVENT_PUSH:
@@ -135,8 +187,34 @@ void Piece::change_body(LooseBody& body, const rubble_event& event) {
 
 void Piece::put_frozen(const LooseBody& body) {
   const Transform3D to_world = body.to_world(body.motion.pose);
-  for (const Owner chunk : body.chunks)
-    frozen_.put(chunk, shapes->colliders(chunk_row(chunk).colliders), to_world * translation(centre_of(chunk)));
+  for (const Owner chunk : body.chunks) {
+    frozen_set_of(body).put(chunk, shapes->colliders(chunk_row(chunk).colliders),
+                            to_world * translation(centre_of(chunk)));
+    if (is_in_the_way(frozen_set_of(body))) unsettle(chunk, to_world);
+  }
+}
+
+void Piece::remove_frozen(const LooseBody& body) {
+  if (!frozen_set_of(body).has(body.id)) return;
+  for (const Owner chunk : body.chunks) {
+    frozen_set_of(body).remove(chunk);
+    if (is_in_the_way(frozen_set_of(body))) unsettle(chunk, body.to_world(body.motion.pose));
+  }
+}
+
+/// `to_world` is from scaled model space.
+void Piece::unsettle(uint32_t chunk, const Transform3D& to_world) {
+  const auto& mesh = row<rubble_mesh>(bundle().meshes, chunk_row(chunk).mesh);
+  unsettled.add(to_world * translation(centre_of(chunk)) * scaling(scale), for_script(mesh.bounds_min),
+                for_script(mesh.bounds_max));
+  world.note_unsettled(*this);
+}
+
+/// Before a reset or a load. What a load then breaks off is told by its own events.
+void Piece::unsettle_all() {
+  if (looks_intact_) return;
+  for (uint32_t chunk = 0; chunk < bundle().chunks.count; ++chunk)
+    if (!stands(chunk)) unsettle(chunk, transform_of(motion.pose));
 }
 
 /// Props come along until something has moved them. Debris stays where it is.
@@ -157,9 +235,9 @@ rubble_result Piece::place(const rubble_motion& to, std::optional<Transform3D> a
   return RUBBLE_OK;
 }
 
-void Piece::set_layers(int64_t new_layer, int64_t new_mask) {
-  layer = new_layer;
-  mask = new_mask;
+void Piece::set_layers(const Layers& to) {
+  layers = to;
+  world.mask |= layers.mask;
   std::vector<EngineBody*> all;
   list_obstacles(all);
   for (const auto& [id, body] : bodies)
@@ -187,11 +265,11 @@ EngineBody* Piece::single_out(uint32_t chunk, uint32_t body) {
   const LooseBody* loose = find_body(body);
   if (loose && loose->engine) return loose->engine.get();
   world.note_edit(*this);
-  return (loose ? frozen_ : standing_).set_apart(chunk);
+  return (loose ? frozen_set_of(*loose) : standing_).set_apart(chunk);
 }
 
 void Piece::list_obstacles(std::vector<EngineBody*>& obstacles) const {
-  for (const StaticSet* set : {&intact_, &standing_, &frozen_}) set->list_bodies(obstacles);
+  for (const StaticSet* set : {&intact_, &standing_, &cover_, &litter_}) set->list_bodies(obstacles);
   for (const auto& [id, body] : bodies)
     if (body->engine && body->is_island()) obstacles.push_back(body->engine.get());
 }
@@ -202,8 +280,31 @@ LooseBody* Piece::find_body(uint32_t body) const {
 }
 
 bool Piece::is_at_rest() const {
-  return !status().is_settling &&
+  return !status().is_settling && !chips.has_any_flying(instance) &&
          std::ranges::all_of(bodies, [](const auto& body) { return body.second->is_asleep(); });
+}
+
+bool Piece::has_settled() const {
+  const auto is_still = [](const auto& body) { return !body.second->engine || body.second->may_sleep(); };
+  return std::ranges::all_of(bodies, is_still) && !status().is_settling;
+}
+
+std::vector<Vector3> Piece::list_solid_faces() const {
+  std::vector<Vector3> corners;
+  for (const auto& [part, place] : intact_.list_members())
+    add_part_faces(bundle(), ~part, place * scaling(scale), corners);
+  for (const auto& [chunk, place] : standing_.list_members())
+    add_collider_faces(bundle(), row<rubble_span>(bundle().standing_colliders, chunk), place * scaling(scale), corners);
+  for (const StaticSet* set : {&cover_, &litter_})
+    if (is_in_the_way(*set))
+      for (const auto& [chunk, place] : set->list_members())
+        add_collider_faces(bundle(), chunk_row(chunk).colliders, place * scaling(scale), corners);
+  return corners;
+}
+
+void Piece::open_whole() const {
+  if (opened->first->tables.tier != RUBBLE_TIER_WHOLE && !std::exchange(is_opened_whole_, true))
+    rubble_replace_bundle(world.runtime, &opened->first->tables, &opened->whole());
 }
 
 bool Piece::is_whole() const {
@@ -211,29 +312,11 @@ bool Piece::is_whole() const {
   return looks_intact_ && bodies.size() + stands == 1;
 }
 
-std::vector<Transform3D> Piece::bones(const Transform3D& from_world, float share) const {
-  std::vector<Transform3D> poses(bundle().chunks.count + 1, translation({}));
-  // The vertices are stretched already, so that bones need not stretch their normals.
-  const float size = std::abs(scale.v[0]);
-  const Transform3D even_scale =
-      scaling({{scale.v[0], std::copysign(size, scale.v[1]), std::copysign(size, scale.v[2])}});
-  for (const auto& [id, body] : bodies) {
-    rubble_pose pose = between(body->before.pose, body->motion.pose, share);
-    const float faded =
-        body->fades_at ? std::min<float>((world.time - *body->fades_at) / body->fade_seconds, 0.99F) : 0;
-    // It shrinks towards what it lies on.
-    pose.position = pose.position - world.up() * (faded * std::cbrt(chunk_row(id).body.volume) * size / 2);
-    const Transform3D at_origin = body->to_world({{}, pose.rotation});
-    const Transform3D bone =
-        from_world * translation(pose.position) * scaling(Vector3{{1, 1, 1}} * (1 - faded)) * at_origin * even_scale;
-    for (const Owner chunk : body->chunks) poses[chunk] = bone;
-  }
-  return poses;
-}
-
 const rubble_surface& Piece::surface_of(uint32_t chunk) const {
   return row<rubble_surface>(bundle().surfaces, chunk_row(chunk).surface);
 }
+
+Vector3 Piece::stretch() const { return {{1, std::abs(scale.v[1] / scale.v[0]), std::abs(scale.v[2] / scale.v[0])}}; }
 
 Vector3 Piece::centre_of(Owner owner) const {
   return for_script((owner < 0 ? part_row(~owner).body : chunk_row(owner).body).centre) * scale;

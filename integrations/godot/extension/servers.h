@@ -77,6 +77,7 @@ GODOT_METHOD(body_add_collision_exception, 395945892, void(Rid, Rid));
 GODOT_METHOD(body_remove_collision_exception, 395945892, void(Rid, Rid));
 GODOT_METHOD(body_set_max_contacts_reported, 3411492887, void(Rid, int64_t));
 GODOT_METHOD(body_get_direct_state, 3029727957, GDExtensionObjectPtr(Rid));
+GODOT_METHOD(space_get_direct_state, 2048616813, GDExtensionObjectPtr(Rid));
 GODOT_METHOD(free_rid, 2722037293, void(Rid));
 
 }  // namespace physics
@@ -100,6 +101,25 @@ GODOT_METHOD(get_contact_collider_position, 711720468, Vector3(int64_t));
 GODOT_METHOD(get_contact_collider_velocity_at_position, 711720468, Vector3(int64_t));
 
 }  // namespace body_state
+
+namespace space_state {
+
+inline constexpr const char* kClass = "PhysicsDirectSpaceState3D";
+
+GODOT_METHOD(intersect_ray, 3957970750, Dictionary(GDExtensionObjectPtr));
+
+}  // namespace space_state
+
+namespace ray_query {
+
+inline constexpr const char* kClass = "PhysicsRayQueryParameters3D";
+
+GODOT_METHOD(set_from, 3460891852, void(Vector3));
+GODOT_METHOD(set_to, 3460891852, void(Vector3));
+GODOT_METHOD(set_exclude, 381264803, void(Array));
+GODOT_METHOD(set_collision_mask, 1286410249, void(int64_t));
+
+}  // namespace ray_query
 
 namespace rendering {
 

@@ -2,29 +2,28 @@
 #include "shapes.h"
 
 #include "servers.h"
+#include "solid_faces.h"
 
 namespace rubble_godot {
 namespace {
 
 constexpr float kMostSkew = 1e-3F;  ///< The cosine between two edges of what still counts as a box.
+constexpr uint32_t kChunksWarmedAtOnce = 2;
 
 }  // namespace
 
-std::shared_ptr<Shapes> Shapes::of(OpenedBundle& opened, const Vector3& scale, Rid space) {
+std::shared_ptr<Shapes> Shapes::of(OpenedBundle& opened, const Vector3& scale) {
   std::weak_ptr<Shapes>& known = opened.shapes_by_scale[std::to_array(scale.v)];
   std::shared_ptr<Shapes> shapes = known.lock();
   if (shapes) return shapes;
   known = shapes = std::make_shared<Shapes>(opened.bundle, scale);
   std::erase_if(opened.shapes_by_scale, [](const auto& entry) { return entry.second.expired(); });
-  if (!opened.first_shapes) {
-    opened.first_shapes = shapes;
-    shapes->build_all(space);
-  }
+  if (!opened.first_shapes) opened.first_shapes = shapes;
   return shapes;
 }
 
 Shapes::Shapes(const rubble_bundle& bundle, const Vector3& scale)
-    : bundle_(bundle), scale_(scale), colliders_(bundle.colliders.count), faces_(bundle.parts.count) {}
+    : bundle_(bundle), scale_(scale), faces_(bundle.parts.count) {}
 
 Shapes::~Shapes() {
   for (const PlacedShape& shape : colliders_)
@@ -33,21 +32,16 @@ Shapes::~Shapes() {
     if (shape.id) physics::free_rid(shape);
 }
 
-ScaledCollider Shapes::scaled(uint32_t index) const {
-  const auto& collider = row<rubble_collider>(bundle_.colliders, index);
+ScaledCollider Shapes::scaled(const rubble_bundle& bundle, uint32_t index) const {
+  const auto& collider = row<rubble_collider>(bundle.colliders, index);
   ScaledCollider result;
-  if (collider.type == RUBBLE_COLLIDER_HULL) {
-    for (uint32_t i = 0; i < collider.points.count; ++i)
-      result.points.push_back(row<Vector3>(bundle_.hull_points, collider.points.first + i) * scale_);
-    return result;
-  }
   const Transform3D box =
       scaling(scale_) * transform_of(collider.centre, collider.rotation) * scaling(for_script(collider.half_extents));
   const Vector3 x = unit(column(box, 0)), y = unit(column(box, 1)), z = unit(column(box, 2));
-  if (std::abs(dot(x, y)) + std::abs(dot(y, z)) + std::abs(dot(z, x)) > kMostSkew) {
-    for (const float a : {-1, 1})
-      for (const float b : {-1, 1})
-        for (const float c : {-1, 1}) result.points.push_back(box * Vector3{{a, b, c}});
+  if (collider.type == RUBBLE_COLLIDER_HULL ||
+      std::abs(dot(x, y)) + std::abs(dot(y, z)) + std::abs(dot(z, x)) > kMostSkew) {
+    result.points = corners_of(bundle, collider);
+    for (Vector3& point : result.points) point = point * scale_;
     return result;
   }
   const Vector3 third = unit(cross(x, y)), second = cross(third, x);
@@ -61,11 +55,13 @@ ScaledCollider Shapes::scaled(uint32_t index) const {
   return result;
 }
 
-std::vector<PlacedShape> Shapes::colliders(rubble_span span) {
+std::vector<PlacedShape> Shapes::colliders(const rubble_bundle& bundle, rubble_span span) {
+  colliders_.resize(std::max<size_t>(colliders_.size(), span.first + span.count));
   for (uint32_t index = span.first; index < span.first + span.count; ++index) {
     PlacedShape& shape = colliders_[index];
     if (shape.rid.id) continue;
-    const ScaledCollider collider = scaled(index);
+    const ScaledCollider collider = scaled(bundle, index);
+    ++made_;
     const bool is_box = collider.points.empty();
     shape = {is_box ? physics::box_shape_create() : physics::convex_polygon_shape_create(), collider.place};
     physics::shape_set_data(shape.rid,
@@ -78,14 +74,8 @@ std::vector<PlacedShape> Shapes::faces(uint32_t part) {
   const auto& mesh = row<rubble_mesh>(bundle_.meshes, row<rubble_part>(bundle_.parts, part).mesh);
   if (mesh.triangles.count == 0) return {};
   if (!faces_[part].id) {
-    // Godot's faces are clockwise, which a mirror has made them already.
-    const bool mirrors = scale_.v[0] * scale_.v[1] * scale_.v[2] < 0;
     std::vector<Vector3> points;
-    for (uint32_t i = 0; i < mesh.triangles.count; ++i) {
-      const auto& triangle = row<rubble_triangle>(bundle_.triangles, mesh.triangles.first + i);
-      for (const int corner : {0, mirrors ? 1 : 2, mirrors ? 2 : 1})
-        points.push_back(row<Vector3>(bundle_.positions, mesh.vertices.first + triangle.corners[corner]) * scale_);
-    }
+    add_part_faces(bundle_, part, scaling(scale_), points);
     faces_[part] = physics::concave_polygon_shape_create();
     physics::shape_set_data(
         faces_[part],
@@ -95,15 +85,21 @@ std::vector<PlacedShape> Shapes::faces(uint32_t part) {
 }
 
 /// Jolt builds a shape only when a body in a space first uses it.
-void Shapes::build_all(Rid space) {
+bool Shapes::warm_up(const rubble_bundle& whole, Rid space) {
+  if (warm_chunks_ == whole.chunks.count) return false;
   const Rid body = physics::body_create();
   physics::body_set_mode(body, physics::kStaticMode);
   physics::body_set_collision_layer(body, 0);
   physics::body_set_collision_mask(body, 0);
-  for (const PlacedShape& shape : colliders({0, bundle_.colliders.count}))
-    physics::body_add_shape(body, shape.rid, shape.place, false);
+  const uint32_t end = std::min(warm_chunks_ + kChunksWarmedAtOnce, whole.chunks.count);
+  for (; warm_chunks_ < end; ++warm_chunks_)
+    for (const rubble_span span : {row<rubble_span>(whole.standing_colliders, warm_chunks_),
+                                   row<rubble_chunk>(whole.chunks, warm_chunks_).colliders})
+      for (const PlacedShape& shape : colliders(whole, span))
+        physics::body_add_shape(body, shape.rid, shape.place, false);
   physics::body_set_space(body, space);
   physics::free_rid(body);
+  return true;
 }
 
 }  // namespace rubble_godot

@@ -22,26 +22,32 @@ struct PlacedShape {
 /// mirror every shape. Each is measured from the centre of mass of its chunk or part.
 class Shapes {
  public:
-  /// Instances of one scale share them. The first scale's are all made now, so that no hit has to wait for one.
-  static std::shared_ptr<Shapes> of(OpenedBundle& opened, const Vector3& scale, Rid space);
+  /// Instances of one scale share them.
+  static std::shared_ptr<Shapes> of(OpenedBundle& opened, const Vector3& scale);
 
   Shapes(const rubble_bundle& bundle, const Vector3& scale);
   Shapes(const Shapes&) = delete;
   Shapes& operator=(const Shapes&) = delete;
   ~Shapes();
 
-  ScaledCollider scaled(uint32_t collider) const;
-  std::vector<PlacedShape> colliders(rubble_span span);
+  ScaledCollider scaled(uint32_t collider) const { return scaled(bundle_, collider); }
+  std::vector<PlacedShape> colliders(rubble_span span) { return colliders(bundle_, span); }
+  size_t count_made() const { return made_; }
   /// The triangles of an intact part, if it has any.
   std::vector<PlacedShape> faces(uint32_t part);
+  /// Makes those of a few more chunks, so that no hit has to wait for them. Returns false once there are none left.
+  bool warm_up(const rubble_bundle& whole, Rid space);
 
  private:
-  void build_all(Rid space);
+  ScaledCollider scaled(const rubble_bundle& bundle, uint32_t collider) const;
+  std::vector<PlacedShape> colliders(const rubble_bundle& bundle, rubble_span span);
 
   const rubble_bundle& bundle_;
   Vector3 scale_;
   std::vector<PlacedShape> colliders_;
   std::vector<Rid> faces_;
+  uint32_t warm_chunks_ = 0;
+  size_t made_ = 0;
 };
 
 }  // namespace rubble_godot

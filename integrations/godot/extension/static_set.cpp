@@ -22,18 +22,29 @@ void StaticSet::move(const Transform3D& to, bool is_carried) {
 }
 
 void StaticSet::put(Owner owner, std::vector<PlacedShape> shapes, const Transform3D& place) {
-  if (shapes.empty()) return;
   remove(owner);
-  if (!body_) body_ = make_body();
-  begin_edit();
+  if (shapes.empty()) return;
   ++present_;
-  const auto [entry, is_new] = members_.try_emplace(owner);
-  Member& member = entry->second;
-  member = {std::move(shapes), place, is_new ? std::ssize(body_->owners) : member.first_shape, true};
-  if (is_new) return body_->add_shapes(owner, member.shapes, place);
-  for (int64_t i = 0; i < std::ssize(member.shapes); ++i)
-    physics::body_set_shape_transform(body_->rid, member.first_shape + i, place * member.shapes[i].place);
-  enable(member, true);
+  Member& member = members_[owner];
+  member = {std::move(shapes), place, std::move(member.indices), true, false};
+  join(owner, member);
+}
+
+void StaticSet::put_alone(Owner owner, std::vector<PlacedShape> shapes, const Transform3D& place) {
+  remove(owner);
+  ++present_;
+  members_[owner] = {std::move(shapes), place, {}, true, true};
+  set_apart(owner);
+}
+
+void StaticSet::reshape(Owner owner, std::vector<PlacedShape> shapes) {
+  const Member& member = members_.at(owner);
+  if (std::ranges::equal(shapes, member.shapes, [](const auto& a, const auto& b) { return a.rid.id == b.rid.id; }))
+    return;
+  if (const auto apart = apart_.find(owner); apart != apart_.end())
+    for (const EngineBody* passing : apart->second->ignored_by())
+      if (passing->loose) piece_.world.filter.refresh(*passing->loose);
+  put(owner, std::move(shapes), Transform3D(member.place));
 }
 
 bool StaticSet::has(Owner owner) const {
@@ -46,7 +57,7 @@ void StaticSet::remove(Owner owner) {
   Member& member = members_.at(owner);
   member.is_present = false;
   --present_;
-  if (apart_.erase(owner) == 0) enable(member, false);
+  if (apart_.erase(owner) == 0) leave(member);
   piece_.world.vacate(to_world_ * member.place.origin, piece_.radius_of(owner));
 }
 
@@ -64,22 +75,23 @@ EngineBody* StaticSet::set_apart(Owner owner) {
   std::unique_ptr<EngineBody>& body = apart_[owner];
   if (!body) {
     const Member& member = members_.at(owner);
-    enable(member, false);
+    if (!member.is_alone) leave(member);
     body = make_body();
     body->add_shapes(owner, member.shapes, member.place);
-    physics::body_set_space(body->rid, piece_.world.space);
+    physics::body_set_space(body->rid, piece_.world.level.space);
   }
   return body.get();
 }
 
 void StaticSet::commit() {
   std::erase_if(apart_, [this](const auto& entry) {
-    if (!entry.second->ignored_by().empty()) return false;
-    enable(members_.at(entry.first), true);
+    Member& member = members_.at(entry.first);
+    if (member.is_alone || !entry.second->ignored_by().empty()) return false;
+    join(entry.first, member);
     return true;
   });
   if (is_in_space_ || present_ == apart_.size()) return;
-  physics::body_set_space(body_->rid, piece_.world.space);
+  physics::body_set_space(body_->rid, piece_.world.level.space);
   is_in_space_ = true;
   // Jolt has forgotten where it was going.
   if (is_carried_) body_->set_state(physics::kTransform, to_world_);
@@ -90,13 +102,19 @@ void StaticSet::list_bodies(std::vector<EngineBody*>& bodies) const {
   for (const auto& [owner, body] : apart_) bodies.push_back(body.get());
 }
 
-void StaticSet::vacate() const {
+std::vector<std::pair<Owner, Transform3D>> StaticSet::list_members() const {
+  std::vector<std::pair<Owner, Transform3D>> members;
   for (const auto& [owner, member] : members_)
-    if (member.is_present) piece_.world.vacate(to_world_ * member.place.origin, piece_.radius_of(owner));
+    if (member.is_present) members.emplace_back(owner, to_world_ * member.place);
+  return members;
+}
+
+void StaticSet::vacate() const {
+  for (const auto& [owner, place] : list_members()) piece_.world.vacate(place.origin, piece_.radius_of(owner));
 }
 
 std::unique_ptr<EngineBody> StaticSet::make_body() const {
-  auto body = std::make_unique<EngineBody>(piece_, nullptr);
+  auto body = std::make_unique<EngineBody>(piece_, nullptr, is_small_);
   physics::body_set_mode(body->rid, mode_of(is_carried_));
   body->set_parameter(physics::kFriction, piece_.surface_of(0).friction);
   if (piece_.carrier.id) physics::body_add_collision_exception(body->rid, piece_.carrier);
@@ -105,10 +123,24 @@ std::unique_ptr<EngineBody> StaticSet::make_body() const {
   return body;
 }
 
-void StaticSet::enable(const Member& member, bool is_enabled) {
+void StaticSet::join(Owner owner, Member& member) {
+  if (!body_) body_ = make_body();
   begin_edit();
-  for (int64_t i = 0; i < std::ssize(member.shapes); ++i)
-    physics::body_set_shape_disabled(body_->rid, member.first_shape + i, !is_enabled);
+  for (const PlacedShape& shape : member.shapes) {
+    const auto [known, is_new] = member.indices.try_emplace(shape.rid.id, std::ssize(body_->owners));
+    if (is_new) {
+      body_->add_shapes(owner, {&shape, 1}, member.place);
+      continue;
+    }
+    physics::body_set_shape_transform(body_->rid, known->second, member.place * shape.place);
+    physics::body_set_shape_disabled(body_->rid, known->second, false);
+  }
+}
+
+void StaticSet::leave(const Member& member) {
+  begin_edit();
+  for (const PlacedShape& shape : member.shapes)
+    physics::body_set_shape_disabled(body_->rid, member.indices.at(shape.rid.id), true);
 }
 
 /// Jolt builds the whole compound again at each change, unless the body is outside its space.

@@ -11,12 +11,16 @@ namespace rubble_godot {
 /// Shapes are disabled and never removed, so the index in a ray's result or a contact keeps its meaning.
 class StaticSet {
  public:
-  explicit StaticSet(Piece& piece) : piece_(piece) {}
+  explicit StaticSet(Piece& piece, bool is_small = false) : piece_(piece), is_small_(is_small) {}
 
   /// While it is carried it is kinematic, and gets there in the next step, so that what it touches feels its speed.
   void move(const Transform3D& to, bool is_carried);
-  /// Adds a member, or moves it. It has the same shapes each time.
+  /// Adds a member, or moves it.
   void put(Owner owner, std::vector<PlacedShape> shapes, const Transform3D& place);
+  /// Adds a member that is apart for good.
+  void put_alone(Owner owner, std::vector<PlacedShape> shapes, const Transform3D& place);
+  /// Gives a member other shapes, where it is.
+  void reshape(Owner owner, std::vector<PlacedShape> shapes);
   void remove(Owner owner);
   void clear();
   bool has(Owner owner) const;
@@ -28,6 +32,8 @@ class StaticSet {
   void commit();
 
   void list_bodies(std::vector<EngineBody*>& bodies) const;
+  /// Each member, and where it is in the world.
+  std::vector<std::pair<Owner, Transform3D>> list_members() const;
   /// Tells the world that every member has gone from where it is.
   void vacate() const;
 
@@ -35,15 +41,17 @@ class StaticSet {
   struct Member {
     std::vector<PlacedShape> shapes;
     Transform3D place;
-    int64_t first_shape;
-    bool is_present;
+    std::map<uint64_t, int64_t> indices;  ///< In the shared body, of each shape that it has had there, by RID.
+    bool is_present = false, is_alone = false;
   };
 
   std::unique_ptr<EngineBody> make_body() const;
-  void enable(const Member& member, bool is_enabled);
+  void join(Owner owner, Member& member);
+  void leave(const Member& member);
   void begin_edit();
 
   Piece& piece_;
+  const bool is_small_;
   Transform3D to_world_ = translation({});
   bool is_carried_ = false;
   std::unique_ptr<EngineBody> body_;

@@ -1,19 +1,18 @@
 // SPDX-License-Identifier: MIT
-// RubbleTables: a bundle's rows as dictionaries, and the arrays of its meshes.
+// RubbleTables: a bundle's rows as dictionaries, and when its tiers are decoded.
+#include <numeric>
 #include <vector>
 
 #include "classes.h"
-#include "transforms.h"
+#include "faces.h"
+#include "solid_faces.h"
 
 namespace rubble_godot {
 namespace {
 
 const char* open(Tables& self, const PackedByteArray& contents) {
   self = {};
-  self.opened->bytes = contents;
-  const std::span<const uint8_t> bytes = bytes_of(self.opened->bytes);
-  const rubble_result result =
-      bytes.empty() ? RUBBLE_ERROR_NOT_A_BUNDLE : rubble_open(&self.opened->bundle, bytes.data(), bytes.size());
+  const rubble_result result = self.opened->open(contents);
   return result == RUBBLE_OK ? "" : rubble_result_text(result);
 }
 
@@ -21,11 +20,15 @@ Dictionary describe_model(const Tables& self) {
   const rubble_bundle& bundle = self.bundle();
   if (!bundle.model) return {};
   const double* origin = bundle.model->origin;
+  double mass = 0;
+  for (uint32_t part = 0; part < bundle.parts.count; ++part) mass += row<rubble_part>(bundle.parts, part).body.mass;
   return Dictionary()
       .with("origin", Vector3{{float(origin[0]), float(origin[1]), float(origin[2])}})
       .with("low", bundle.model->bounds_min)
       .with("high", bundle.model->bounds_max)
       .with("has_colours", bundle.colours[0].count > 0)
+      .with("has_lightmap_uvs", bundle.uvs[1].count > 0)
+      .with("mass", mass)
       .with("chunks", bundle.chunks.count)
       .with("sounds", bundle.sounds.count)
       .with("materials", bundle.materials.count)
@@ -62,17 +65,28 @@ Dictionary describe_texture(const Tables& self, int64_t index) {
       .with("bytes", PackedByteArray({self.bundle().image_bytes.rows + image.bytes.first, image.bytes.count}));
 }
 
-PackedInt32Array list_whole_faces(const Tables& self) {
+/// The runtime decides which are props.
+std::vector<uint32_t> list_standing_parts(const rubble_bundle& bundle) {
   const rubble_world_settings world_settings = rubble_default_world_settings();
   const rubble_settings settings = rubble_default_settings();
   rubble_world* world = nullptr;
   rubble_instance* instance = nullptr;
   rubble_create_world(&world, &world_settings);
-  rubble_create(world, &self.bundle(), &settings, &instance);
-  for (rubble_event event; rubble_next_event(world, &event);) continue;
-  PackedInt32Array materials = self.opened->surfaces.list_faces(instance);
+  rubble_create(world, &bundle, &settings, &instance);
+  std::vector<uint32_t> parts;
+  for (rubble_event event; rubble_next_event(world, &event);)
+    if (event.type == RUBBLE_EVENT_STAND) parts.push_back(event.part);
   rubble_destroy_world(world);
-  return materials;
+  return parts;
+}
+
+PackedVector3Array list_intact_faces(const rubble_bundle& bundle, bool has_props) {
+  std::vector<uint32_t> parts(bundle.parts.count);
+  std::iota(parts.begin(), parts.end(), 0);
+  std::vector<Vector3> corners;
+  for (const uint32_t part : has_props ? parts : list_standing_parts(bundle))
+    add_part_faces(bundle, part, translation(for_script(row<rubble_part>(bundle.parts, part).body.centre)), corners);
+  return PackedVector3Array(corners);
 }
 
 }  // namespace
@@ -85,17 +99,18 @@ void register_tables() {
   tables.method("get_material", [](Tables& self, int64_t index) { return describe_material(self, index); });
   tables.method("get_sound", [](Tables& self, int64_t index) { return describe_sound(self, index); });
   tables.method("get_texture", [](Tables& self, int64_t index) { return describe_texture(self, index); });
-  tables.method("get_skinned_arrays", [](Tables& self, int64_t material, const Vector3& stretch) {
-    return self.opened->surfaces.skinned_arrays(material, stretch);
+  tables.method("count_chips", [](Tables& self) { return self.opened->whole().chips.count; });
+  // Clockwise triangles, in model space.
+  tables.method("get_faces", [](Tables& self, bool has_props) { return list_intact_faces(self.bundle(), has_props); });
+  // Takes the instance id of a RubbleFaces.
+  tables.method("list_intact", [](Tables& self, int64_t faces) {
+    if (Faces* listed = ScriptClass<Faces>::find(faces); listed && self.bundle().model)
+      listed->list_intact(self.opened->first);
   });
-  // The two after this are of the faces that it, or RubbleInstance.list_faces, has listed last.
-  tables.method("list_whole_faces", [](Tables& self) { return list_whole_faces(self); });
-  tables.method("get_index_buffer", [](Tables& self, int64_t material, int64_t index_bytes) {
-    return self.opened->surfaces.index_buffer(material, index_bytes);
-  });
-  tables.method("get_still_arrays", [](Tables& self, int64_t material, const Transform3D& from_world, double grid) {
-    return self.opened->surfaces.still_arrays(material, from_world, grid);
-  });
+  // For any thread. Returns the bytes that the rest takes.
+  tables.method("decode_rest", [](Tables& self) { return int64_t(self.opened->decode_rest()); });
+  tables.method("drop_rest", [](Tables& self) { self.opened->drop_rest(); });
+  tables.method("is_whole", [](Tables& self) { return self.opened->is_whole(); });
 }
 
 }  // namespace rubble_godot

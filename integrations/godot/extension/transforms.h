@@ -2,7 +2,7 @@
 // Vectors and transforms, and between the runtime's poses and Godot's transforms.
 #pragma once
 
-#include <rubble/runtime.h>
+#include <rubble/drawing.h>
 
 #include <cmath>
 
@@ -70,6 +70,15 @@ inline Transform3D transform_of(const float (&position)[3], const float (&rotati
           for_script(position)};
 }
 
+inline Transform3D transform_of(const rubble_matrix& matrix) {
+  Transform3D transform;
+  for (int i = 0; i < 3; ++i) {
+    std::copy_n(matrix.rows[i], 3, transform.basis_rows[i]);
+    transform.origin.v[i] = matrix.rows[i][3];
+  }
+  return transform;
+}
+
 inline Transform3D transform_of(const rubble_pose& pose) { return transform_of(pose.position.v, pose.rotation.v); }
 
 /// The basis is a rotation. Each row below is the quaternion times four times one of its components, and the row of the
@@ -98,6 +107,34 @@ inline rubble_pose between(const rubble_pose& from, const rubble_pose& to, float
   }
   for (float& component : pose.rotation.v) component /= std::sqrt(squared_length);
   return pose;
+}
+
+/// Empty at first.
+struct Bounds {
+  void add(const Vector3& centre, float radius = 0) {
+    for (int axis = 0; axis < 3; ++axis) {
+      low.v[axis] = std::min(low.v[axis], centre.v[axis] - radius);
+      high.v[axis] = std::max(high.v[axis], centre.v[axis] + radius);
+    }
+  }
+  void add(const Transform3D& place, const Vector3& from, const Vector3& to) {
+    for (const float x : {from.v[0], to.v[0]})
+      for (const float y : {from.v[1], to.v[1]})
+        for (const float z : {from.v[2], to.v[2]}) add(place * Vector3{{x, y, z}});
+  }
+  bool reaches(const Vector3& centre, float radius) const {
+    for (int axis = 0; axis < 3; ++axis)
+      if (centre.v[axis] + radius < low.v[axis] || centre.v[axis] - radius > high.v[axis]) return false;
+    return true;
+  }
+  bool is_empty() const { return low.v[0] > high.v[0]; }
+  Aabb aabb() const { return is_empty() ? Aabb{} : Aabb{low, high - low}; }
+
+  Vector3 low{{INFINITY, INFINITY, INFINITY}}, high = -low;
+};
+
+inline bool mirrors(const Transform3D& transform) {
+  return dot(cross(column(transform, 0), column(transform, 1)), column(transform, 2)) < 0;
 }
 
 inline bool is_near(const Transform3D& a, const Transform3D& b, float tolerance) {

@@ -147,37 +147,46 @@ struct Callable : Opaque<GDEXTENSION_VARIANT_TYPE_CALLABLE> {
 };
 
 template <GDExtensionVariantType Type>
-struct Sequence : Opaque<Type> {
+struct Container : Opaque<Type> {
   // Godot names a method by a hash of its signature too.
   static constexpr int64_t kSizeHash = 3173160232, kResizeHash = 848867239;
-
-  explicit Sequence(int64_t count = 0) {
-    static const auto resize = method("resize", kResizeHash);
-    const void* argument = &count;
-    int64_t error = 0;
-    resize(this, &argument, &error, 1);
-  }
 
   size_t size() const {
     static const auto measure = method("size", kSizeHash);
     int64_t count = 0;
-    measure(const_cast<Sequence*>(this), nullptr, &count, 0);
+    measure(const_cast<Container*>(this), nullptr, &count, 0);
     return count;
   }
 
- private:
+ protected:
   static GDExtensionPtrBuiltInMethod method(const char* name, int64_t hash) {
     const StringName method_name(name);
     return GODOT_FUNCTION(VariantGetPtrBuiltinMethod, "variant_get_ptr_builtin_method")(Type, &method_name, hash);
   }
 };
 
+template <GDExtensionVariantType Type>
+struct Sequence : Container<Type> {
+  explicit Sequence(int64_t count = 0) {
+    static const auto resize = Sequence::method("resize", Sequence::kResizeHash);
+    const void* argument = &count;
+    int64_t error = 0;
+    resize(this, &argument, &error, 1);
+  }
+};
+
 template <class Element, GDExtensionVariantType Type, const char* kAccessor>
 struct Packed : Sequence<Type> {
-  Packed() = default;
-  explicit Packed(std::span<const Element> elements) : Sequence<Type>(elements.size()) {
+  using Sequence<Type>::Sequence;
+  explicit Packed(std::span<const Element> from) : Sequence<Type>(from.size()) {
+    std::ranges::copy(from, elements().begin());
+  }
+
+  /// Godot first copies them if another array shares them.
+  std::span<Element> elements() {
     static const auto element_at = reinterpret_cast<Element* (*)(void*, int64_t)>(find_function(kAccessor));
-    if (!elements.empty()) std::copy(elements.begin(), elements.end(), element_at(this, 0));
+    const size_t count = this->size();
+    return {count > 0 ? element_at(this, 0) : nullptr, count};
   }
 };
 
@@ -227,11 +236,17 @@ struct Array : Sequence<GDEXTENSION_VARIANT_TYPE_ARRAY> {
   }
 };
 
-struct Dictionary : Opaque<GDEXTENSION_VARIANT_TYPE_DICTIONARY> {
+struct Dictionary : Container<GDEXTENSION_VARIANT_TYPE_DICTIONARY> {
   /// Once for each key.
   Dictionary& with(const char* key, const auto& value) {
     to_variant(slot(key), for_script(value));
     return *this;
+  }
+
+  /// The key is there, with a value of this type.
+  template <class T>
+  T get(const char* key) {
+    return from_variant<T>(slot(key));
   }
 
  private:

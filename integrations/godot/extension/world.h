@@ -1,18 +1,18 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
+#include <deque>
 #include <unordered_map>
 
 #include "contact_filter.h"
 #include "cues.h"
+#include "level.h"
 #include "piece.h"
 
 namespace rubble_godot {
 
-/// What only a script can say of the game's own bodies. internal/level.gd has each one's contract.
-struct Level {
-  Callable touches, shields, mass_of;
-};
+/// A notice that is no event of the runtime's.
+inline constexpr uint32_t kSettledNotice = 1000;
 
 /// A rubble_world in one physics space. It outlives its pieces.
 class World {
@@ -41,16 +41,24 @@ class World {
   /// Its static sets must be committed.
   void note_edit(Piece& piece) { edited_.emplace(piece.node, &piece); }
   void note_fading(Piece& piece, float seconds) { fading_until_[&piece] = time + seconds; }
-  void vacate(const Vector3& centre, float radius);
+  /// A standing chunk may need other colliders.
+  void note_reshaped(Piece& piece, uint32_t chunk);
+  /// What stands of it, or its cover, has changed.
+  void note_unsettled(Piece& piece) { unsettled_.emplace(piece.node, &piece); }
+  void vacate(const Vector3& centre, float radius) { vacated_.add(centre, radius); }
   void forget(Piece& piece);
 
   EngineBody* find_body(Rid rid) const;
+  /// For a loose chip: the first of the game's static things on a line.
+  bool stops(const Vector3& from, const Vector3& to, rubble_ray_hit& hit);
+  /// Whether a thing that a ray has met keeps its place whatever lands on it.
+  bool is_firm(const Level::Hit& hit) const;
   Vector3 up() const { return -unit(settings_.gravity); }
 
   rubble_world* runtime = nullptr;  ///< The runtime refuses null, so a call before `create` is harmless.
-  Rid space;
   bool is_jolt = false;
   Level level;
+  int64_t mask = 0;  ///< Of all its pieces together.
   double time = 0;
   std::unordered_map<const rubble_instance*, Piece*> pieces;
   std::unordered_map<uint64_t, EngineBody*> bodies;  ///< By RID.
@@ -60,17 +68,19 @@ class World {
   Cues cues;
 
  private:
-  struct Bounds {
-    Vector3 low, high;
-  };
-
-  void notice(const Piece& piece, const rubble_event& event);
+  void add_notice(const Piece& piece, uint32_t type, const auto&... arguments);
+  void notice_settled();
+  void reshape_some();
+  void notice(Piece& piece, const rubble_event& event);
 
   rubble_world_settings settings_ = rubble_default_world_settings();
-  std::map<int64_t, Piece*> changed_, edited_;  ///< By node, for an order that is the same in each run.
+  std::map<int64_t, Piece*> changed_, edited_, unsettled_;  ///< By node, for an order that is the same in each run.
   std::unordered_map<Piece*, double> fading_until_;
+  std::deque<std::pair<Piece*, uint32_t>> reshaped_;
+  size_t shapes_made_ = 0;  ///< For those, in this step.
   std::vector<Array> notices_;
-  std::optional<Bounds> vacated_;
+  Bounds vacated_;
+  bool has_stepped_ = false;  ///< Since events were last applied.
 };
 
 }  // namespace rubble_godot

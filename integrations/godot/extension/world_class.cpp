@@ -18,18 +18,20 @@ void register_constants(WorldClass& world) {
   RUBBLE_EXPORT_EVENT(BREAK);
   RUBBLE_EXPORT_EVENT(FALL);
   RUBBLE_EXPORT_EVENT(SOUND);
+  RUBBLE_EXPORT_EVENT(CHIP);
 #undef RUBBLE_EXPORT_EVENT
+  world.constant("EVENT_SETTLED", kSettledNotice);
   world.constant("STANDING", for_script(RUBBLE_STANDING));
 }
 
 void register_steps(WorldClass& world) {
-  world.method("create", [](WorldHandle& self, Rid space, bool is_jolt, int64_t peer, int64_t peer_count,
-                            const Callable& touches, const Callable& shields, const Callable& mass_of) {
-    self.world->space = space;
-    self.world->is_jolt = is_jolt;
-    self.world->level = {touches, shields, mass_of};
-    return code(self.world->create(peer, peer_count));
-  });
+  world.method("create",
+               [](WorldHandle& self, Rid space, bool is_jolt, int64_t peer, int64_t peer_count, const Callable& touches,
+                  const Callable& shields, const Callable& mass_of, int64_t ray_query) {
+                 self.world->is_jolt = is_jolt;
+                 self.world->level = {space, touches, shields, mass_of, ray_query};
+                 return code(self.world->create(peer, peer_count));
+               });
   world.method("configure", [](WorldHandle& self, const Vector3& gravity, int64_t most_debris) {
     return code(self.world->configure(gravity, std::clamp<int64_t>(most_debris, 0, INT32_MAX)));
   });

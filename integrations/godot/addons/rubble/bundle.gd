@@ -41,6 +41,23 @@ func get_chunk_count() -> int:
 	return _model.chunk_count if problem.is_empty() else 0
 
 
+## The first call decodes the whole bundle.
+func get_chip_count() -> int:
+	return _model.tables.count_chips() if problem.is_empty() else 0
+
+
+## In kilograms.
+func get_mass() -> float:
+	return _model.tables.get_model().mass if problem.is_empty() else 0.0
+
+
+## The triangles of the whole model, as [method Mesh.get_faces] gives them.
+func get_faces() -> PackedVector3Array:
+	if not problem.is_empty():
+		return PackedVector3Array()
+	return Transform3D(Basis(), _model.origin) * _model.tables.get_faces(true)
+
+
 ## The bounds of the whole model.
 func get_aabb() -> AABB:
 	return _model.bounds if problem.is_empty() else AABB()

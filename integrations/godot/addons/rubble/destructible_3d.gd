@@ -14,19 +14,26 @@ signal sound(clip: String, position: Vector3, volume: float)
 ## A chunk lost health and did not break. [param share] is how much it has lost so far, from 0 to 1.
 signal chunk_damaged(chunk: int, position: Vector3, share: float)
 signal chunk_broken(chunk: int, position: Vector3)
+## A chunk lost chips, whose middle was at [param position].
+signal chipped(chunk: int, position: Vector3)
 ## Chunks that hold together have lost their support, or have split from others as they fell.
 signal island_fell(chunks: PackedInt32Array, position: Vector3)
 signal cracked(part: String)
+## What stands or lies as cover in this box has changed, and is now at rest. It is where to bake navigation again.
+signal settled(bounds: AABB)
 ## A prop or movable part has become a rigid body: on entering the tree, after a reset or a load, and when a third or
 ## more of it is left after a break.
 signal prop_spawned(prop: RubbleProp)
-## The chunk that [param node] was attached to is gone.
+## The chunk that [param node] was attached to is gone, or the chip of it that was nearest.
 signal attachment_lost(node: Node3D)
 
 const Attachments := preload("internal/attachments.gd")
+const Lightmap := preload("internal/lightmap.gd")
 const Look := preload("internal/look.gd")
+const Navigation := preload("internal/navigation.gd")
 const Placement := preload("internal/placement.gd")
 const Props := preload("internal/props.gd")
+const Readiness := preload("internal/readiness.gd")
 const Session := preload("internal/session.gd")
 const Voices := preload("internal/voices.gd")
 const World := preload("internal/world.gd")
@@ -41,6 +48,8 @@ const SIGNALS: Dictionary[int, StringName] = {
 	RubbleWorld.EVENT_BREAK: &"chunk_broken",
 	RubbleWorld.EVENT_FALL: &"island_fell",
 	RubbleWorld.EVENT_CRACK: &"cracked",
+	RubbleWorld.EVENT_CHIP: &"chipped",
+	RubbleWorld.EVENT_SETTLED: &"settled",
 }
 
 ## The baked model.
@@ -96,6 +105,19 @@ const SIGNALS: Dictionary[int, StringName] = {
 		_apply_settings()
 @export_group("")
 
+## The layers of debris that is smaller than cover. What does not have them in its mask, such as a stock character,
+## goes through it and pushes it aside. It is in navigation meshes only if it shares one with [member collision_layer].
+@export_flags_3d_physics var debris_layer := 1 << 31:
+	set(value):
+		debris_layer = value
+		_apply_settings()
+
+## As [member GeometryInstance3D.gi_mode]. A static model with a second set of UVs is baked into lightmaps.
+@export var gi_mode := GeometryInstance3D.GI_MODE_STATIC:
+	set(value):
+		gi_mode = value
+		_apply_settings()
+
 ## The audio bus of [member sounds].
 @export var sound_bus := &"Master"
 
@@ -114,6 +136,9 @@ var _placement: Placement
 ## The nearest ancestor that is a physics body, such as a vehicle.
 var _carrier: PhysicsBody3D
 var _look: Look
+var _lightmap: Lightmap
+var _navigation: Navigation
+var _readiness: Readiness
 var _voices: Voices
 var _props := Props.new()
 var _attachments := Attachments.new()
@@ -142,7 +167,7 @@ static func explode_all(world: World3D, centre: Vector3, force: float, radius: f
 
 
 ## A bullet at [param point], with an [param impulse] in N s and an [param energy] in joules. It harms only chunks that
-## were baked for bullets, and sounds and pushes on any.
+## were baked for bullets, and sounds and pushes on any. It knocks out chips as deep as its energy reaches.
 func shoot(point: Vector3, impulse: Vector3, energy: float) -> void:
 	var chunk := get_chunk_at(point) if _can_be_hit("shoot", point) else -1
 	if chunk >= 0:
@@ -269,6 +294,28 @@ func load_state(state: PackedByteArray) -> Error:
 	return OK if _finish("load_state", _instance.load(state)) else ERR_INVALID_DATA
 
 
+## For [LightmapGI], which asks any node for meshes and their transforms.
+func get_bake_meshes() -> Array:
+	if not _look or not bundle._model.has_lightmap_uvs or gi_mode != GeometryInstance3D.GI_MODE_STATIC:
+		return []
+	var mesh: ArrayMesh = bundle._model.get_whole_mesh().duplicate()
+	mesh.lightmap_size_hint = Lightmap.size_for(global_transform * bundle.get_faces())
+	for surface in mesh.get_surface_count():
+		var material: Material = material_overrides.get(mesh.surface_get_material(surface).resource_name)
+		if material:
+			mesh.surface_set_material(surface, material)
+	return [mesh, Transform3D(Basis(), bundle._model.origin)]
+
+
+## For [LightmapGI], as it hands out the light that it has baked.
+func get_bake_mesh_instance(_index: int) -> RID:
+	_lightmap = Lightmap.new(self)
+	if not _look:
+		return RID()
+	_look.lightmap = _lightmap
+	return _look.get_instance()
+
+
 # Not _enter_tree and the like, which a script that extends this one would hide.
 func _notification(what: int) -> void:
 	match what:
@@ -342,6 +389,10 @@ func _start() -> void:
 	_seen_at = global_transform
 	_look = Look.new(bundle._model)
 	add_child(_look, false, INTERNAL_MODE_FRONT)
+	_look.lightmap = _lightmap
+	if _lightmap:
+		_lightmap.apply(_look)
+	_navigation = Navigation.share()
 	if not Engine.is_editor_hint():
 		_start_instance()
 	_apply_settings()
@@ -375,6 +426,8 @@ func _start_instance() -> void:
 		return
 	_world = world
 	_instance = instance
+	_readiness = Readiness.share(get_tree())
+	_readiness.add(self)
 	_world.moved.connect(_follow_transform)
 	# The engine moves these just before the step, which asks what the node touches.
 	if _carrier is RigidBody3D or _carrier is AnimatableBody3D:
@@ -403,6 +456,7 @@ func _stop() -> void:
 		instance.destroy()
 		_world.wake_sleepers()
 		_world.level.remove(self)
+		_readiness.remove(self)
 		_world.moved.disconnect(_follow_transform)
 		for listener: Callable in [_follow_transform, _rest_when_stopped]:
 			if _world.stepping.is_connected(listener):
@@ -411,6 +465,8 @@ func _stop() -> void:
 			_world.session.destructibles.erase(_id)
 	_instance = null
 	_world = null
+	_readiness = null
+	_navigation = null
 	if _look:
 		_look.free()
 		_look = null
@@ -445,17 +501,23 @@ func _apply_settings() -> void:
 	if _look:
 		_look.overrides = material_overrides
 		_look.apply_overrides()
+		_look.gi_mode = gi_mode
 	if not _instance:
 		return
 	_world.level.add(self)
 	for prop in _props.nodes:
 		prop.collision_layer = collision_layer
-		prop.collision_mask = collision_mask
+		prop.collision_mask = _get_debris_mask()
 	var result := _instance.configure(
 		toughness, sturdiness if loads else UNFAILING, debris_lifetime_scale, joins, landings, collision_layer,
-		collision_mask
+		debris_layer, collision_mask, _get_debris_mask()
 	)
 	_check("toughness, sturdiness or debris_lifetime_scale", result)
+
+
+## What meets its own kind meets the small debris of that too.
+func _get_debris_mask() -> int:
+	return collision_mask | debris_layer if collision_mask & collision_layer else collision_mask
 
 
 ## Godot tells of a move only at the end of the frame, so each call looks for itself.
@@ -527,8 +589,11 @@ func _notice(event: int, arguments: Array) -> void:
 	if not _instance:
 		return
 	if event == RubbleWorld.EVENT_CLEAR:
+		_look.forget()
 		_attachments.lose_all()
 		return
+	if event == RubbleWorld.EVENT_CHIP:
+		_attachments.note_chipped.call(arguments[0])
 	if event == RubbleWorld.EVENT_SOUND and sounds.get(arguments[0]):
 		if not _voices:
 			_voices = Voices.new()
@@ -552,4 +617,7 @@ func _update_props() -> void:
 
 func _follow_chunks() -> void:
 	for node in _attachments.follow(_instance):
-		attachment_lost.emit(node)
+		if node.has_method(Attachments.OWN_CALLBACK):
+			node.call(Attachments.OWN_CALLBACK)
+		else:
+			attachment_lost.emit(node)

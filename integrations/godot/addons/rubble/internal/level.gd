@@ -12,6 +12,9 @@ const REACH := 0.25
 ## In kg, for a character or a bone, whose mass Godot does not know.
 const MASS_OF_A_PERSON := 80.0
 
+## For the extension, which follows debris with it.
+var path := PhysicsRayQueryParameters3D.new()
+
 var _space: RID
 ## For each destructible, the instance ids of the things of the level that have touched it. And the other way round.
 var _holders: Dictionary[Destructible3D, Dictionary]
@@ -38,6 +41,7 @@ func _init(space: RID) -> void:
 	_hull.margin = 0.0
 	_overlap.shape = _hull
 	_ray.collision_mask = 0
+	path.hit_back_faces = false
 
 
 func add(destructible: Destructible3D) -> void:

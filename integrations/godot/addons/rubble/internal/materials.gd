@@ -4,21 +4,25 @@ extends RefCounted
 ## A bundle's materials are glTF's, so Godot's own importer converts them, as it would the source model's.
 ##
 ## It is given a one-pixel stand-in for each image. The real ones are put in afterwards, so that bundles can share them.
+## Only a specular-glossiness material needs its real images at once, as Godot makes new ones from them.
+
+const SPECULAR_GLOSSINESS := "KHR_materials_pbrSpecularGlossiness"
 
 ## Weak references to embedded images, by a hash of their bytes.
 static var _shared_textures: Dictionary[String, WeakRef]
 
 
 static func convert(tables: RubbleTables, external_textures: Dictionary[String, Texture2D]) -> Array[BaseMaterial3D]:
-	var state := GLTFState.new()
-	state.handle_binary_image_mode = GLTFState.HANDLE_BINARY_IMAGE_MODE_EMBED_AS_UNCOMPRESSED
-	GLTFDocument.new().append_from_buffer(JSON.stringify(_document(tables)).to_utf8_buffer(), "", state)
-	var stand_ins := state.get_images()
 	var textures: Array[Texture2D] = []
-	for index in stand_ins.size():
+	var texture_count: int = tables.get_model().textures
+	for index in texture_count:
 		var row := tables.get_texture(index)
 		var bytes: PackedByteArray = row.bytes
 		textures.append(external_textures.get(row.path) if bytes.is_empty() else _shared_texture(bytes, row))
+	var state := GLTFState.new()
+	state.handle_binary_image_mode = GLTFState.HANDLE_BINARY_IMAGE_MODE_EMBED_AS_UNCOMPRESSED
+	GLTFDocument.new().append_from_buffer(JSON.stringify(_document(tables, textures)).to_utf8_buffer(), "", state)
+	var stand_ins := state.get_images()
 
 	var converted := state.get_materials()
 	var materials: Array[BaseMaterial3D] = []
@@ -55,8 +59,8 @@ static func load_external_textures(tables: RubbleTables, folder: String) -> Dict
 	return textures
 
 
-static func _document(tables: RubbleTables) -> Dictionary:
-	var pixel := Image.create_empty(1, 1, false, Image.FORMAT_RGBA8).save_png_to_buffer()
+static func _document(tables: RubbleTables, real_textures: Array[Texture2D]) -> Dictionary:
+	var pixel := _as_gltf_image(Image.create_empty(1, 1, false, Image.FORMAT_RGBA8))
 	var images := []
 	var samplers := []
 	var textures := []
@@ -69,7 +73,7 @@ static func _document(tables: RubbleTables) -> Dictionary:
 		if texture.min_filter:
 			sampler.minFilter = texture.min_filter
 		samplers.append(sampler)
-		images.append({uri = "data:image/png;base64," + Marshalls.raw_to_base64(pixel), mimeType = "image/png"})
+		images.append(pixel)
 		textures.append({source = index, sampler = index})
 
 	var materials := []
@@ -77,7 +81,11 @@ static func _document(tables: RubbleTables) -> Dictionary:
 	for index in material_count:
 		var text: String = tables.get_material(index).gltf
 		var json := JSON.new()
-		materials.append(json.data if json.parse(text) == OK and json.data is Dictionary else {})
+		var material: Dictionary = json.data if json.parse(text) == OK and json.data is Dictionary else {}
+		materials.append(material)
+		for texture in _textures_to_convert(material):
+			if texture >= 0 and texture < texture_count and real_textures[texture]:
+				images[texture] = _as_gltf_image(real_textures[texture].get_image())
 	return {
 		asset = {version = "2.0"},
 		scene = 0,
@@ -88,6 +96,24 @@ static func _document(tables: RubbleTables) -> Dictionary:
 		textures = textures,
 		materials = materials,
 	}
+
+
+static func _textures_to_convert(material: Dictionary) -> PackedInt32Array:
+	var textures := PackedInt32Array()
+	for slot: String in ["diffuseTexture", "specularGlossinessTexture"]:
+		var value: Variant = material
+		for key: String in ["extensions", SPECULAR_GLOSSINESS, slot, "index"]:
+			var object: Dictionary = value if value is Dictionary else {}
+			value = object.get(key)
+		if value is float:
+			var index: float = value
+			textures.append(int(index))
+	return textures
+
+
+static func _as_gltf_image(image: Image) -> Dictionary:
+	var text := Marshalls.raw_to_base64(image.save_png_to_buffer())
+	return {uri = "data:image/png;base64," + text, mimeType = "image/png"}
 
 
 static func _shared_texture(bytes: PackedByteArray, row: Dictionary) -> Texture2D:

@@ -14,7 +14,7 @@ func update(destructible: Destructible3D, instance: RubbleInstance) -> Array[Rub
 		var prop := _make(description)
 		var body: int = description.body
 		prop.collision_layer = destructible.collision_layer
-		prop.collision_mask = destructible.collision_mask
+		prop.collision_mask = destructible._get_debris_mask()
 		prop._destructible = destructible
 		prop._on_freed = _on_freed.bind(prop, instance)
 		instance.start_prop(body, prop.get_rid())

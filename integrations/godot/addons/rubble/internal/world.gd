@@ -7,6 +7,7 @@ extends RefCounted
 signal moved
 signal stepping
 
+const Driven := preload("driven.gd")
 const Impacts := preload("impacts.gd")
 const Level := preload("level.gd")
 const Session := preload("session.gd")
@@ -28,6 +29,8 @@ var _tree: SceneTree
 var _space: RID
 var _impacts := Impacts.new(runtime)
 var _rigid_bodies: Dictionary[RigidBody3D, bool]
+## Those that a script or an animation may move: frozen rigid bodies too.
+var _driven: Dictionary[PhysicsBody3D, Driven]
 var _last_step := -1
 
 
@@ -49,12 +52,13 @@ func _init(tree: SceneTree, space: RID, of_session: Session) -> void:
 	var is_jolt := PhysicsServer3D.space_get_direct_state(space).get_class().begins_with("Jolt")
 	var peer := session.peer if session else 0
 	var peer_count := session.peer_count if session else 1
-	runtime.create(space, is_jolt, peer, peer_count, level.touches, level.shields, Level.mass_of)
+	var path := level.path.get_instance_id()
+	runtime.create(space, is_jolt, peer, peer_count, level.touches, level.shields, Level.mass_of, path)
 	_configure()
 	tree.physics_frame.connect(_step)
 	tree.node_added.connect(_on_node_added)
 	tree.node_removed.connect(_on_node_removed)
-	for body in tree.root.find_children("*", "RigidBody3D", true, false):
+	for body in tree.root.find_children("*", "PhysicsBody3D", true, false):
 		_on_node_added(body)
 
 
@@ -116,7 +120,7 @@ func _step() -> void:
 	runtime.step(_tree.root.get_physics_process_delta_time())
 	apply_events()
 	# After every script's _physics_process, which may launch things.
-	if not _rigid_bodies.is_empty():
+	if not _rigid_bodies.is_empty() or not _driven.is_empty():
 		_look_ahead.call_deferred()
 
 
@@ -125,24 +129,33 @@ func _look_ahead() -> void:
 	var seconds := _tree.root.get_physics_process_delta_time()
 	for body in _rigid_bodies:
 		if not body.freeze:
+			_driven.erase(body)
 			_impacts.sweep(body, seconds)
+		elif not _driven.has(body):
+			_driven[body] = Driven.new()
+	for body in _driven:
+		_impacts.sweep_driven(body, _driven[body], seconds)
 	apply_events()
 
 
 func _on_node_added(node: Node) -> void:
 	var body := node as RigidBody3D
-	var thing: Node3D = body if body else Level.owner_of(node)
+	var thing: Node3D = node if node is PhysicsBody3D else Level.owner_of(node)
 	if not thing or not thing.is_inside_tree() or thing.get_world_3d().space != _space:
 		return
+	if node is AnimatableBody3D or node is CharacterBody3D:
+		_driven[node as PhysicsBody3D] = Driven.new()
 	if body:
 		_rigid_bodies[body] = true
-	else:
+	elif Level.owner_of(node):
 		level.note_added(thing)
 
 
 func _on_node_removed(node: Node) -> void:
 	if node is RigidBody3D:
 		_rigid_bodies.erase(node)
+	if node is PhysicsBody3D:
+		_driven.erase(node)
 	var thing := Level.owner_of(node)
 	if thing:
 		runtime.wake(thing.get_instance_id())

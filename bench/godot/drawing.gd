@@ -1,4 +1,4 @@
-extends SceneTree
+extends "measuring.gd"
 ## Forty copies of a model as Godot imports it, against forty destructibles. scripts/godot-bench runs it.
 ##
 ## The three scenes take turns, so that a change in the machine's speed meets them alike.
@@ -27,10 +27,6 @@ class Stage:
 var _bundle: RubbleBundle = load("res://bench/model.rubble")
 var _bounds := _bundle.get_aabb()
 var _spacing := _bounds.size.length()
-
-
-func _initialize() -> void:
-	_run.call_deferred()
 
 
 func _run() -> void:
@@ -77,6 +73,8 @@ func _measure_first_hit() -> void:
 	for attempt in FIRST_HITS:
 		var wall := _new_destructible()
 		stage.add_child(wall)
+		RenderingServer.render_loop_enabled = false
+		await wait_until_ready(wall)
 		times["A grenade"].append(await _time_frames(_throw_grenade.bind(wall)))
 		wall.reset()
 		var middle := _bounds.get_center()
@@ -87,12 +85,12 @@ func _measure_first_hit() -> void:
 		times["Instancing the GLB export"].append(await _time_frames(add_export))
 		stage.get_child(-1).free()
 	stage.free()
-	var instancing := _median(times["Instancing the GLB export"].map(func(frames: Array) -> float: return frames[0]))
+	var instancing := median(times["Instancing the GLB export"].map(func(frames: Array) -> float: return frames[0]))
 	print("| First time | Its frame and the next two, ms (of the export's instancing) |")
 	for title in times:
 		var cells := PackedStringArray()
 		for frame in FRAMES_OF_A_HIT:
-			var time := _median(times[title].map(func(frames: Array) -> float: return frames[frame]))
+			var time := median(times[title].map(func(frames: Array) -> float: return frames[frame]))
 			cells.append("%.2f (%.2f)" % [time, time / instancing])
 		print("| %s | %s |" % [title, ", ".join(cells)])
 
@@ -101,13 +99,10 @@ func _time_frames(action: Callable) -> Array[float]:
 	RenderingServer.render_loop_enabled = false
 	for frame in WARM_UP_FRAMES:
 		await physics_frame
-	var milliseconds: Array[float] = []
-	var start := Time.get_ticks_usec()
-	action.call()
-	for frame in FRAMES_OF_A_HIT:
-		await physics_frame
-		milliseconds.append((Time.get_ticks_usec() - start) / 1000.0)
-		start = Time.get_ticks_usec()
+	var act := func(step: int) -> void:
+		if step == 0:
+			action.call()
+	var milliseconds := await time_steps(FRAMES_OF_A_HIT, act)
 	RenderingServer.render_loop_enabled = true
 	return milliseconds
 
@@ -126,10 +121,10 @@ func _measure(stage: Stage) -> void:
 
 
 func _report(title: String, stage: Stage, source: Stage) -> void:
-	var frame := _median(stage.frame_times)
+	var frame := median(stage.frame_times)
 	print("| %s | %d (%.2f) | %d | %.1f (%.2f) |" % [
 		title, stage.draw_calls, float(stage.draw_calls) / maxi(source.draw_calls, 1), stage.triangles,
-		frame, frame / _median(source.frame_times),
+		frame, frame / median(source.frame_times),
 	])
 
 
@@ -140,12 +135,7 @@ func _add_stage(make: Callable, copies: int) -> Stage:
 	stage.render_target_update_mode = SubViewport.UPDATE_DISABLED
 	root.add_child(stage)
 
-	var box := BoxShape3D.new()
-	box.size = Vector3(100 * _spacing, 2, 100 * _spacing)
-	var ground := StaticBody3D.new()
-	ground.shape_owner_add_shape(ground.create_shape_owner(ground), box)
-	ground.position.y = _bounds.position.y - 1.0
-	stage.add_child(ground)
+	add_ground(stage, _bounds.position.y)
 	var sun := DirectionalLight3D.new()
 	sun.shadow_enabled = true
 	sun.rotation = Vector3(-0.9, 0.5, 0)
@@ -177,9 +167,3 @@ func _new_destructible() -> Destructible3D:
 func _throw_grenade(wall: Destructible3D) -> void:
 	var centre := _bounds.get_center() + Vector3.BACK * (_bounds.size.z / 2.0 + GRENADE_GAP)
 	wall.explode(wall.to_global(centre), GRENADE_FORCE, GRENADE_RADIUS)
-
-
-func _median(values: Array) -> float:
-	var sorted := values.duplicate()
-	sorted.sort()
-	return sorted[sorted.size() >> 1]
