@@ -1,3 +1,13 @@
 add_executable(physics_bench physics_bench.cpp)
 target_include_directories(physics_bench PRIVATE ${PROJECT_SOURCE_DIR}/bench ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(physics_bench PRIVATE rubble_physics rubble_fracture TBB::tbb benchmark::benchmark_main)
+
+if(NOT TARGET rubble_bullet)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/examples/bullet bullet)
+endif()
+add_executable(chips_bench chips_bench.cpp)
+target_include_directories(chips_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(chips_bench PRIVATE rubble_bullet rubble_bundle benchmark::benchmark_main)
+foreach(chips 0 2000 auto)
+  rubble_bake_asset(chips_bench cottage cottage_chips_${chips} --preset building --bullet --chips ${chips})
+endforeach()

@@ -66,9 +66,11 @@ function(add_cases host run)
   endforeach()
   foreach(name UnityMeshesFaceOutAndHaveTangents UnityChunksLeaveTheirHoleAndLandOnTheFloor UnityScaleStretchesAndMirrors
                UnityPiecesHoldEachOtherUp UnityLevelHoldsAndShields UnityTankDrivesThrough UnityShardsKeepTheirCarriersVelocity
-               UnityBodiesMoveAsTheOwnerSays UnityDebrisShrinksAndGoes UnityBadPlacementIsLoggedAndTheRestPlaysOn)
+               UnityBodiesMoveAsTheOwnerSays UnityDebrisShrinksAndGoes UnityBadPlacementIsLoggedAndTheRestPlaysOn
+               UnityBulletsKnockOutChips)
     add_case(${name} ${here}/wall.rubble)
   endforeach()
+  add_case(AnIntactTierOpensTheRestWhenItIsHit ${here}/wall.rubble)
   add_case(UnityPropIsOneMeshUntilItBreaks ${here}/crate.rubble)
   add_case(UnityMeshesHaveTheirColours ${house})
 endfunction()

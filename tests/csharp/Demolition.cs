@@ -30,6 +30,7 @@ sealed class Demolition : ILevel {
   readonly uint[] indices;
   readonly RowSpan[] lists;
   readonly ChildShape[] children;
+  readonly MovedChip[] moved;
 
   /// A bit for each EventKind that has come.
   public int KindsSeen { get; private set; }
@@ -41,7 +42,8 @@ sealed class Demolition : ILevel {
     pieces = BuildLevel(host = new World(SettingsOf(0), this));
     BuildLevel(guest = new World(SettingsOf(1), this));
     for (int piece = 0; piece < Pieces; ++piece) bodies[piece] = new LooseBody[chunkCount];
-    poses = new PoseMatrix[bundle.Chunks.Length + bundle.Parts.Length];
+    poses = new PoseMatrix[bundle.PoseCount];
+    moved = new MovedChip[bundle.Chips.Length];
     indices = new uint[3 * bundle.Triangles.Length];
     lists = new RowSpan[bundle.Materials.Length];
     children = new ChildShape[bundle.Colliders.Length];
@@ -84,6 +86,12 @@ sealed class Demolition : ILevel {
     return from.Y < roof && to.Y > roof;
   }
 
+  public bool Stops(Float3 from, Float3 to, out RayHit hit) {
+    float ground = bundle.Model.BoundsMin.Y;
+    hit = new RayHit { Point = new Float3(to.X, ground, to.Z), Normal = new Float3(0, 1, 0), Other = Ground };
+    return from.Y >= ground && to.Y < ground;
+  }
+
   static class Scratch<T> {
     public static readonly T[] One = new T[1];
   }
@@ -117,7 +125,7 @@ sealed class Demolition : ILevel {
     if (e.Body >= ofPiece.Length) return;
     ref LooseBody body = ref ofPiece[e.Body];
     if (e.Type == EventKind.Remove || e.Type == EventKind.Freeze) body.Mass = 0;
-    if (e.Mass.Mass > 0) body = new LooseBody { Motion = e.Motion, Mass = e.Mass.Mass };
+    if (e.Mass.Mass > 0 && e.Type != EventKind.Chip) body = new LooseBody { Motion = e.Motion, Mass = e.Mass.Mass };
     if (!(body.Mass > 0)) return;
     // The casts round, where C# would be free to keep a double.
     body.Motion.Velocity.X += (float)(e.Impulse.X / body.Mass);
@@ -199,7 +207,7 @@ sealed class Demolition : ILevel {
       Spin = new Float3(0, 0.5f, 0)
     };
     WorldSettings budget = SettingsOf(0);
-    budget.MostDebris = 120;
+    budget.MostDebris = budget.MostChips = 120;
     Settings brief = Settings.Default;
     brief.LifetimeScale = 0.25f;
     brief.Joins = false;
@@ -224,7 +232,7 @@ sealed class Demolition : ILevel {
   }
 
   void Look(uint step) {
-    const int StatusBytes = 24;  // Those before Status.Bytes, which depends on the size of a pointer.
+    const int StatusBytes = 28;  // Those before Status.Bytes, which depends on the size of a pointer.
     Instance instance = pieces[step % Pieces];
     uint chunk = step % chunkCount, part = step % (uint)bundle.Parts.Length;
     var point = new Float3(1, 2, 3);
@@ -232,6 +240,7 @@ sealed class Demolition : ILevel {
     SayHash("world", Result.Ok, HashAll(BytesOf(host.Status).Slice(0, StatusBytes)));
     SayHash("bond", instance.GetBond(step, out BondState bond), Hash(bond));
     SayHash("chunk", instance.GetChunk(chunk, out ChunkState state), Hash(state));
+    SayHash("chip", instance.GetChip(step, out ChipState chip), Hash(chip));
     SayHash("find", instance.FindChunk(Bundle.None, point, out Spot spot), Hash(spot));
     SayHash("closest", instance.ClosestPoint(chunk, point, out spot), Hash(spot));
     SayHash("point hit", instance.PointHit(chunk, point, out Hit hit), Hash(hit));
@@ -250,13 +259,18 @@ sealed class Demolition : ILevel {
     Say("indices", HashAll<uint>(indices.AsSpan(0, (int)(last.First + last.Count))));
     result = instance.WriteStandingShape(children, out int count);
     SayHash("shape", result, HashAll<ChildShape>(children.AsSpan(0, Math.Min(count, children.Length))));
+    result = instance.WriteChunkShape(0, children, out count);
+    SayHash("chunk shape", result, HashAll<ChildShape>(children.AsSpan(0, count)));
+    result = instance.WriteMovedChips(moved, out count);
+    SayHash("moved chips", result, HashAll<MovedChip>(moved.AsSpan(0, count)));
   }
 
   void Deliver(int size) {
+    const int ClaimBytes = 52;  // Those after Claim.Instance, and before any padding.
     ReadOnlySpan<byte> bytes = message.AsSpan(0, size);
     Say("message", HashAll(bytes));
     SayHash("header", World.ReadHeader(bytes, out MessageHeader header), Hash(header));
-    SayHash("preview", guest.Preview(bytes, out Claim claim), HashAll(BytesOf(claim).Slice(IntPtr.Size)));
+    SayHash("preview", guest.Preview(bytes, out Claim claim), HashAll(BytesOf(claim).Slice(IntPtr.Size, ClaimBytes)));
     Say("receive", guest.Receive(bytes, 0.125f));
   }
 
@@ -309,7 +323,7 @@ sealed class Demolition : ILevel {
   }
 
   uint HashSection(Section section) =>
-      HashAll(new TableReader(bundle.Handle).Rows<RowSpan>(Native.rubble_get_section(bundle.Handle, section)));
+      HashAll(bundle.Reader.Rows<RowSpan>(Native.rubble_get_section(bundle.Handle, section)));
 
   public void SayTables() {
     Bundle b = bundle;
@@ -318,7 +332,8 @@ sealed class Demolition : ILevel {
       HashAll(b.HullPoints), HashAll(b.HullFaces), HashAll(b.Materials), HashAll(b.Textures), HashAll(b.Images),
       HashAll(b.ImageBytes), HashAll(b.Surfaces), HashAll(b.Sounds), HashAll(b.Bonds), HashAll(b.ChunkBonds),
       HashAll(b.Overlaps), HashAll(b.Triangles), HashAll(b.Positions), HashAll(b.Normals), HashAll(b.Tangents),
-      HashAll(b.Uvs(0)), HashAll(b.Uvs(1)), HashAll(b.Colours(0)), HashAll(b.ChunkClusters),
+      HashAll(b.Uvs(0)), HashAll(b.Uvs(1)), HashAll(b.Colours(0)), HashAll(b.Chips), HashAll(b.ChunkChips),
+      HashAll(b.ChipLinks), HashAll(b.TriangleChips), HashAll(b.ChunkClusters),
       HashAll(b.TriangleNeighbours), HashSection(Section.StandingColliders), HashSection(Section.PartColliders)
     };
     Say(b.Text(b.Model.Name), Hash(b.Model));

@@ -27,7 +27,8 @@ static class HeaderTests {
   static readonly Dictionary<Type, string> Prefixes = new Dictionary<Type, string> {
     [typeof(Result)] = "ERROR_", [typeof(Section)] = "SECTION_", [typeof(EventKind)] = "EVENT_",
     [typeof(BodyTraits)] = "BODY_", [typeof(MessageKind)] = "MESSAGE_", [typeof(ColliderType)] = "COLLIDER_",
-    [typeof(MaterialTraits)] = "MATERIAL_", [typeof(SurfaceTraits)] = "SURFACE_", [typeof(Traits)] = ""
+    [typeof(MaterialTraits)] = "MATERIAL_", [typeof(SurfaceTraits)] = "SURFACE_", [typeof(Traits)] = "",
+    [typeof(Tier)] = "TIER_", [typeof(ChipPlace)] = "CHIP_"
   };
 
   static string Plain(string name) => name.Replace("_", "").ToLowerInvariant();
@@ -117,7 +118,7 @@ static class HeaderTests {
     var claims = new List<string> { $"RUBBLE_NEXT_ID == {Settings.NextId}u" };
     foreach (GroupCollection found in Find(include, @"(?:^#define|^ +) RUBBLE_(\w+) (?:= )?\d")) {
       string name = found[1].Value;
-      if (name == "FORMAT_VERSION" || name == "MESSAGE_VERSION") continue;  // Only the library reads those formats.
+      if (name.StartsWith("FORMAT_") || name == "MESSAGE_VERSION") continue;  // Only the library reads those.
       Require(values.TryGetValue(Plain(name), out long value), $"RUBBLE_{name} has no twin in C#");
       claims.Add($"RUBBLE_{name} == {value}");
     }

@@ -19,6 +19,11 @@ static class OwnershipTests {
     }
 
     public bool Shields(Float3 from, Float3 to) => false;
+
+    public bool Stops(Float3 from, Float3 to, out RayHit hit) {
+      hit = default(RayHit);
+      return false;
+    }
   }
 
   /// On a thread of its own, since Mono takes whatever is left on a stack for a reference.
@@ -154,6 +159,34 @@ static class OwnershipTests {
     Require(world.Collide(new[] { new Contact { Instance = elsewhere } }) == Result.Argument,
             "another world's instance");
     RequireThatGlassBreaks(instance);
+  }
+
+  /// `packed` is a packed bundle with chips.
+  public static void AnIntactTierOpensTheRestWhenItIsHit(string packed) {
+    byte[] file = File.ReadAllBytes(packed);
+    byte[] expected = null;
+    foreach (string way in new[] { "whole", "by the world", "by a thread", "by hand", "after Dispose" }) {
+      var bundle = new Bundle(file, way == "whole" ? Tier.Whole : Tier.Intact);
+      var world = new World(WorldSettings.Default);
+      Settings apart = Settings.Default;
+      apart.Pose.Position.X = 100;
+      Instance hit = new Instance(world, bundle, Settings.Default), copy = new Instance(world, bundle, apart);
+      world.Advance(0.01f).Check("Placing");
+      Require(hit.Bundle.Chips.IsEmpty == (way != "whole"), way + ": it has the wrong tier");
+      if (way == "by a thread") Elsewhere(() => bundle.OpenWhole());
+      if (way == "by hand") copy.UseWholeBundle();
+      if (way == "after Dispose") bundle.Dispose();
+      Collect();
+      world.Explode(new Blast { Centre = new Float3(0, 1.5f, 0.3f), Force = 60000, Radius = 2 }).Check(way);
+      bundle.Dispose();
+      Collect();
+      bool isHeard = false;
+      while (world.NextEvent(out InstanceEvent e)) isHeard |= bundle.Clip(e) != "";
+      Require(isHeard && copy.Bundle == hit.Bundle && copy.Bundle.Tier == Tier.Whole && hit.Status.Chips > 0, way);
+      var saved = new byte[1 << 16];
+      hit.WriteSnapshot(saved, out int _).Check("Saving");
+      Require(saved.SequenceEqual(expected ?? (expected = saved)), way + ": it broke in another way");
+    }
   }
 
   public static void LongerRowsOfALaterRubbleAreRead() {

@@ -42,17 +42,18 @@ static class UnityTests {
   static void RequireNear(Vector3 value, Vector3 wanted, float tolerance, string what) =>
       Require((value - wanted).magnitude <= tolerance, $"{what} is {value}, and not {wanted}");
 
-  static void RequireThatEveryMeshFacesOut() {
-    foreach (Mesh mesh in Object.All<Mesh>()) {
-      int[] corners = mesh.triangles;
-      float volume = 0;
-      for (int i = 0; i < corners.Length; i += 3) {
-        Vector3 a = mesh.vertices[corners[i]], b = mesh.vertices[corners[i + 1]], c = mesh.vertices[corners[i + 2]];
-        volume += Vector3.Dot(a, Vector3.Cross(b, c));
-      }
-      Require(volume > 0, "a mesh is inside out");
+  static float VolumeOf(Mesh mesh) {
+    int[] corners = mesh.triangles;
+    float volume = 0;
+    for (int i = 0; i < corners.Length; i += 3) {
+      Vector3 a = mesh.vertices[corners[i]], b = mesh.vertices[corners[i + 1]], c = mesh.vertices[corners[i + 2]];
+      volume += Vector3.Dot(a, Vector3.Cross(b, c)) / 6;
     }
+    return volume;
   }
+
+  static void RequireThatEveryMeshFacesOut() =>
+      Require(Object.All<Mesh>().All(mesh => VolumeOf(mesh) > 0), "a mesh is inside out");
 
   public static void UnityMeshesFaceOutAndHaveTangents(string wall) {
     Destructible placed = Place(wall);
@@ -114,6 +115,37 @@ static class UnityTests {
     Object.Destroy(floor.gameObject);
     Run(1);
     Require(body.position.y < -2, "it floats where the floor was");
+  }
+
+  static float ShownVolume() => Object.All<MeshFilter>().Sum(shown => Math.Abs(VolumeOf(shown.sharedMesh)));
+
+  public static void UnityBulletsKnockOutChips(string wall) {
+    AddFloor();
+    Destructible placed = Place(wall);
+    placed.transform.localScale = new Vector3(-1, 1, 1);
+    float knockedOut = 0;
+    placed.Chipped += (chunk, place, volume) => {
+      RequireNear(place, new Vector3(1, 1.5f, 0), 0.3f, "the chips");
+      knockedOut += volume;
+    };
+    placed.Shoot(new Vector3(1, 1.5f, -0.15f), Forward * 8, 3500);
+    Run(0);
+    Mesh loose = Object.All<MeshFilter>().Single(shown => shown.name.EndsWith("chips")).sharedMesh;
+    Require(knockedOut > 0 && BodiesOf(placed).Length == 0, "it knocked out no chip, or a chunk");
+    Require(Math.Abs(VolumeOf(loose) / knockedOut - 1) < 0.02, $"{VolumeOf(loose)} of {knockedOut} cubic metres fly");
+    Require(Math.Abs(ShownVolume() - 3.6f) < knockedOut / 4, $"{ShownVolume()} cubic metres are shown");
+    var children = new ChildShape[placed.Instance.Bundle.Colliders.Length];
+    for (int shot = 0; shot < 3; ++shot) {
+      placed.Instance.WriteStandingShape(children, out int count);
+      Require(count > 60 && CollidersOf(placed).Length == count, "it does not collide as its chips");
+      placed.Shoot(new Vector3(1 + 0.05f * shot, 1.55f, -0.15f), Forward * 8, 3500);
+      Run(0);
+    }
+    Run(2);
+    Require(loose.bounds.min.y > -0.1f && loose.bounds.min.y < 0.02f, $"the lowest chip is at {loose.bounds.min}");
+    placed.Instance.Reset();
+    Run(0);
+    Require(loose == null && Object.All<MeshFilter>().Length == 1, "chips outlast a reset");
   }
 
   public static void UnityScaleStretchesAndMirrors(string wall) {

@@ -50,6 +50,16 @@ TEST(Bullets, FollowTheirLineThroughAScaledAndMirroredInstance) {
               ElementsAre(chip_at(0, 0, 2, 1), chip_at(0, 1, 2, 1), chip_at(0, 2, 2, 1), chip_at(0, 3, 2, 1)));
 }
 
+TEST(Bullets, MakeAHoleAsWideAsAFistAmongSmallChips) {
+  const Model model(chipped_wall(3, 3));
+  Settings settings;
+  settings.instance.scale = {{0.16f, 0.16f, 0.01f}};
+  Game game(model, settings);
+  game.shoot_at({0.23, 0.25, 0.01}, 3000);
+  EXPECT_NEAR(game.lost_chips().size() * 0.04 * 0.04 / 4, 0.008, 0.0005);
+  EXPECT_TRUE(game.is_whole());
+}
+
 TEST(Bullets, ThatAreTooWeakAddUpEvenFromDifferentPlayers) {
   const Model model(chipped_wall(1, 1));
   Game first(model, peer_settings(0)), second(model, peer_settings(1));
@@ -233,6 +243,38 @@ TEST(Landings, KnockOffMoreChipsTheHarderTheyAreButNeverTheBulk) {
   EXPECT_EQ(shares[0], 0);
   EXPECT_TRUE(shares[1] > 0 && shares[2] > shares[1]) << shares[1] << ' ' << shares[2];
   EXPECT_EQ(shares[3], 0.25);
+}
+
+TEST(Landings, OfAnIslandFrayItWhereItBreaks) {
+  const Model model(chipped_wall(6, 5));
+  Game game(model);
+  for (uint32_t anchor = 0; anchor < 6; ++anchor) rubble_damage(game.instance, anchor, INFINITY);
+  game.drain();
+  for (const double speed : {-12, -12, 0, 0}) game.move(6, {3, 2, 0.5}, {0, speed, 0});
+  EXPECT_THAT(game.lost_chips(), SizeIs(testing::Gt(40)));
+  for (uint32_t chunk = 0; chunk < 30; ++chunk) EXPECT_LT(game.chunk(chunk).chipped, 0.3);
+}
+
+TEST(Landings, ThatAScriptDrivesKnockNoneOff) {
+  const Model model(chipped_wall(1, 2));
+  Game game(model);
+  game.destroy(1);
+  const rubble_motion driven{game.chunk(1).pose, {{0, -20, 0}}, {}, 1};
+  ASSERT_EQ(rubble_move(game.instance, 1, &driven), RUBBLE_OK);
+  rubble_contact floor = game.floor_under(1);
+  floor.speed = 20;
+  game.world.collide({floor});
+  EXPECT_THAT(game.lost_chips(), IsEmpty());
+}
+
+TEST(Chips, AnIslandThatLosesABondAndHoldsTogetherIsTheSameBody) {
+  const Model model(chipped_wall(2, 3));
+  Game game(model, with_sturdiness(kNoLoads));
+  for (const uint32_t anchor : {0, 1}) game.destroy(anchor);
+  for (const double x : {0.1, 0.35, 0.6, 0.85})
+    EXPECT_THAT(only(game.shoot_at({x, 1.9, 1}, 5000), RUBBLE_EVENT_REMOVE), IsEmpty());
+  EXPECT_FALSE(game.bond(2, 4).holds);
+  EXPECT_THAT(game.bodies[2], SizeIs(4));
 }
 
 TEST(Chips, AreSavedInAFewBytesForEachChunkAndComeBackWithoutFlying) {

@@ -82,6 +82,18 @@ TEST(LooseChips, ComeToRestOnTheLevelAndThenCostNothing) {
   EXPECT_EQ(world.questions, questions);
 }
 
+TEST(LooseChips, OfABodyThatHasSunkIntoTheFloorComeOutOnTop) {
+  const Model block(chipped_wall(1, 1));
+  World world({{{-50, -0.001, -50}, {50, 0, 50}}});
+  Piece& piece = world.create(block, placed_at({0, 3, 0}, kUnturned, {0.2, 0.2, 0.2}));
+  piece.destroy(0);
+  piece.move(0, {0, -0.05, 0}, {0, -10, 0});
+  world.explode({0, 0.1, 0}, 10 * kBlastForce, 2);
+  run_for(world, 4);
+  EXPECT_EQ(piece.chips(RUBBLE_CHIP_RESTING).size(), 64);
+  for (const Vec3& centre : centres_of(piece, RUBBLE_CHIP_RESTING)) EXPECT_GT(centre.y, 0);
+}
+
 TEST(LooseChips, LieOnTheirFlatSide) {
   const Model block(chipped_wall(1, 1));
   World world({kGround});

@@ -24,7 +24,11 @@ namespace Rubble {
     Damage,   // Chunk lost health and has not broken
     Move,     // give Body this Motion, which it has on the peer that owns it
     Fade,     // Body will be removed in Seconds, so shrink or sink it
-    Parted    // Body has come clear of a chunk that it overlapped
+    Parted,   // Body has come clear of a chunk that it overlapped
+    Chip,     // Chunk lost chips, which are drawn from now on
+    Shatter,  // Chunk has burst into chips, and is no body. Remove its static collider if it has one
+    Reshape,  // replace the colliders of the standing Chunk with those of Instance.WriteChunkShape
+    ChipsMoved  // loose chips have new poses, which Instance.WriteMovedChips lists
   }
 
   /// <summary>A body that is neither is small debris.</summary>
@@ -39,12 +43,12 @@ namespace Rubble {
     public uint Part, Chunk, Body;
     public BodyTraits BodyFlags;
     public RigidMotion Motion;              // before the impulses
-    public MassProperties Mass;             // Spawn, Break, Fall, Wake
+    public MassProperties Mass;             // Spawn, Break, Fall, Wake. Chip, Shatter: of what came away
     public Float3 Impulse, AngularImpulse;  // Spawn, Break, Fall, Push: at and about the centre of mass
     public uint Material;                   // Sound: a row of Bundle.Materials, if a bullet hit it
-    public uint Sound;                      // Sound, Break: a row of Bundle.Sounds
+    public uint Sound;                      // Sound, Break, Shatter: a row of Bundle.Sounds
     internal IntPtr clip;
-    public float Loudness;  // Sound, Break: 0 to 1
+    public float Loudness;  // Sound, Break, Shatter: 0 to 1
     public float Lost;      // Damage: the share of its health that is gone
     public float Seconds;   // Fade
 
@@ -63,14 +67,28 @@ namespace Rubble {
   }
 
   public struct ChunkState {
-    public uint Body;  // Instance.Standing, a loose body, or Bundle.None once discarded
+    public uint Body;  // Instance.Standing, a loose body, or Bundle.None once discarded or shattered
     public uint Next;  // the next chunk of a loose body, or Bundle.None. The first is the body's name
     int broken, isAnchor;
     public float Health;    // joules left
+    public float Chipped;   // the share of its volume that it has lost as chips
     public RigidPose Pose;  // of the chunk's mesh and colliders
 
     public bool Broken => broken != 0;
     public bool IsAnchor => isAnchor != 0;
+  }
+
+  public enum ChipPlace { InPlace, Flying, Resting, Gone }
+
+  public struct ChipState {
+    public ChipPlace Place;
+    public RigidPose Pose;  // of its vertices in its chunk's mesh, once they are scaled, also by Size
+    public float Size;      // 1, and down to 0 as it shrinks away
+  }
+
+  public struct MovedChip {
+    public uint Row;  // in the table of poses
+    public PoseMatrix Pose;
   }
 
   public struct Spot {
@@ -87,6 +105,7 @@ namespace Rubble {
   public struct Status {
     public uint Instances, Standing;  // standing chunks
     public uint Bodies, Debris;       // loose bodies, frozen or not; and those that count against MostDebris
+    public uint Chips;                // that are loose
     int isSettling, isIdle;
     public UIntPtr Bytes;
 
@@ -100,6 +119,7 @@ namespace Rubble {
     int holds;
     public float Strain;          // its load over its strength: it fails above 1
     public Float3 Force, Moment;  // that its second chunk puts on its first
+    public float Strength;        // Pa, in tension
 
     public bool Holds => holds != 0;
   }
@@ -140,7 +160,7 @@ namespace Rubble {
     public InstanceRef Instance;
     int resets;
     public uint Damaged, Discarded, Released;  // chunks
-    public uint FailedBonds;
+    public uint FailedBonds, Chips;
     public float Energy;                 // joules of health lost
     public Float3 BoundsMin, BoundsMax;  // of the centres of the damaged chunks
 

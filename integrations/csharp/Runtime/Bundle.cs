@@ -5,6 +5,9 @@ using System.Runtime.InteropServices;
 using System.Text;
 
 namespace Rubble {
+  /// <summary>How much of a packed bundle is open. Intact lacks the chunks' faces and the chips.</summary>
+  public enum Tier : uint { Whole, Intact }
+
   /// <summary>
   /// A checked copy of a .rubble file, which any number of instances and threads may share. Dispose of it at any time:
   /// its instances play on, and its tables and texts stay readable.
@@ -19,33 +22,65 @@ namespace Rubble {
     readonly TableReader reader;
     readonly NativeBundle tables;
     readonly NativeTable chunkClusters, triangleNeighbours;
-    readonly Dictionary<long, string> clips = new Dictionary<long, string>();  // by their place in the block
+    readonly Dictionary<long, string> clips = new Dictionary<long, string>();  // by their address
+    readonly int fileStart, fileLength;                                        // in the block
+    readonly object opening = new object();
+    volatile Bundle whole;
 
     /// <summary>Throws a RubbleException that says why, if `file` is not a sound bundle.</summary>
-    public Bundle(ReadOnlySpan<byte> file) {
+    public Bundle(ReadOnlySpan<byte> file, Tier tier = Tier.Whole) {
       Native.CheckVersion();
       int headSize = (Marshal.SizeOf<NativeBundle>() + 7) / 8 * 8;
       block = new Block(checked(headSize + file.Length));
-      int start = (int)block.IndexOf(block.Start);
-      file.CopyTo(new Span<byte>(block.Bytes, start + headSize, file.Length));
-      Result result = Native.rubble_open(block, block.Start + headSize, Native.Size(file.Length));
-      if (result != Result.Ok) block.Dispose();
-      result.Check("Cannot open the bundle");
-      reader = new TableReader(block);
+      fileStart = (int)block.IndexOf(block.Start) + headSize;
+      file.CopyTo(new Span<byte>(block.Bytes, fileStart, fileLength = file.Length));
+      // The collector frees what it was decoded into, so there is nothing left for rubble_close to do.
+      using (var allocator = new PinningAllocator()) {
+        Result result = Native.rubble_open_tier(block, block.Start + headSize, Native.Size(file.Length), tier,
+                                                ref allocator.Callbacks);
+        if (result != Result.Ok) block.Dispose();
+        result.Check("Cannot open the bundle");
+        allocator.Blocks.ForEach(block.Need);
+        reader = allocator.Blocks.Count == 0 ? new TableReader(block) : new TableReader(block, allocator.Blocks[0]);
+      }
       tables = Marshal.PtrToStructure<NativeBundle>(block.Start);
       Model = Marshal.PtrToStructure<ModelRow>(tables.Model);
+      PoseCount = Native.rubble_pose_count(block);
       chunkClusters = Native.rubble_get_section(block, Section.ChunkClusters);
       triangleNeighbours = Native.rubble_get_section(block, Section.TriangleNeighbours);
       foreach (SoundRow sound in Sounds.ToArray())
         foreach (uint name in new[] { sound.Impact, sound.Bullet, sound.Breaking })
-          clips[block.IndexOf(tables.Strings.Rows) + name] = Text(name);
+          clips[(tables.Strings.Rows + (int)name).ToInt64()] = Text(name);
     }
 
-    public void Dispose() => block.Dispose();
+    /// <summary>Also of what OpenWhole gave.</summary>
+    public void Dispose() {
+      block.Dispose();
+      whole?.Dispose();
+    }
 
+    /// <summary>
+    /// All of the bundle, which is this if it is whole. Otherwise the first call decodes it, on any thread, and others
+    /// wait for that. A world calls it when an instance is first harmed, so call it from a task before then.
+    /// </summary>
+    public Bundle OpenWhole() {
+      if (Tier == Tier.Whole) return this;
+      lock (opening) {
+        if (whole == null || whole.block.IsDisposed)
+          whole = new Bundle(new ReadOnlySpan<byte>(block.Bytes, fileStart, fileLength));
+        return whole;
+      }
+    }
+
+    internal TableReader Reader => reader;
+    internal IntPtr Pointer => block.Start;
     internal Block Handle => block.IsDisposed ? throw new ObjectDisposedException(nameof(Bundle)) : block;
 
     public uint FormatVersion => tables.FormatVersion;
+    /// <summary>A plain bundle is always whole.</summary>
+    public Tier Tier => tables.Tier;
+    /// <summary>The rows of Instance.WritePoses: the chunks, then the parts, then the chips.</summary>
+    public uint PoseCount { get; }
     public ModelRow Model { get; }
     public ReadOnlySpan<PartRow> Parts => reader.Rows<PartRow>(tables.Parts);
     public ReadOnlySpan<TagRow> Tags => reader.Rows<TagRow>(tables.Tags);
@@ -80,17 +115,24 @@ namespace Rubble {
     public ReadOnlySpan<uint> TriangleNeighbours => reader.Rows<uint>(triangleNeighbours);
     /// <summary>For each chunk its colliders while it stands, with no gaps if the bundle has such.</summary>
     public ReadOnlySpan<RowSpan> StandingColliders => reader.Rows<RowSpan>(tables.StandingColliders);
+    /// <summary>In order of chunk. This and the next three are empty in a bundle with no chips.</summary>
+    public ReadOnlySpan<ChipRow> Chips => reader.Rows<ChipRow>(tables.Chips);
+    public ReadOnlySpan<RowSpan> ChunkChips => reader.Rows<RowSpan>(tables.ChunkChips);
+    /// <summary>Rows of Chips.</summary>
+    public ReadOnlySpan<uint> ChipLinks => reader.Rows<uint>(tables.ChipLinks);
+    /// <summary>For each triangle the chip whose presence hides it, or None.</summary>
+    public ReadOnlySpan<uint> TriangleChips => reader.Rows<uint>(tables.TriangleChips);
 
     /// <summary>A name or path from a row, as a new string. An offset outside the table gives "".</summary>
     public string Text(uint offset) {
       if (offset >= tables.Strings.Count) return "";
-      int start = (int)(block.IndexOf(tables.Strings.Rows) + offset);
-      return Encoding.UTF8.GetString(block.Bytes, start, Array.IndexOf(block.Bytes, (byte)0, start) - start);
+      ReadOnlySpan<byte> rest = reader.Rows<byte>(tables.Strings).Slice((int)offset);
+      return Encoding.UTF8.GetString(rest.Slice(0, rest.IndexOf((byte)0)).ToArray());
     }
 
     /// <summary>What to play for an event of this bundle, or "". It makes no new string.</summary>
     public string Clip(InstanceEvent told) =>
-        clips.TryGetValue(block.IndexOf(told.clip), out string name) ? name : "";
+        clips.TryGetValue(told.clip.ToInt64(), out string name) ? name : whole?.Clip(told) ?? "";
 
     /// <summary>The row of the part with this id, or None.</summary>
     public uint FindPart(uint id) => Native.rubble_find_part(Handle, id);

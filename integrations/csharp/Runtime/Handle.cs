@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 using System;
+using System.Collections.Generic;
 using System.Runtime.InteropServices;
 
 namespace Rubble {
@@ -9,7 +10,7 @@ namespace Rubble {
   /// </summary>
   class Handle : SafeHandle {
     readonly Action<IntPtr> free;
-    readonly Handle[] needed;
+    readonly List<Handle> needed = new List<Handle>();
 
     /// <summary>Whatever the runtime may call back, which the collector must leave while this is in use.</summary>
     public object Owner;
@@ -17,9 +18,14 @@ namespace Rubble {
     public Handle(IntPtr pointer, Action<IntPtr> freeing, params Handle[] needs) : base(IntPtr.Zero, true) {
       handle = pointer;
       free = freeing;
-      needed = needs;
+      foreach (Handle other in needs)
+        if (other != null) Need(other);
+    }
+
+    public void Need(Handle other) {
       bool isHeld = false;
-      foreach (Handle other in needed) other?.DangerousAddRef(ref isHeld);
+      other.DangerousAddRef(ref isHeld);
+      needed.Add(other);
     }
 
     public override bool IsInvalid => handle == IntPtr.Zero;
@@ -33,7 +39,7 @@ namespace Rubble {
 
     protected override bool ReleaseHandle() {
       free(handle);
-      foreach (Handle other in needed) other?.DangerousRelease();
+      foreach (Handle other in needed) other.DangerousRelease();
       return true;
     }
   }
@@ -55,6 +61,8 @@ namespace Rubble {
 
     /// <summary>The first aligned byte.</summary>
     public IntPtr Start => handle;
+
+    public bool Holds(IntPtr pointer) => IndexOf(pointer) >= 0 && IndexOf(pointer) < Bytes.Length;
 
     /// <summary>Where a pointer leads in Bytes. A 32-bit address above 2 GB may widen to a negative one.</summary>
     public long IndexOf(IntPtr pointer) =>

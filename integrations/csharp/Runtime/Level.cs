@@ -10,6 +10,8 @@ namespace Rubble {
     bool Touches(Instance instance, ReadOnlySpan<Float3> points);
     /// <summary>Whether anything static lies on the line from a blast to a chunk.</summary>
     bool Shields(Float3 from, Float3 to);
+    /// <summary>Whether anything static lies on the line that a loose chip is about to take, and the first such.</summary>
+    bool Stops(Float3 from, Float3 to, out RayHit hit);
   }
 
   /// <summary>Unity's IL2CPP lets C call only static methods with an attribute of this name.</summary>
@@ -23,8 +25,14 @@ namespace Rubble {
     delegate int TouchesCall(IntPtr user, IntPtr instance, IntPtr points, uint count);
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     delegate int ShieldsCall(IntPtr user, Float3 from, Float3 to);
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    delegate int StopsCall(IntPtr user, Float3 from, Float3 to, ref RayHit hit);
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    delegate IntPtr OpenWholeCall(IntPtr user, IntPtr instance);
     static readonly TouchesCall touches = Touches;
     static readonly ShieldsCall shields = Shields;
+    static readonly StopsCall stops = Stops;
+    static readonly OpenWholeCall openWhole = OpenWhole;
 
     readonly World world;
     readonly ILevel level;
@@ -42,11 +50,13 @@ namespace Rubble {
     /// <summary>The callbacks work for as long as the result lasts.</summary>
     public Handle Register() {
       IntPtr user = GCHandle.ToIntPtr(GCHandle.Alloc(this, GCHandleType.Weak));
-      if (level != null)
-        Callbacks = new NativeLevel {
-          Touches = Marshal.GetFunctionPointerForDelegate(touches),
-          Shields = Marshal.GetFunctionPointerForDelegate(shields), User = user
-        };
+      var callbacks = new NativeLevel { OpenWhole = Marshal.GetFunctionPointerForDelegate(openWhole), User = user };
+      if (level != null) {
+        callbacks.Touches = Marshal.GetFunctionPointerForDelegate(touches);
+        callbacks.Shields = Marshal.GetFunctionPointerForDelegate(shields);
+        callbacks.Stops = Marshal.GetFunctionPointerForDelegate(stops);
+      }
+      Callbacks = callbacks;
       return new Handle(user, pointer => GCHandle.FromIntPtr(pointer).Free());
     }
 
@@ -62,28 +72,66 @@ namespace Rubble {
       first?.Throw();
     }
 
+    static LevelQuestions Asked(IntPtr user) {
+      var self = (LevelQuestions)GCHandle.FromIntPtr(user).Target;
+      self.isAnswering = true;
+      return self;
+    }
+
+    int Answer(bool yes) {
+      isAnswering = false;
+      return yes ? 1 : 0;
+    }
+
+    int Fail(Exception failure) {
+      thrown = thrown ?? ExceptionDispatchInfo.Capture(failure);
+      return Answer(false);
+    }
+
     [MonoPInvokeCallback(typeof(TouchesCall))]
     static int Touches(IntPtr user, IntPtr instance, IntPtr points, uint count) {
-      var self = (LevelQuestions)GCHandle.FromIntPtr(user).Target;
-      if (self.coordinates.Length < 3 * count) self.coordinates = new float[3 * count];
-      Marshal.Copy(points, self.coordinates, 0, 3 * (int)count);
-      return self.Ask(self.world[new InstanceRef(instance)], (int)count, default(Float3), default(Float3));
+      LevelQuestions self = Asked(user);
+      try {
+        if (self.coordinates.Length < 3 * count) self.coordinates = new float[3 * count];
+        Marshal.Copy(points, self.coordinates, 0, 3 * (int)count);
+        ReadOnlySpan<Float3> corners = MemoryMarshal.Cast<float, Float3>(self.coordinates.AsSpan(0, 3 * (int)count));
+        return self.Answer(self.level.Touches(self.world[new InstanceRef(instance)], corners));
+      } catch (Exception failure) {
+        return self.Fail(failure);
+      }
     }
 
     [MonoPInvokeCallback(typeof(ShieldsCall))]
-    static int Shields(IntPtr user, Float3 from, Float3 to) =>
-        ((LevelQuestions)GCHandle.FromIntPtr(user).Target).Ask(null, 0, from, to);
-
-    int Ask(Instance touching, int points, Float3 from, Float3 to) {
-      isAnswering = true;
+    static int Shields(IntPtr user, Float3 from, Float3 to) {
+      LevelQuestions self = Asked(user);
       try {
-        if (touching == null) return level.Shields(from, to) ? 1 : 0;
-        return level.Touches(touching, MemoryMarshal.Cast<float, Float3>(coordinates.AsSpan(0, 3 * points))) ? 1 : 0;
+        return self.Answer(self.level.Shields(from, to));
       } catch (Exception failure) {
-        thrown = thrown ?? ExceptionDispatchInfo.Capture(failure);
-        return 0;
-      } finally {
-        isAnswering = false;
+        return self.Fail(failure);
+      }
+    }
+
+    [MonoPInvokeCallback(typeof(StopsCall))]
+    static int Stops(IntPtr user, Float3 from, Float3 to, ref RayHit hit) {
+      LevelQuestions self = Asked(user);
+      try {
+        return self.Answer(self.level.Stops(from, to, out hit));
+      } catch (Exception failure) {
+        return self.Fail(failure);
+      }
+    }
+
+    [MonoPInvokeCallback(typeof(OpenWholeCall))]
+    static IntPtr OpenWhole(IntPtr user, IntPtr instance) {
+      LevelQuestions self = Asked(user);
+      try {
+        Instance harmed = self.world[new InstanceRef(instance)];
+        harmed.Adopt(harmed.Bundle.OpenWhole());
+        self.Answer(true);
+        return harmed.Bundle.Pointer;
+      } catch (Exception failure) {
+        self.Fail(failure);
+        return IntPtr.Zero;
       }
     }
   }

@@ -14,13 +14,17 @@ namespace Rubble {
 
   struct NativeBundle {
     public uint FormatVersion;
+    public Tier Tier;
     public IntPtr Model;
     public NativeTable Strings, Parts, Tags, Chunks, Meshes, Ranges, Colliders, HullPoints, HullFaces, Materials;
     public NativeTable Textures, Images, ImageBytes, Surfaces, Sounds, Bonds, ChunkBonds, Overlaps, Triangles;
     public NativeTable Positions, Normals, Tangents;
     [MarshalAs(UnmanagedType.ByValArray, SizeConst = Bundle.MaxSets)] public NativeTable[] Uvs, Colours;
-    public NativeTable TriangleNeighbours, StandingColliders;
+    public NativeTable TriangleNeighbours, StandingColliders, Chips, ChunkChips, ChipLinks, TriangleChips;
     [MarshalAs(UnmanagedType.ByValArray, SizeConst = Native.Sections)] public NativeTable[] Sections;
+    public IntPtr Memory;
+    public UIntPtr MemorySize;
+    public NativeAllocator Allocator;
   }
 
   struct NativeAllocator {
@@ -28,7 +32,7 @@ namespace Rubble {
   }
 
   struct NativeLevel {
-    public IntPtr Touches, Shields, User;
+    public IntPtr Touches, Shields, Stops, OpenWhole, User;
   }
 
   enum Section { ChunkClusters, TriangleNeighbours, StandingColliders, PartColliders }
@@ -56,6 +60,11 @@ namespace Rubble {
     public static extern uint rubble_api_version();
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Result rubble_open(Handle bundle, IntPtr bytes, UIntPtr size);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Result rubble_open_tier(
+        Handle bundle, IntPtr bytes, UIntPtr size, Tier tier, ref NativeAllocator allocator);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern void rubble_close(Handle bundle);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern NativeTable rubble_get_section(Handle bundle, Section section);
     [DllImport(Library, CallingConvention = Cdecl)]
@@ -90,6 +99,8 @@ namespace Rubble {
     public static extern Result rubble_create(Handle world, Handle bundle, ref Settings settings, out IntPtr instance);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern void rubble_destroy(IntPtr instance);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Result rubble_replace_bundle(Handle world, IntPtr intact, Handle whole);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Result rubble_set_settings(Handle instance, ref Settings settings);
     [DllImport(Library, CallingConvention = Cdecl)]
@@ -127,6 +138,8 @@ namespace Rubble {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Result rubble_get_chunk(Handle instance, uint chunk, out ChunkState state);
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Result rubble_get_chip(Handle instance, uint chip, out ChipState state);
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Result rubble_find_chunk(Handle instance, uint part, Float3 point, out Spot spot);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Result rubble_closest_point(Handle instance, uint chunk, Float3 point, out Spot spot);
@@ -137,12 +150,20 @@ namespace Rubble {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Result rubble_write_pose_indices(Handle bundle, ref uint poseIndices, UIntPtr capacity);
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern uint rubble_pose_count(Handle bundle);
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Result rubble_write_poses(Handle instance, ref PoseMatrix poses, UIntPtr capacity);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Result rubble_write_moved_chips(
+        Handle instance, ref MovedChip chips, UIntPtr capacity, out UIntPtr count);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Result rubble_write_indices(
         Handle instance, ref uint indices, UIntPtr capacity, ref RowSpan lists, UIntPtr listCapacity);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int rubble_changes_indices(ref InstanceEvent told);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Result rubble_write_chunk_shape(
+        Handle instance, uint chunk, ref ChildShape children, UIntPtr capacity, out UIntPtr count);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Result rubble_write_standing_shape(
         Handle instance, ref ChildShape children, UIntPtr capacity, out UIntPtr count);

@@ -4,13 +4,18 @@ namespace Rubble {
   public struct Bullet {
     public uint Chunk;             // or Bundle.None for the one at Point
     public Float3 Point, Impulse;  // N s
-    public float Energy;           // joules, taken from the health of a chunk with Traits.Bullet
+    public float Energy;           // joules. It harms only a chunk with Traits.Bullet
   }
 
   public struct Blast {
     public Float3 Centre;
     public float Force, Radius;   // N at the centre, fading as (1 - distance / radius)^2
     public InstanceRef Instance;  // the only one that feels it, or none for all
+  }
+
+  public struct RayHit {
+    public Float3 Point, Normal;
+    public ulong Other;  // your own number for the thing, which World.Wake takes
   }
 
   /// <summary>A point where a chunk touches another, or a thing of the game's.</summary>

@@ -6,7 +6,7 @@ namespace Rubble {
   /// <summary>A call that gives an error has changed nothing.</summary>
   public enum Result {
     Ok, Argument, Alignment, NotABundle, Truncated, NewerVersion, Checksum, Corrupt, OutOfRange, TooSmall, OtherLayout,
-    OtherInstance, OutOfMemory, IdTaken
+    OtherInstance, OutOfMemory, IdTaken, OnlyIntact
   }
 
   /// <summary>From constructors. The calls of a step return their Result, since an exception is garbage.</summary>

@@ -8,6 +8,7 @@ namespace Rubble {
     public uint First, Count;
 
     public ReadOnlySpan<T> Of<T>(ReadOnlySpan<T> table) => table.Slice((int)First, (int)Count);
+    public bool Contains(uint row) => unchecked(row - First) < Count;
   }
 
   public struct ModelRow {
@@ -65,6 +66,16 @@ namespace Rubble {
     public float Health;   // joules
     public MassProperties Body;
     public Hints Hints;
+  }
+
+  /// <summary>A small closed piece of a chunk. Its faces are in that chunk's mesh, and it is measured as that is.</summary>
+  public struct ChipRow {
+    public uint Chunk;
+    public uint Collider;     // as a hull it has points and no faces
+    public RowSpan Vertices;  // of its chunk's mesh, counting from the mesh's first
+    public RowSpan Links;     // of Bundle.ChipLinks
+    public float Volume;
+    public Float3 Centre;
   }
 
   /// <summary>Measured from its body's centre of mass, as a collider is.</summary>

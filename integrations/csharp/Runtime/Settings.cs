@@ -13,6 +13,7 @@ namespace Rubble {
     public uint Peer, PeerCount;  // this player's number, and how many numbers there are: 1 to 256
     public uint Owner;            // the peer that decides loads, joins and landings, and where cover lies
     public uint MostDebris;       // bodies in the whole world
+    public uint MostChips;        // loose chips in the whole world
     public uint BreakSounds;      // the most breaks that sound within one SoundInterval
     public float CoverVolume;     // m^3: debris this large never expires, and lies alike for all peers
     public float FadeSeconds;     // from EventKind.Fade to the body's removal

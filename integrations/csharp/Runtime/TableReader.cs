@@ -4,33 +4,34 @@ using System.Collections.Generic;
 using System.Runtime.InteropServices;
 
 namespace Rubble {
-  /// <summary>Turns the runtime's pointers to tables into spans over the block's array.</summary>
+  /// <summary>Turns the runtime's pointers to tables into spans over the file's array, or that of what it decodes to.</summary>
   sealed class TableReader {
     static class SizeOf<T> {
       public static readonly int Bytes = Marshal.SizeOf<T>();
     }
 
-    readonly Block block;
-    readonly Dictionary<int, byte[]> packed = new Dictionary<int, byte[]>();  // by where the table starts
+    readonly Block[] blocks;
+    readonly Dictionary<IntPtr, byte[]> tightened = new Dictionary<IntPtr, byte[]>();  // by where the table starts
 
-    public TableReader(Block bundle) { block = bundle; }
+    public TableReader(params Block[] ofBundle) { blocks = ofBundle; }
 
     public ReadOnlySpan<T> Rows<T>(NativeTable table) where T : struct {
       if (table.Count == 0) return default(ReadOnlySpan<T>);
-      int start = (int)block.IndexOf(table.Rows), count = (int)table.Count, size = SizeOf<T>.Bytes;
-      ReadOnlySpan<byte> bytes = new ReadOnlySpan<byte>(block.Bytes, start, count * size);
-      if (table.Stride != size) bytes = Packed(start, count, (int)table.Stride, size);
+      Block block = blocks[0].Holds(table.Rows) ? blocks[0] : blocks[1];
+      int size = SizeOf<T>.Bytes;
+      var bytes = new ReadOnlySpan<byte>(block.Bytes, (int)block.IndexOf(table.Rows), (int)table.Count * size);
+      if (table.Stride != size) bytes = Tightened(block, table, size);
       return MemoryMarshal.Cast<byte, T>(bytes);
     }
 
     // A span has no stride, so a table whose rows lie further apart, as a later Rubble's may, is copied once.
-    byte[] Packed(int start, int count, int stride, int size) {
-      lock (packed) {
-        if (packed.TryGetValue(start, out byte[] rows)) return rows;
-        rows = new byte[count * size];
-        for (int row = 0; row < count; ++row)
-          Buffer.BlockCopy(block.Bytes, start + row * stride, rows, row * size, size);
-        return packed[start] = rows;
+    byte[] Tightened(Block block, NativeTable table, int size) {
+      lock (tightened) {
+        if (tightened.TryGetValue(table.Rows, out byte[] rows)) return rows;
+        rows = new byte[table.Count * size];
+        for (int row = 0, start = (int)block.IndexOf(table.Rows); row < table.Count; ++row)
+          Buffer.BlockCopy(block.Bytes, start + row * (int)table.Stride, rows, row * size, size);
+        return tightened[table.Rows] = rows;
       }
     }
   }

@@ -23,6 +23,9 @@ namespace Rubble {
     /// <summary>The clip, its place and its loudness.</summary>
     public event Action<string, Vector3, float> Sounded;
 
+    /// <summary>A chunk has lost chips or shattered: the chunk, the middle of the chips and their volume.</summary>
+    public event Action<uint, Vector3, float> Chipped;
+
     /// <summary>The Rigidbody that has smashed through in this step, and that its shards must not stop.</summary>
     internal int Striker;
     DestructibleWorld level;
@@ -31,8 +34,12 @@ namespace Rubble {
     Vector3 scale, position;
     Quaternion rotation;
     bool isCarried;
+    LooseChips looseChips;
+    ChildShape[] children = new ChildShape[0];
     readonly Dictionary<uint, GameObject> parts = new Dictionary<uint, GameObject>();
     readonly Dictionary<uint, GameObject> chunks = new Dictionary<uint, GameObject>();  // those that stand
+    readonly Dictionary<uint, MeshFilter> shown = new Dictionary<uint, MeshFilter>();   // by chunk, standing or not
+    readonly Dictionary<uint, Mesh> chipped = new Dictionary<uint, Mesh>();             // by chunk
     readonly Dictionary<uint, Rigidbody> bodies = new Dictionary<uint, Rigidbody>();
 
     /// <summary>The one that a collider belongs to, standing or loose, or null.</summary>
@@ -103,8 +110,8 @@ namespace Rubble {
           break;
         case EventKind.Stand:
           PartRow part = bundle.Parts.At(e.Part);
-          GameObject intact = parts[e.Part] = Show(part.Mesh, transform, ToUnity(part.Body.Centre), Vector3.one);
-          AddCollider(intact, model.MeshOf(part.Mesh), false, new Piece { Owner = this, Part = e.Part });
+          GameObject intact = parts[e.Part] = Show(part.Mesh, Bundle.None, transform, ToUnity(part.Body.Centre), Vector3.one);
+          AddCollider(intact, model.MeshOf(part.Mesh, Bundle.None), false, new Piece { Owner = this, Part = e.Part });
           break;
         case EventKind.Crack:
           if (parts.TryGetValue(e.Part, out GameObject cracked) && cracked != null)
@@ -131,7 +138,21 @@ namespace Rubble {
         case EventKind.Fade:
           level.Shrink(bodies[e.Body].transform, e.Seconds);
           break;
+        case EventKind.Chip:
+          if (shown.TryGetValue(e.Chunk, out MeshFilter filter) && filter != null) ShowChipped(e.Chunk, filter);
+          break;
+        case EventKind.Shatter:
+          Remove(chunks, e.Chunk);
+          break;
+        case EventKind.Reshape:
+          Reshape(e.Chunk);
+          break;
+        case EventKind.ChipsMoved:
+          (looseChips ?? (looseChips = new LooseChips(this, scale))).Follow();
+          break;
       }
+      if ((e.Type == EventKind.Chip || e.Type == EventKind.Shatter) && e.Mass.Volume > 0)
+        Chipped?.Invoke(e.Chunk, ToUnity(e.Motion.Pose.Position), e.Mass.Volume);
       string clip = bundle.Clip(e);
       if (clip != "") Sounded?.Invoke(clip, ToUnity(e.Motion.Pose.Position), e.Loudness);
     }
@@ -139,8 +160,27 @@ namespace Rubble {
     void AddIfStanding(uint chunk) {
       if (instance.GetChunk(chunk, out ChunkState state) != Result.Ok || state.Body != Instance.Standing) return;
       ChunkRow row = model.Bundle.Chunks.At(chunk);
-      chunks[chunk] = Show(row.Mesh, transform, ToUnity(row.Body.Centre), Vector3.one);
-      AddHulls(chunks[chunk], model.Bundle.StandingColliders.At(chunk), new Piece { Owner = this, Chunk = chunk });
+      chunks[chunk] = Show(row.Mesh, chunk, transform, ToUnity(row.Body.Centre), Vector3.one);
+      Reshape(chunk);
+    }
+
+    /// <summary>Keeps the colliders that a standing chunk still has, since Unity is slow to make one.</summary>
+    void Reshape(uint chunk) {
+      if (instance.WriteChunkShape(chunk, children, out int count) == Result.TooSmall)
+        instance.WriteChunkShape(chunk, children = new ChildShape[2 * count], out count);
+      var wanted = new List<Mesh>();
+      for (int i = 0; i < count; ++i) wanted.Add(model.HullOf(children[i].Collider, chunk));
+      foreach (MeshCollider shape in chunks[chunk].GetComponentsInChildren<MeshCollider>(true)) {
+        if (!shape.enabled || wanted.Remove(shape.sharedMesh)) continue;
+        Disable(shape);
+        Destroy(shape);
+      }
+      foreach (Mesh hull in wanted) AddCollider(chunks[chunk], hull, true, new Piece { Owner = this, Chunk = chunk });
+    }
+
+    void ShowChipped(uint chunk, MeshFilter filter) {
+      if (!chipped.TryGetValue(chunk, out Mesh mesh)) mesh = chipped[chunk] = new Mesh();
+      filter.sharedMesh = model.WriteChipped(mesh, instance, chunk);
     }
 
     void AddBody(InstanceEvent e) {
@@ -155,13 +195,14 @@ namespace Rubble {
         PartRow part = bundle.Parts.At(row.Part);
         if (e.Type != EventKind.Spawn) {
           GameObject node =
-              Show(row.Mesh, body.transform, Vector3.Scale(ToUnity(row.Body.Centre) - centre, scale), scale);
+              Show(row.Mesh, chunk, body.transform, Vector3.Scale(ToUnity(row.Body.Centre) - centre, scale), scale);
           int striker = e.Type == EventKind.Break ? Striker : 0;
-          AddHulls(node, row.Colliders, new Piece { Owner = this, Chunk = chunk, Body = body, Striker = striker });
+          AddHulls(node, row.Colliders, chunk,
+                   new Piece { Owner = this, Chunk = chunk, Body = body, Striker = striker });
         } else if (chunk == part.Chunks.First) {
-          parts[row.Part] =
-              Show(part.Mesh, body.transform, Vector3.Scale(ToUnity(part.Body.Centre) - centre, scale), scale);
-          AddHulls(parts[row.Part], bundle.PartColliders(row.Part),
+          Vector3 offset = Vector3.Scale(ToUnity(part.Body.Centre) - centre, scale);
+          parts[row.Part] = Show(part.Mesh, Bundle.None, body.transform, offset, scale);
+          AddHulls(parts[row.Part], bundle.PartColliders(row.Part), chunk,
                    new Piece { Owner = this, Part = row.Part, Body = body });
           if ((part.Flags & Traits.Continuous) != 0) body.collisionDetectionMode = CollisionDetectionMode.Continuous;
         }
@@ -193,12 +234,15 @@ namespace Rubble {
       bodies[e.Body].AddTorque(SpinToUnity(e.AngularImpulse), ForceMode.Impulse);
     }
 
-    GameObject Show(uint mesh, Transform parent, Vector3 offset, Vector3 size) {
+    /// <summary>`chunk` is Bundle.None for an intact mesh.</summary>
+    GameObject Show(uint mesh, uint chunk, Transform parent, Vector3 offset, Vector3 size) {
       var node = new GameObject("Mesh") { layer = gameObject.layer };
       node.transform.SetParent(parent, false);
       node.transform.localPosition = offset;
       node.transform.localScale = size;
-      node.AddComponent<MeshFilter>().sharedMesh = model.MeshOf(mesh);
+      var filter = node.AddComponent<MeshFilter>();
+      filter.sharedMesh = chipped.TryGetValue(chunk, out Mesh own) ? own : model.MeshOf(mesh, chunk);
+      if (chunk != Bundle.None) shown[chunk] = filter;
       node.AddComponent<MeshRenderer>().sharedMaterials = MaterialsOf(mesh, false);
       return node;
     }
@@ -210,9 +254,9 @@ namespace Rubble {
           return row < materials.Length ? materials[row] : null;
         });
 
-    void AddHulls(GameObject node, RowSpan rows, Piece piece) {
+    void AddHulls(GameObject node, RowSpan rows, uint chunk, Piece piece) {
       for (uint row = rows.First; row < rows.First + rows.Count; ++row)
-        AddCollider(node, model.HullOf(row), true, piece);
+        AddCollider(node, model.HullOf(row, chunk), true, piece);
     }
 
     void AddCollider(GameObject node, Mesh mesh, bool isConvex, Piece piece) {
@@ -234,17 +278,25 @@ namespace Rubble {
     }
 
     void Discard(GameObject node) {
-      foreach (Collider shape in node.GetComponentsInChildren<Collider>(true)) {
-        level.Contacts.Forget(shape);
-        shape.enabled = false;  // Destroy waits for the end of the frame.
-      }
+      foreach (Collider shape in node.GetComponentsInChildren<Collider>(true)) Disable(shape);
       Destroy(node);
+    }
+
+    // Destroy waits for the end of the frame.
+    void Disable(Collider shape) {
+      level.Contacts.Forget(shape);
+      shape.enabled = false;
     }
 
     void Clear() {
       foreach (uint key in new List<uint>(bodies.Keys)) RemoveBody(key);
       foreach (uint key in new List<uint>(parts.Keys)) Remove(parts, key);
       foreach (uint key in new List<uint>(chunks.Keys)) Remove(chunks, key);
+      foreach (Mesh mesh in chipped.Values) Destroy(mesh);
+      chipped.Clear();
+      shown.Clear();
+      looseChips?.Dispose();
+      looseChips = null;
     }
   }
 }

@@ -21,9 +21,9 @@ namespace Rubble {
       public float Seconds, Left;
     }
 
-    [Tooltip("Colliders on these layers that have no Rigidbody hold destructibles up, and shield them from blasts")]
+    [Tooltip("Colliders on these layers that have no Rigidbody hold destructibles up, shield them and stop chips")]
     public LayerMask levelLayers = -1;
-    public int mostDebris = 1000;
+    public int mostDebris = 1000, mostChips = 2000;
     [Tooltip("For network play")]
     public int peer, peerCount = 1, owner;
 
@@ -61,6 +61,7 @@ namespace Rubble {
       WorldSettings settings = WorldSettings.Default;
       settings.Gravity = ToRubble(Physics.gravity);
       settings.MostDebris = (uint)mostDebris;
+      settings.MostChips = (uint)mostChips;
       settings.Peer = (uint)peer;
       settings.PeerCount = (uint)peerCount;
       settings.Owner = (uint)owner;
@@ -155,15 +156,20 @@ namespace Rubble {
       }
     }
 
-    bool ILevel.Shields(Float3 from, Float3 to) {
+    bool ILevel.Shields(Float3 from, Float3 to) => ((ILevel)this).Stops(from, to, out RayHit _);
+
+    bool ILevel.Stops(Float3 from, Float3 to, out RayHit hit) {
       Vector3 line = ToUnity(to) - ToUnity(from);
-      for (;; hits = new RaycastHit[2 * hits.Length]) {
-        int count = Physics.RaycastNonAlloc(ToUnity(from), line.normalized, hits, line.magnitude, levelLayers,
-                                            QueryTriggerInteraction.Ignore);
-        for (int i = 0; i < count; ++i)
-          if (IsLevel(hits[i].collider)) return true;
-        if (count < hits.Length) return false;
-      }
+      int count, first = -1;
+      while ((count = Physics.RaycastNonAlloc(ToUnity(from), line.normalized, hits, line.magnitude, levelLayers,
+                                              QueryTriggerInteraction.Ignore)) == hits.Length)
+        hits = new RaycastHit[2 * hits.Length];
+      for (int i = 0; i < count; ++i)
+        if (IsLevel(hits[i].collider) && (first < 0 || hits[i].distance < hits[first].distance)) first = i;
+      hit = first < 0 ? default(RayHit) : new RayHit {
+        Point = ToRubble(hits[first].point), Normal = ToRubble(hits[first].normal), Other = NumberOf(hits[first].collider)
+      };
+      return first >= 0;
     }
   }
 }

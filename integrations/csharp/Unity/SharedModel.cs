@@ -31,39 +31,65 @@ namespace Rubble {
       Bundle.Dispose();
     }
 
-    public Mesh MeshOf(uint index) => meshes[index] ?? (meshes[index] = MakeMesh(Bundle.Meshes.At(index)));
+    /// <summary>Without the faces between a chunk's own chips. `chunk` is Bundle.None for an intact mesh.</summary>
+    public Mesh MeshOf(uint index, uint chunk) {
+      if (meshes[index] != null) return meshes[index];
+      bool hides = chunk != Bundle.None && !Bundle.TriangleNeighbours.IsEmpty;
+      return meshes[index] =
+          Write(new Mesh(), Bundle.Meshes.At(index), row => !hides || Bundle.TriangleNeighbours.At(row) != chunk);
+    }
+
+    /// <summary>Fills a mesh with the chips that a chunk has left.</summary>
+    public Mesh WriteChipped(Mesh mesh, Instance instance, uint chunk) {
+      RowSpan chips = Bundle.ChunkChips.At(chunk);
+      MeshRow source = Bundle.Meshes.At(Bundle.Chunks.At(chunk).Mesh);
+      var isLeft = new bool[chips.Count];
+      var isVertexLeft = new bool[source.Vertices.Count];
+      for (uint i = 0; i < chips.Count; ++i) {
+        instance.GetChip(chips.First + i, out ChipState state);
+        RowSpan vertices = Bundle.Chips.At(chips.First + i).Vertices;
+        isVertexLeft.AsSpan((int)vertices.First, (int)vertices.Count).Fill(isLeft[i] = state.Place == ChipPlace.InPlace);
+      }
+      return Write(mesh, source, row => {
+        uint across = Bundle.TriangleChips.At(row);
+        bool isHidden = chips.Contains(across) ? isLeft[across - chips.First] : IsBuried(Bundle, chunk, row);
+        return isVertexLeft[Bundle.Triangles.At(row).A] && !isHidden;
+      });
+    }
+
+    static bool IsBuried(Bundle bundle, uint chunk, uint triangle) =>
+        bundle.TriangleChips.At(triangle) == Bundle.None && !bundle.TriangleNeighbours.IsEmpty &&
+        bundle.TriangleNeighbours.At(triangle) == chunk;
+
+    /// <summary>`triangle` is of the mesh of the chip's chunk.</summary>
+    public static bool IsFaceOfLooseChip(Bundle bundle, uint chip, uint triangle) =>
+        bundle.Chips.At(chip).Vertices.Contains(bundle.Triangles.At(triangle).A) &&
+        bundle.TriangleChips.At(triangle) != chip && !IsBuried(bundle, bundle.Chips.At(chip).Chunk, triangle);
+
+    Mesh Write(Mesh mesh, MeshRow source, Predicate<uint> keeps) {
+      var data = new MeshData(Bundle, source, (int)source.Ranges.Count);
+      data.AddVertices(source.Vertices.First, source.Vertices.Count);
+      data.AddTriangles(source, keeps, range => range);
+      return data.Write(mesh);
+    }
 
     /// <summary>A box is a hull too, since a BoxCollider can be neither mirrored nor sheared.</summary>
-    public Mesh HullOf(uint index) => hulls[index] ?? (hulls[index] = MakeHull(Bundle.Colliders.At(index)));
+    public Mesh HullOf(uint index, uint chunk) {
+      if (hulls[index] != null) return hulls[index];
+      RowSpan chips = Bundle.Chips.IsEmpty ? default(RowSpan) : Bundle.ChunkChips.At(chunk);
+      for (uint chip = chips.First; chips.Contains(chip); ++chip)
+        if (Bundle.Chips.At(chip).Collider == index) return hulls[index] = MakeChipHull(Bundle.Chips.At(chip));
+      return hulls[index] = MakeHull(Bundle.Colliders.At(index));
+    }
 
-    static TOut[] Convert<T, TOut>(RowSpan rows, ReadOnlySpan<T> table, Converter<T, TOut> convert) =>
-        Array.ConvertAll(rows.Of(table).ToArray(), convert);
-
-    Mesh MakeMesh(MeshRow row) {
-      RowSpan vertices = row.Vertices;
-      var mesh = new Mesh { indexFormat = UnityEngine.Rendering.IndexFormat.UInt32 };
-      mesh.vertices = Convert(vertices, Bundle.Positions, v => ToUnity(v));
-      mesh.normals = Convert(vertices, Bundle.Normals, v => ToUnity(v));
-      for (int set = 0; set < row.UvSets; ++set)
-        mesh.SetUVs(set, Convert(vertices, Bundle.Uvs(set), uv => new Vector2(uv.X, 1 - uv.Y)));
-      if (row.ColourSets > 0) mesh.colors = Convert(vertices, Bundle.Colours(0), c => new Color(c.X, c.Y, c.Z, c.W));
-      mesh.subMeshCount = (int)row.Ranges.Count;
-      for (uint i = 0; i < row.Ranges.Count; ++i) {
-        RangeRow range = Bundle.Ranges.At(row.Ranges.First + i);
-        var corners = new List<int>(3 * (int)range.Count);
-        for (uint k = 0; k < range.Count; ++k) {
-          TriangleRow triangle = Bundle.Triangles.At(row.Triangles.First + range.First + k);
-          corners.Add((int)triangle.A);
-          corners.Add((int)triangle.C);
-          corners.Add((int)triangle.B);
-        }
-        mesh.SetTriangles(corners, (int)i);
-      }
-      if (row.HasTangents != 0)
-        mesh.tangents = Convert(vertices, Bundle.Tangents, t => new Vector4(-t.X, t.Y, t.Z, -t.W));
-      else if (row.UvSets > 0)
-        mesh.RecalculateTangents();  // The game's material may have a normal map where the model's had none.
-      return mesh;
+    // A chip's collider has no faces, which a Mesh needs. Unity wraps a convex collider round the chip's own.
+    Mesh MakeChipHull(ChipRow chip) {
+      MeshRow source = Bundle.Meshes.At(Bundle.Chunks.At(chip.Chunk).Mesh);
+      var data = new MeshData(Bundle, default(MeshRow), 1);
+      data.AddVertices(source.Vertices.First + chip.Vertices.First, chip.Vertices.Count);
+      data.AddTriangles(source, row => chip.Vertices.Contains(Bundle.Triangles.At(row).A), range => 0,
+                        -(int)chip.Vertices.First);
+      return data.Write(new Mesh());
     }
 
     Mesh MakeHull(ColliderRow row) {
@@ -71,7 +97,7 @@ namespace Rubble {
         var corners = new List<int>();
         foreach (HullFaceRow face in row.Faces.Of(Bundle.HullFaces).ToArray())
           corners.AddRange(new int[] { face.A, face.C, face.B });
-        return new Mesh { vertices = Convert(row.Points, Bundle.HullPoints, v => ToUnity(v)),
+        return new Mesh { vertices = Array.ConvertAll(row.Points.Of(Bundle.HullPoints).ToArray(), v => ToUnity(v)),
                           triangles = corners.ToArray() };
       }
       var points = new Vector3[8];

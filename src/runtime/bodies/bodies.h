@@ -28,7 +28,8 @@ enum {
   BODY_BEARS_ITSELF = 0x2000, /* it has come to rest and not broken up */
   BODY_WEIGHED = 0x4000,      /* it, or the island that it split from, has been held up */
   BODY_JOLTED = 0x8000,
-  BODY_SHATTERED = 0x10000 /* it is not alive, and the game is to hear why */
+  BODY_BREAKS_UP = 0x10000, /* a landing has changed its motion, so it is made afresh even if it holds together */
+  BODY_SHATTERED = 0x20000  /* it is not alive, and the game is to hear why */
 };
 
 typedef struct pace {

@@ -44,10 +44,23 @@ void rbl_regroup(rubble_instance* in, int drops) {
   }
 }
 
+/* Whether bonds still lead to all the chunks of a body, which are in `scratch`. It leaves them linked as they were. */
+static int holds_together(rubble_instance* in, uint32_t id, uint32_t count) {
+  chunk_links* links = in->bodies.links;
+  if (in->ledger.chunks[id] & CHUNK_BROKEN) return 0;
+  FOR_CHAIN (chunk, links, id) links[chunk].body = UNPLACED;
+  uint32_t reached = 0;
+  FOR_CHAIN (chunk, links, island_from(in, id).first) ++reached;
+  chain as_before = empty_chain();
+  for (uint32_t i = 0; i < count; ++i) rbl_append(links, &as_before, in->scratch[i], id);
+  return reached == count;
+}
+
 static void split(rubble_instance* in, uint32_t id) {
   const body_state parent = *body_named(in, id);
   uint32_t count = 0;
   FOR_CHAIN (chunk, in->bodies.links, id) in->scratch[count++] = chunk;
+  if (!(parent.flags & (BODY_WHOLE | BODY_BREAKS_UP)) && holds_together(in, id, count)) return;
   rbl_remove_body(in, id, UNPLACED);
   for (uint32_t i = 0; i < count; ++i)
     if (body_of(in, in->scratch[i]) == UNPLACED)

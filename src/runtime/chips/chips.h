@@ -40,7 +40,7 @@ typedef struct flight {
   float clearance; /* the height of its centre as it lies flat */
   uint32_t serial; /* counts the world's launches */
   uint8_t stage, meets, legs;
-  uint8_t is_in_hole; /* its first leg passes through standing chunks */
+  uint8_t stood; /* as it came off */
 } flight;
 
 typedef struct chipped_chunk {
@@ -135,6 +135,8 @@ void rbl_shatter(rubble_instance* in, uint32_t chunk, vec3 kick);
 void rbl_dent(rubble_instance* in, uint32_t chunk, vec3 point, vec3 kick);
 /* Takes some of the chips that touch a chunk which is about to break off. */
 void rbl_chip_rim(rubble_instance* in, uint32_t chunk, vec3 kick);
+/* Takes some of the chips on both sides of a bond that a landing has opened. */
+void rbl_chip_seam(rubble_instance* in, uint32_t bond, vec3 kick);
 /* For debris that was stopped along `direction`, with the energy of a drop that ends at `speed`. */
 void rbl_chip_on_landing(rubble_instance* in, uint32_t chunk, vec3 direction, float speed);
 
@@ -158,8 +160,8 @@ rubble_chip_state rbl_chip_state(const rubble_instance* in, uint32_t chip);
 rubble_pose rbl_shown_pose(const rubble_instance* in, uint32_t chunk);
 
 /* rays.c */
-/* The first thing that a line in the world meets: the level or, with `meets_chunks`, a standing chunk. */
-obstacle rbl_cast(rubble_world* world, vec3 from, vec3 to, int meets_chunks, rubble_ray_hit* hit);
+/* Whether a line in the world meets an obstacle of this kind, and if so the first. */
+int rbl_cast(rubble_world* world, obstacle kind, vec3 from, vec3 to, rubble_ray_hit* hit);
 
 /* lying.c */
 typedef struct flat_side {

@@ -8,6 +8,7 @@
 #define DEEPEST_METRES 2.0f
 #define GAP_METRES 0.02f /* a wider one is open space */
 #define MOST_CROSSINGS 32u
+#define HOLE_AREA 0.008f /* m^2: how wide a bullet that has energy to spare makes a hole among smaller chips */
 #define SPALL_SHARE 0.5f /* of its price: what the struck chip costs, which nothing holds from the front */
 #define SPALL_SPEED 2.5f /* m/s */
 
@@ -35,14 +36,16 @@ static void add_crossing(bore* line, uint32_t chip, float depth) {
     *deepest = LITERAL(crossing){chip, depth, depth};
 }
 
+static int can_drill(const rubble_instance* in, uint32_t chunk, uint32_t body) {
+  return body_of(in, chunk) == body && can_chip(in, chunk) && chunk_row(in->bundle, chunk)->flags & RUBBLE_BULLET;
+}
+
 static void find_crossings(const rubble_instance* in, uint32_t struck, vec3 point, vec3 direction, bore* line) {
   const rubble_bundle* b = in->bundle;
   const vec3 from = unstretch(point, in->settings.scale), metre = unstretch(direction, in->settings.scale);
   const vec3 path = scale(metre, DEEPEST_METRES);
   for (uint32_t cursor = 0, chunk; (chunk = rbl_next_on_line(&in->shared->tree, from, path, &cursor)) != RUBBLE_NONE;) {
-    if (body_of(in, chunk) != body_of(in, struck) || !can_chip(in, chunk) ||
-        !(chunk_row(b, chunk)->flags & RUBBLE_BULLET))
-      continue;
+    if (!can_drill(in, chunk, body_of(in, struck))) continue;
     const rubble_mesh* mesh = mesh_of(b, chunk);
     const vec3 start = sub(from, vec_of(chunk_row(b, chunk)->body.centre));
     for (uint32_t i = 0; i < mesh->triangles.count; ++i) {
@@ -80,6 +83,32 @@ static float spend_on_chip(rubble_instance* in, uint32_t chip, int is_struck, fl
   return left;
 }
 
+/* The chips that a bullet has taken. */
+typedef struct hole {
+  uint32_t chips[MOST_CROSSINGS + 1], count;
+  float volume, depth;
+} hole;
+
+static void widen_by(const rubble_instance* in, hole* made, uint32_t chip) {
+  made->chips[made->count++] = chip;
+  made->volume += chip_volume(in, chip);
+}
+
+/* Of the chips that touch the hole, the nearest to `point`. RUBBLE_NONE if there is none. */
+static uint32_t nearest_at_rim(const rubble_instance* in, const hole* made, uint32_t body, vec3 point) {
+  uint32_t nearest = RUBBLE_NONE;
+  float least_gap = INFINITY;
+  for (uint32_t i = 0; i < made->count; ++i)
+    FOR_SPAN (link, chip_row(in->bundle, made->chips[i])->links) {
+      const uint32_t chip = linked_chip(in->bundle, link);
+      const float gap = length(sub(chip_centre(in, chip), point));
+      if (is_lost(in, chip) || !(gap < least_gap) || !can_drill(in, chip_row(in->bundle, chip)->chunk, body)) continue;
+      least_gap = gap;
+      nearest = chip;
+    }
+  return nearest;
+}
+
 void rbl_drill(rubble_instance* in, uint32_t chunk, vec3 point, vec3 direction, float joules, float loudness) {
   const chunk_damage damage = {0, direction, 0, loudness, WAIT_NONE};
   direction = unit(direction, unit(sub(chunk_centre(in, chunk), point), vec(0, 0, -1)));
@@ -90,12 +119,20 @@ void rbl_drill(rubble_instance* in, uint32_t chunk, vec3 point, vec3 direction, 
   /* A collider is larger than its mesh, so a bullet may hit the one and miss the other. */
   if (next.chip == RUBBLE_NONE) next.chip = rbl_nearest_chip(in, chunk, point);
 
-  uint32_t holed[MOST_CROSSINGS + 1], count = 0;
-  for (float depth = 0; next.chip != RUBBLE_NONE && joules > 0; next = take_next(&line, depth)) {
-    if (!is_lost(in, next.chip)) joules = spend_on_chip(in, next.chip, count == 0, joules, damage);
-    if (joules >= 0) holed[count++] = chip_row(in->bundle, next.chip)->chunk;
-    depth = most(next.leaves, depth);
+  hole made = {.count = 0};
+  for (; next.chip != RUBBLE_NONE && joules > 0; next = take_next(&line, made.depth)) {
+    made.depth = most(next.leaves, made.depth);
+    if (is_lost(in, next.chip)) continue;
+    joules = spend_on_chip(in, next.chip, made.count == 0, joules, damage);
+    if (joules >= 0) widen_by(in, &made, next.chip);
   }
   /* Chips follow a bullet that has gone through, and spring back from one that was stopped. */
-  while (count > 0) in->chips->chunks[holed[--count]].kick = scale(direction, joules > 0 ? SPALL_SPEED : -SPALL_SPEED);
+  const vec3 kick = scale(direction, joules > 0 ? SPALL_SPEED : -SPALL_SPEED);
+  while (joules > 0 && made.count < MOST_CROSSINGS) {
+    const uint32_t chip = nearest_at_rim(in, &made, body_of(in, chunk), point);
+    if (chip == RUBBLE_NONE || !(made.volume + chip_volume(in, chip) <= HOLE_AREA * made.depth)) break;
+    joules = spend_on_chip(in, chip, 0, joules, damage);
+    if (joules >= 0) widen_by(in, &made, chip);
+  }
+  for (uint32_t i = 0; i < made.count; ++i) in->chips->chunks[chip_row(in->bundle, made.chips[i])->chunk].kick = kick;
 }

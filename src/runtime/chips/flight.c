@@ -8,7 +8,8 @@
 #define SHRINK_SECONDS 0.5f
 #define LEAST_LEG_SECONDS 0.15f /* and up to twice that, so that chips do not all need a ray in the same step */
 #define SETTLE_SECONDS 0.12f
-#define MOST_LEGS 40u /* after which it has found nothing to lie on */
+#define MOST_LEGS 40u     /* after which it has found nothing to lie on */
+#define SUNK_METRES 0.25f /* what a body covers in a step at 15 m/s */
 #define LEAST_RAYS 64u
 #define CHIPS_FOR_A_RAY 10u /* of the budget: each so many add a ray to a step */
 
@@ -64,7 +65,7 @@ void rbl_launch(rubble_instance* in, uint32_t chip) {
                                          .spin = scale(perpendicular(chance), spin),
                                          .serial = world->chips.serial++,
                                          .stage = FLIGHT_WAITING,
-                                         .is_in_hole = (uint8_t)stands(in, chunk)};
+                                         .stood = (uint8_t)stands(in, chunk)};
   RBL_ASSERT(table->launched_count < in->bundle->chips.count);
   table->launched[table->launched_count++] = chip;
   ++table->loose_count;
@@ -90,31 +91,40 @@ static float seconds_to_plane(float height, float speed, float acceleration) {
   return acceleration < 0 ? (speed + sqrtf(square)) / -acceleration : INFINITY;
 }
 
+/* Ends the leg at the first obstacle of this kind on a line along its chord, unless it ends sooner. */
+static void stop_at_obstacle(rubble_world* world, flight* path, obstacle kind, vec3 from, vec3 to) {
+  rubble_ray_hit hit;
+  if (!rbl_cast(world, kind, from, to, &hit)) return;
+  const vec3 normal = unit(scale(hit.normal, dot(hit.normal, sub(to, from)) > 0 ? -1.0f : 1.0f), world->up);
+  const float height = dot(sub(path->pose.position, hit.point), normal);
+  if (height < 0) path->pose.position = add(path->pose.position, scale(normal, path->clearance - height));
+  const float arrival = seconds_to_plane(most(height - path->clearance, 0), dot(path->velocity, normal),
+                                         dot(world->settings.gravity, normal));
+  if (!(arrival <= path->seconds)) return;
+  path->seconds = arrival;
+  path->meets = (uint8_t)kind;
+  path->normal = normal;
+  path->offset = dot(hit.point, normal);
+  path->other = hit.other;
+}
+
+/* The first leg from a standing chunk leaves the hole, and passes through chunks. That from a body is looked along from
+ * above, since an engine lets a landing body sink into the floor. */
 static void plan_leg(rubble_instance* in, uint32_t chip) {
   rubble_world* world = in->world;
   flight* path = &in->chips->flights[chip];
-  if (path->clearance == 0) path->clearance = rbl_flat_side(in, chip).height;
+  const int is_first = path->clearance == 0, is_in_hole = is_first && path->stood;
+  if (is_first) path->clearance = rbl_flat_side(in, chip).height;
   float seconds = LEAST_LEG_SECONDS * (1 + rbl_chance(in, path->serial + path->legs));
-  if (path->is_in_hole) seconds = least(2 * cube_root(chip_volume(in, chip)) / length(path->velocity), seconds);
-  const vec3 from = path->pose.position, gravity = world->settings.gravity;
-  const vec3 chord = scale(add(path->velocity, scale(gravity, seconds / 2)), seconds);
-  const vec3 to = add(from, add(chord, scale(unit(chord, chord), path->clearance)));
-  rubble_ray_hit hit;
-  path->meets = (uint8_t)rbl_cast(world, from, to, !path->is_in_hole, &hit);
+  if (is_in_hole) seconds = clamp(2 * cube_root(chip_volume(in, chip)) / length(path->velocity), 0, seconds);
+  const vec3 chord = scale(add(path->velocity, scale(world->settings.gravity, seconds / 2)), seconds);
+  const vec3 from = add(path->pose.position, scale(world->up, is_first && !path->stood ? SUNK_METRES : 0));
+  const vec3 to = add(path->pose.position, add(chord, scale(unit(chord, chord), path->clearance)));
   path->stage = FLIGHT_FALLING;
-  path->seconds = most(seconds, 0);
-  path->is_in_hole = 0;
-  if (path->meets == OBSTACLE_NONE) return;
-
-  path->normal = unit(scale(hit.normal, dot(hit.normal, chord) > 0 ? -1.0f : 1.0f), world->up);
-  path->offset = dot(hit.point, path->normal);
-  path->other = hit.other;
-  const float height = most(dot(sub(from, hit.point), path->normal) - path->clearance, 0);
-  const float arrival = seconds_to_plane(height, dot(path->velocity, path->normal), dot(gravity, path->normal));
-  if (arrival <= 2 * seconds)
-    path->seconds = arrival;
-  else
-    path->meets = OBSTACLE_NONE;
+  path->seconds = seconds;
+  path->meets = OBSTACLE_NONE;
+  if (!is_in_hole) stop_at_obstacle(world, path, OBSTACLE_CHUNK, from, to);
+  stop_at_obstacle(world, path, OBSTACLE_LEVEL, from, to);
 }
 
 static void begin_to_settle(rubble_instance* in, uint32_t chip) {

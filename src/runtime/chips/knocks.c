@@ -41,18 +41,36 @@ void rbl_dent(rubble_instance* in, uint32_t chunk, vec3 point, vec3 kick) {
     wear_down(in, chunk, point, kick, DENTED_SHARE * (1 - health_left(in, chunk)), RIM_SHARE);
 }
 
-void rbl_chip_rim(rubble_instance* in, uint32_t chunk, vec3 kick) {
+/* Takes by chance the chips of `holder` that touch `chunk`, while no more than `limit` is gone. */
+static void fray(rubble_instance* in, uint32_t holder, uint32_t chunk, vec3 kick, float limit) {
   const rubble_bundle* b = in->bundle;
-  FOR_SPAN (chip, chips_of(b, chunk))
-    FOR_SPAN (link, chip_row(b, chip)->links) {
-      const uint32_t other = linked_chip(b, link), holder = chip_row(b, other)->chunk;
-      if (in->ledger.chunks[holder] & (CHUNK_DOOMED | CHUNK_BROKEN) || body_of(in, holder) != body_of(in, chunk) ||
-          is_lost(in, other) || !can_chip(in, holder) || rbl_chance(in, chunk_count(in) + other) >= RIM_CHANCE)
-        continue;
-      if (surface_of(b, holder)->toughness <= RIM_TOUGHNESS * surface_of(b, chunk)->toughness &&
-          rbl_share_gone(in, holder) + chip_share(in, other) <= RIM_SHARE)
-        rbl_knock_out(in, other, kick);
-    }
+  if (!can_chip(in, holder)) return;
+  float gone = rbl_share_gone(in, holder);
+  FOR_SPAN (chip, chips_of(b, holder)) {
+    if (is_lost(in, chip) || rbl_chance(in, chunk_count(in) + chip) >= RIM_CHANCE ||
+        !(gone + chip_share(in, chip) <= limit))
+      continue;
+    int touches = 0;
+    FOR_SPAN (link, chip_row(b, chip)->links) touches |= is_in_span(chips_of(b, chunk), linked_chip(b, link));
+    if (!touches) continue;
+    rbl_knock_out(in, chip, kick);
+    gone += chip_share(in, chip);
+  }
+}
+
+void rbl_chip_rim(rubble_instance* in, uint32_t chunk, vec3 kick) {
+  const float toughest = RIM_TOUGHNESS * surface_of(in->bundle, chunk)->toughness;
+  FOR_BONDS (listed, in->shared, chunk) {
+    const uint32_t holder = listed->other;
+    if (health_left(in, holder) > 0 && body_of(in, holder) == body_of(in, chunk) &&
+        surface_of(in->bundle, holder)->toughness <= toughest)
+      fray(in, holder, chunk, kick, RIM_SHARE);
+  }
+}
+
+void rbl_chip_seam(rubble_instance* in, uint32_t bond, vec3 kick) {
+  const uint32_t* ends = bond_row(in->bundle, bond)->chunks;
+  for (int end = 0; end < 2; ++end) fray(in, ends[end], ends[!end], kick, LANDED_SHARE);
 }
 
 void rbl_chip_on_landing(rubble_instance* in, uint32_t chunk, vec3 direction, float speed) {

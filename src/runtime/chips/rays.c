@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT
- * Casts a loose chip's ray at the colliders of what stands, and then at the game's level. */
+ * Casts a loose chip's ray at the colliders of what stands, or at the game's level. */
 #include "../world/instance.h"
 
 /* In the space of one chunk's mesh, unscaled. */
@@ -59,22 +59,22 @@ static float cast_at_instance(const rubble_instance* in, vec3 from, vec3 to, flo
   return ray.along;
 }
 
-obstacle rbl_cast(rubble_world* world, vec3 from, vec3 to, int meets_chunks, rubble_ray_hit* hit) {
-  if (!is_vector(from) || !is_vector(to)) return OBSTACLE_NONE;
+static int cast_at_chunks(rubble_world* world, vec3 from, vec3 to, rubble_ray_hit* hit) {
   float along = 1;
-  vec3 normal = world->up;
-  if (meets_chunks) rbl_find_near(world, LITERAL(box){between(from, to, 0.5f), absolute(scale(sub(to, from), 0.5f))});
+  rbl_find_near(world, LITERAL(box){between(from, to, 0.5f), absolute(scale(sub(to, from), 0.5f))});
   FOR_ROSTER (in, world, ROSTER_FOUND) {
-    if (in->bodies.standing_count > 0 && !is_carried(in)) along = cast_at_instance(in, from, to, along, &normal);
+    if (in->bodies.standing_count > 0 && !is_carried(in)) along = cast_at_instance(in, from, to, along, &hit->normal);
   }
   rbl_clear_roster(world, ROSTER_FOUND);
+  hit->point = between(from, to, along);
+  return along < 1;
+}
 
+int rbl_cast(rubble_world* world, obstacle kind, vec3 from, vec3 to, rubble_ray_hit* hit) {
   const rubble_level* level = &world->settings.level;
-  const rubble_ray_hit on_chunk = {between(from, to, along), normal, 0};
-  *hit = on_chunk;
-  if (level->stops && along > 0 && level->stops(level->user, from, on_chunk.point, hit) && is_vector(hit->point) &&
-      is_vector(hit->normal))
-    return OBSTACLE_LEVEL;
-  *hit = on_chunk;
-  return along < 1 ? OBSTACLE_CHUNK : OBSTACLE_NONE;
+  *hit = LITERAL(rubble_ray_hit){to, world->up, 0};
+  if (!is_vector(from) || !is_vector(to) || !(length(sub(to, from)) > 0)) return 0;
+  const int meets = kind == OBSTACLE_CHUNK ? cast_at_chunks(world, from, to, hit)
+                                           : level->stops && level->stops(level->user, from, to, hit);
+  return meets && is_vector(hit->point) && is_vector(hit->normal);
 }

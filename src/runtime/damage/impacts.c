@@ -147,7 +147,9 @@ static void chip_in_crash(const strike* s, rubble_instance* in, uint32_t chunk) 
 /* The part of the closing speed that the debris itself loses is its landing. */
 static void land_debris(const strike* s, const party* side, float sign) {
   if (side->kind != ROLE_SHARD && side->kind != ROLE_SLAB) return;
-  const vec3 direction = local_direction(carrier(side->instance, side->chunk), scale(s->direction, sign));
+  const body_state* body = carrier(side->instance, side->chunk);
+  if (body->motion.is_driven) return;
+  const vec3 direction = local_direction(body, scale(s->direction, sign));
   rbl_chip_on_landing(side->instance, side->chunk, direction, s->speed * least(s->mass / side->mass, 1));
 }
 

@@ -15,6 +15,7 @@
 #define KEPT_SHARE 0.6f      /* of the velocity that the blow took: what crumbles does not stop the rest dead */
 #define SPREAD_SHARE 0.25f   /* of the blow's speed: how fast slabs part sideways. Or they would stay stacked */
 #define SETTLING_SHARE 0.33f /* of that, for an island that only sinks under its weight */
+#define CHIP_SPEED 1.5f      /* m/s, of the chips that come off where it breaks */
 #define SIDEWAYS_WEIGHT 0.3f /* a metre from the blow's line counts as this many along it */
 
 typedef struct blow {
@@ -48,9 +49,12 @@ static void crush_chunk(rubble_instance* in, uint32_t chunk, const blow* hit, fl
   if (!(*joules >= 0)) return;
   const vec3 away = outwards(in, chunk, sub(chunk_centre(in, chunk), carrier(in, chunk)->centre), hit->direction);
   rbl_apply_damage(in, chunk, LITERAL(chunk_damage){1, away, SPREAD_SHARE * hit->speed, 1, WAIT_NONE});
+  FOR_BONDS (listed, in->shared, chunk) {
+    if (bond_holds(in, listed->bond)) rbl_chip_seam(in, listed->bond, scale(away, CHIP_SPEED));
+  }
 }
 
-static void open_seams(rubble_instance* in, uint32_t chunk, float* joules) {
+static void open_seams(rubble_instance* in, uint32_t chunk, const blow* hit, float* joules) {
   const float share = carrier(in, chunk)->flags & BODY_PROP ? WHOLE_SEAM_TOUGHNESS : SEAM_TOUGHNESS;
   const float per_area = share * rbl_toughness(in, chunk) * in->settings.sturdiness;
   FOR_BONDS (listed, in->shared, chunk) {
@@ -60,6 +64,7 @@ static void open_seams(rubble_instance* in, uint32_t chunk, float* joules) {
     if (!(*joules >= 0)) return;
     rbl_fail_bond(in, bond);
     set_add(&in->outbox.bonds, bond);
+    rbl_chip_seam(in, bond, scale(hit->direction, CHIP_SPEED));
   }
 }
 
@@ -91,11 +96,12 @@ static void break_up(rubble_instance* in, uint32_t id, const blow* hit, pace bef
     if (in->world->ranked.rows[0].key > deepest) for_chunks = -1;
     const uint32_t chunk = rbl_take_nearest(&in->world->ranked).chunk;
     if (for_chunks >= 0) crush_chunk(in, chunk, hit, &for_chunks);
-    if (for_seams >= 0 && !in->ledger.breaking.contains[chunk]) open_seams(in, chunk, &for_seams);
+    if (for_seams >= 0 && !in->ledger.breaking.contains[chunk]) open_seams(in, chunk, hit, &for_seams);
   }
   if (in->ledger.breaking.count + in->ledger.loosened.count == 0) return;
   body->motion.velocity = between(body->motion.velocity, before.velocity, KEPT_SHARE);
   body->motion.spin = between(body->motion.spin, before.spin, KEPT_SHARE);
+  body->flags |= BODY_BREAKS_UP;
   const body_state parent = *body;
   rbl_break(in);
   spread_slabs(in, id, &parent, hit);

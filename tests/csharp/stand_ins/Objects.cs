@@ -88,7 +88,7 @@ namespace UnityEngine {
 
     public T GetComponent<T>() => components.OfType<T>().FirstOrDefault();
     public T[] GetComponentsInChildren<T>(bool includeInactive = false) =>
-        components.OfType<T>()
+        components.Where(component => component != null).OfType<T>()
             .Concat(transform.Children.SelectMany(child => child.Host.GetComponentsInChildren<T>()))
             .ToArray();
 
@@ -174,7 +174,13 @@ namespace UnityEngine {
       set => SetTriangles(value.ToList(), 0);
     }
 
-    public void SetUVs(int channel, Vector2[] uvs) => Uvs[channel] = uvs;
+    public void Clear() => submeshes.Clear();
+    public void SetVertices(List<Vector3> values) => vertices = values.ToArray();
+    public void SetNormals(List<Vector3> values) => normals = values.ToArray();
+    public void SetTangents(List<Vector4> values) => tangents = values.ToArray();
+    public void SetColors(List<Color> values) => colors = values.ToArray();
+    public void SetUVs(int channel, List<Vector2> uvs) => Uvs[channel] = uvs.ToArray();
+    public void RecalculateBounds() {}
     public void RecalculateTangents() => tangents = new Vector4[vertices.Length];
 
     public void SetTriangles(List<int> corners, int submesh) {

@@ -27,6 +27,9 @@ namespace UnityEngine {
 
   public struct RaycastHit {
     public Collider collider { get; internal set; }
+    public Vector3 point { get; internal set; }
+    public Vector3 normal { get; internal set; }
+    public float distance { get; internal set; }
   }
 
   public class Rigidbody : Component {
@@ -51,9 +54,18 @@ namespace UnityEngine {
 
   public abstract class Collider : Component {
     public bool enabled = true, isTrigger, hasModifiableContacts;
+    Tuple<Vector3, Vector3> measuredAt;
+    Bounds measured;
 
     internal abstract Vector3[] LocalPoints { get; }
-    public Bounds bounds => Bounds.Round(LocalPoints.Select(transform.TransformPoint));
+    public Bounds bounds {
+      get {
+        var place = Tuple.Create(transform.position, transform.TransformPoint(Vector3.one));
+        if (!place.Equals(measuredAt)) measured = Bounds.Round(LocalPoints.Select(transform.TransformPoint));
+        measuredAt = place;
+        return measured;
+      }
+    }
     public Rigidbody attachedRigidbody => (transform.parent ?? transform).gameObject.GetComponent<Rigidbody>();
   }
 
@@ -131,19 +143,24 @@ namespace UnityEngine {
 
     public static int RaycastNonAlloc(Vector3 origin, Vector3 direction, RaycastHit[] results, float maxDistance,
                                       int mask, QueryTriggerInteraction triggers) {
-      Func<Bounds, bool> isCrossed = box => {
+      var hits = new List<RaycastHit>();
+      foreach (Collider shape in On(mask)) {
+        Bounds box = shape.bounds;
         float enter = 0, leave = maxDistance;
+        int side = 0;
         for (int axis = 0; axis < 3; ++axis) {
           float a = (box.min[axis] - origin[axis]) / direction[axis],
                 b = (box.max[axis] - origin[axis]) / direction[axis];
+          if (Math.Min(a, b) > enter) side = axis;
           enter = Math.Max(enter, Math.Min(a, b));
           leave = Math.Min(leave, Math.Max(a, b));
         }
-        return enter > 0 && enter <= leave;
-      };
-      return Fill(
-          results,
-          On(mask).Where(shape => isCrossed(shape.bounds)).Select(shape => new RaycastHit { collider = shape }));
+        Vector3 normal = new Vector3(side == 0 ? 1 : 0, side == 1 ? 1 : 0, side == 2 ? 1 : 0);
+        if (enter > 0 && enter <= leave)
+          hits.Add(new RaycastHit { collider = shape, point = origin + direction * enter, distance = enter,
+                                    normal = direction[side] > 0 ? -normal : normal });
+      }
+      return Fill(results, hits);
     }
 
     /// Offers a contact between two colliders to the scripts, and tells whether they let it stand.

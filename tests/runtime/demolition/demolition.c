@@ -11,6 +11,8 @@
 #define STEP (1.0f / 64)
 #define STEPS 320u
 #define FIRST_ID 0x123456789ull
+/* How many bytes an instance takes depends on the size of a pointer, and so does the padding before that figure. */
+#define STATUS_BYTES (offsetof(rubble_status, is_idle) + sizeof(int))
 #define REQUIRE(condition) ((condition) ? (void)0 : (fprintf(stderr, "failed: %s\n", #condition), exit(1)))
 
 enum { GROUND = 7, BALL = 8 }; /* the game's numbers for its own things */
@@ -211,9 +213,8 @@ static void look(uint32_t step) {
   rubble_chip_state chip;
   rubble_spot spot;
   rubble_hit hit;
-  /* How many bytes it takes depends on the size of a pointer. */
-  say_bytes("status", rubble_get_status(host.world, instance, &status), &status, offsetof(rubble_status, bytes));
-  say_bytes("world", rubble_get_status(host.world, NULL, &status), &status, offsetof(rubble_status, bytes));
+  say_bytes("status", rubble_get_status(host.world, instance, &status), &status, STATUS_BYTES);
+  say_bytes("world", rubble_get_status(host.world, NULL, &status), &status, STATUS_BYTES);
   SAY_ANSWER("bond", rubble_get_bond(instance, step, &bond), bond);
   SAY_ANSWER("chunk", rubble_get_chunk(instance, chunk, &state), state);
   SAY_ANSWER("chip", rubble_get_chip(instance, step, &chip), chip);

@@ -1,0 +1,84 @@
+// What a player sees of baked chips.
+#include <gtest/gtest.h>
+
+#include "bullet/demolitions.h"
+
+namespace rubble {
+namespace {
+
+constexpr float kRifleJoules = 3000, kRifleImpulse = 10;
+
+void fire_at(Site& site, float x, float y) { site.level.shoot({x, y, 2}, {x, y, -2}, kRifleJoules, kRifleImpulse); }
+
+/// In m², of the square of 0.6 m round a point of a wall that faces Z: where rays get more than `depth` past its face.
+float area_opened(Site& site, float x, float y, float depth) {
+  int passed = 0;
+  for (int ray = 0; ray < 900; ++ray) {
+    const btVector3 at(x + 0.02f * (ray % 30 - 14.5f), y + 0.02f * (std::floor(ray / 30.0f) - 14.5f), site.high.z());
+    passed += is_clear(site.level, at + btVector3(0, 0, 1), at - btVector3(0, 0, depth));
+  }
+  return 0.0004f * passed;
+}
+
+TEST(BakedChips, ARoundGoesThroughPlasterAndSoDoesTheNextRay) {
+  const BundleFile file(BUNDLE_FOLDER "plaster.rubble");
+  Site site(file.bundle);
+  for (const float x : {-0.45f, -0.1f, 0.2f, 0.5f})
+    for (const float y : {0.4f, 0.8f}) {
+      rubble_reset(site.model.instance);
+      site.level.apply_events();
+      fire_at(site, x, y);
+      EXPECT_TRUE(is_clear(site.level, {x, y, 2}, {x, y, -2})) << x << ' ' << y;
+      EXPECT_LT(area_opened(site, x, y, 1), 0.02) << x << ' ' << y;
+      EXPECT_EQ(site.standing_share(), 1);
+    }
+}
+
+TEST(BakedChips, ARoundPocksConcreteAndAMagazineDrillsThroughIt) {
+  const BundleFile file(BUNDLE_FOLDER "chipped_wall.rubble");
+  Site site(file.bundle);
+  fire_at(site, 0.3f, 1.6f);
+  EXPECT_GT(area_opened(site, 0.3f, 1.6f, 0.02f), 0);
+  for (int round = 1; round < 30; ++round) fire_at(site, 0.3f, 1.6f);
+  EXPECT_TRUE(is_clear(site.level, {0.3f, 1.6f, 2}, {0.3f, 1.6f, -2}));
+  EXPECT_LT(area_opened(site, 0.3f, 1.6f, 0.02f), 0.15);
+  EXPECT_EQ(site.standing_share(), 1);
+}
+
+TEST(BakedChips, AGrenadeOpensAHoleAndLeavesRubbleOfEverySize) {
+  const BundleFile file(BUNDLE_FOLDER "chipped_wall.rubble");
+  Site site(file.bundle);
+  EXPECT_GE(rays_through_a_blast_hole(site), 0.9);
+  run(site.level, 3);
+  int resting = 0, on_the_ground = 0;
+  for (uint32_t chip = 0; chip < file.bundle.chips.count; ++chip) {
+    rubble_chip_state state;
+    rubble_get_chip(site.model.instance, chip, &state);
+    if (state.place != RUBBLE_CHIP_RESTING) continue;
+    const float height = to_bullet(state.pose)(to_bullet(row<rubble_chip>(file.bundle.chips, chip).centre)).y();
+    EXPECT_GT(height, 0);
+    ++resting;
+    on_the_ground += height < 0.15f;
+  }
+  EXPECT_GT(resting, 0.95 * status_of(site.level).chips);
+  EXPECT_GT(on_the_ground, std::max(50.0, 0.7 * resting));
+  EXPECT_GT(status_of(site.level).bodies, 2);
+  EXPECT_STREQ(rubble_check_world(site.level.world()), nullptr);
+}
+
+TEST(BakedChips, AFallenTowerKeepsItsBulk) {
+  const BundleFile file(BUNDLE_FOLDER "hollow_tower.rubble");
+  Site site(file.bundle);
+  blast_the_base(site);
+  run(site.level, 5);
+  float whole = 0, left = 0;
+  for (uint32_t chunk = 0; chunk < file.bundle.chunks.count; ++chunk) {
+    whole += site.baked(chunk).body.volume;
+    left += site.baked(chunk).body.volume * (1 - state_of(site.model, chunk).chipped);
+  }
+  EXPECT_GT(status_of(site.level).chips, 100);
+  EXPECT_GT(left, 0.8 * whole);
+}
+
+}  // namespace
+}  // namespace rubble
