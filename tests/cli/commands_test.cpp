@@ -196,5 +196,14 @@ TEST_F(Commands, NoNameForgesALineOrBreaksTheReport) {
   EXPECT_THAT(statuses_of("bake art -o out --chunks 2"), ElementsAre("cached"));
 }
 
+TEST_F(Commands, ProgressCountsUpToTheEndOfABake) {
+  write_box("steps.obj");
+  const std::string lines = rubble("bake steps.obj --chunks 2 --progress --quiet").err;
+  EXPECT_THAT(lines, ::testing::StartsWith("progress: 1/8 import steps.obj\n"));
+  EXPECT_THAT(lines, ::testing::EndsWith("progress: 8/8 write steps.obj\n"));
+  EXPECT_EQ(std::ranges::count(lines, '\n'), 8);
+  EXPECT_THAT(rubble("bake missing.obj --progress").err, Not(HasSubstr("progress")));
+}
+
 }  // namespace
 }  // namespace rubble::testing
