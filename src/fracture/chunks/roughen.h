@@ -18,7 +18,8 @@ class Roughener {
  private:
   void add_inner_points(Piece& piece, const Cap& cap, std::span<const Edge> outline,
                         std::vector<uint32_t>& added) const;
-  Vec3 displacement(const Vec3& point) const;
+  /// `room` is how far the point is from the surface and from the chunks' middles.
+  Vec3 displacement(const Vec3& point, double room) const;
 
   TriangleSet surface_;
   std::vector<Vec3> middles_;
