@@ -16,7 +16,8 @@ class LineGrid {
     Bounds box;
     for (const Vec2& line : lines) box.add(Vec3{line.x, line.y, 0});
     low_ = {box.low.x, box.low.y};
-    const auto density = [&](double size) { return size > 0 ? (side_ - 0.01) / size : 1.0; };
+    // The squares round a lone line are tiny, so that the border takes the triangles that pass it by.
+    const auto density = [&](double size) { return size > 0 ? (side_ - 0.01) / size : 1e30; };
     density_ = {density(box.size().x), density(box.size().y)};
     squares_ = Buckets<uint32_t>((side_ + 3) * (side_ + 3), [&](const auto& put) {
       for (uint32_t i = 0; i < lines.size(); ++i) {

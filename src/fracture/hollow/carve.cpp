@@ -10,12 +10,16 @@
 
 #include "diagnostics/invariant.h"
 #include "fracture/cutting/cut.h"
+#include "fracture/hollow/remains.h"
+#include "geometry/parallel.h"
+#include "geometry/triangle_set.h"
 
 namespace rubble {
 namespace {
 
 Edge undirected(uint32_t a, uint32_t b) { return {std::min(a, b), std::max(a, b)}; }
 
+/// Of a body that is one solid. Only its points, triangles and faces, and the solid's count, are kept up.
 class Carver {
  public:
   explicit Carver(Body& body) : body_(body), near_(4 * plane_tolerance(body.bounds)) {}
@@ -27,7 +31,7 @@ class Carver {
       const Triangle turned{point_of[a], point_of[c], point_of[b]};
       if (is_collapsed(turned)) continue;
       if (t >= piece.faces.size()) {
-        lining_[piece.solid].push_back(turned);
+        lining_.push_back(turned);
         continue;
       }
       for (int k = 0; k < 3; ++k) holes_[piece.faces[t]].push_back({turned[k], turned[(k + 1) % 3]});
@@ -35,39 +39,35 @@ class Carver {
   }
 
   void rebuild() {
-    std::vector<bool> has_divided_edge(body_.points.size());
+    std::vector<uint8_t> has_divided_edge(body_.points.size());
     for (auto& [edge, stops] : stops_) {
-      has_divided_edge[edge.from] = has_divided_edge[edge.to] = true;
+      has_divided_edge[edge.from] = has_divided_edge[edge.to] = 1;
       std::ranges::sort(stops);
       stops.erase(std::unique(stops.begin(), stops.end()), stops.end());
     }
-    triangles_.reserve(body_.triangles.size());
-    faces_.reserve(body_.triangles.size());
+    // What is left of a face takes its place at the end, so that the many untouched ones are not copied.
     auto hole = holes_.begin();
-    for (uint32_t index = 0; index < body_.solids.size(); ++index) {
-      Solid& solid = body_.solids[index];
-      const auto first = static_cast<uint32_t>(triangles_.size());
-      for (uint32_t t = solid.first; t < solid.first + solid.count; ++t) {
-        const auto [a, b, c] = body_.triangles[t];
-        if (hole != holes_.end() && hole->first == t) {
-          refill(t, std::move(hole++->second));
-        } else if (has_divided_edge[a] + has_divided_edge[b] + has_divided_edge[c] > 1) {
-          refill(t, {});
-        } else {
-          triangles_.push_back(body_.triangles[t]);
-          faces_.push_back(body_.faces[t]);
-        }
+    uint32_t kept = 0;
+    for (uint32_t t = 0; t < body_.triangles.size(); ++t) {
+      const auto [a, b, c] = body_.triangles[t];
+      if (hole != holes_.end() && hole->first == t) {
+        refill(t, std::move(hole++->second));
+      } else if (has_divided_edge[a] + has_divided_edge[b] + has_divided_edge[c] > 1) {
+        refill(t, {});
+      } else if (kept++ != t) {
+        body_.triangles[kept - 1] = body_.triangles[t];
+        body_.faces[kept - 1] = body_.faces[t];
       }
-      if (const auto lining = lining_.find(index); lining != lining_.end()) {
-        triangles_.insert(triangles_.end(), lining->second.begin(), lining->second.end());
-        faces_.resize(triangles_.size(),
-                      {{kNone, kNone, kNone}, kNone, solid.material, index, FaceRole::lining, Shading::flat});
-      }
-      solid.first = first;
-      solid.count = static_cast<uint32_t>(triangles_.size()) - first;
     }
-    body_.triangles = std::move(triangles_);
-    body_.faces = std::move(faces_);
+    Solid& solid = body_.solids[0];
+    triangles_.insert(triangles_.end(), lining_.begin(), lining_.end());
+    faces_.resize(triangles_.size(),
+                  {{kNone, kNone, kNone}, kNone, solid.material, 0, FaceRole::lining, Shading::flat});
+    body_.triangles.resize(kept);
+    body_.faces.resize(kept);
+    body_.triangles.insert(body_.triangles.end(), triangles_.begin(), triangles_.end());
+    body_.faces.insert(body_.faces.end(), faces_.begin(), faces_.end());
+    solid.count = static_cast<uint32_t>(body_.triangles.size());
   }
 
  private:
@@ -133,24 +133,71 @@ class Carver {
 
   Body& body_;
   double near_;
-  std::map<uint32_t, std::vector<Edge>> holes_;                     ///< By the body's triangle.
-  std::map<uint32_t, std::vector<Triangle>> lining_;                ///< By solid.
+  std::map<uint32_t, std::vector<Edge>> holes_;  ///< By the body's triangle.
+  std::vector<Triangle> lining_;
   std::map<Edge, std::vector<std::pair<double, uint32_t>>> stops_;  ///< How far along each edge which points lie.
   std::vector<Triangle> triangles_;
   std::vector<Face> faces_;
   Triangulator triangulator_;
 };
 
+bool may_reach(const Cell& cell, const Bounds& box) {
+  const Vec3 middle = box.centre(), half = box.size() / 2;
+  const auto is_outside = [&](const Plane& plane) {
+    return plane.distance(middle) > dot(max(plane.normal, -plane.normal), half);
+  };
+  return std::ranges::none_of(cell.planes, is_outside) && bounds_of(cell.corners).overlaps(box);
+}
+
+Body solid_alone(const Body& body, uint32_t index) {
+  if (body.solids.size() == 1) return body;
+  const Solid& solid = body.solids[index];
+  const std::span<const Triangle> triangles = body.triangles_of(solid);
+  uint32_t first = kNone, last = 0;
+  for (const auto& [a, b, c] : triangles) {
+    first = std::min({first, a, b, c});
+    last = std::max({last, a, b, c});
+  }
+  // The bounds stay those of the body, since they set the tolerance.
+  Body alone{{body.points.begin() + first, body.points.begin() + last + 1}, {}, {}, {solid}, body.bounds};
+  alone.solids[0].first = 0;
+  for (const auto& [a, b, c] : triangles) alone.triangles.push_back({a - first, b - first, c - first});
+  alone.faces.assign(body.faces.begin() + solid.first, body.faces.begin() + solid.first + solid.count);
+  for (Face& face : alone.faces) face.solid = 0;
+  return alone;
+}
+
+/// A body of what is left of one solid. Nothing if no room reaches it.
+std::optional<Body> carve_solid(const Body& body, uint32_t index, std::span<const std::vector<Cell>> rooms) {
+  const Bounds box =
+      TriangleSet(body.points, body.triangles_of(body.solids[index])).bounds().grown(16 * plane_tolerance(body.bounds));
+  std::optional<Body> left;
+  bool changed = false;
+  for (const std::vector<Cell>& room : rooms) {
+    std::vector<Piece> pieces;
+    for (const Cell& cell : room) {
+      if (!may_reach(cell, box)) continue;
+      if (!left) left = solid_alone(body, index);
+      std::ranges::move(pieces_in_cell(*left, cell), std::back_inserter(pieces));
+    }
+    if (!left || pieces.empty()) continue;
+    Carver carver(*left);
+    for (const Piece& piece : pieces) carver.take_out(piece);
+    carver.rebuild();
+    RUBBLE_ASSERT(is_closed(left->points, left->triangles));
+    changed = true;
+  }
+  if (!changed) left.reset();
+  return left;
+}
+
 }  // namespace
 
-bool carve(Body& body, const Cell& cell) {
-  const std::vector<Piece> pieces = pieces_in_cell(body, cell);
-  if (pieces.empty()) return false;
-  Carver carver(body);
-  for (const Piece& piece : pieces) carver.take_out(piece);
-  carver.rebuild();
-  RUBBLE_ASSERT(is_closed(body.points, body.triangles));
-  return true;
+std::optional<Body> carve(const Body& body, std::span<const std::vector<Cell>> rooms) {
+  std::vector<std::optional<Body>> carved(body.solids.size());
+  for_each_index(carved.size(), [&](size_t i) { carved[i] = carve_solid(body, i, rooms); });
+  if (std::ranges::none_of(carved, &std::optional<Body>::has_value)) return std::nullopt;
+  return gather_remains(body, carved);
 }
 
 }  // namespace rubble

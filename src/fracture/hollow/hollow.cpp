@@ -1,13 +1,11 @@
 #include "fracture/hollow/hollow.h"
 
 #include "diagnostics/invariant.h"
-#include "fracture/cells/voronoi.h"
 #include "fracture/hollow/carve.h"
-#include "fracture/hollow/remains.h"
+#include "fracture/hollow/floors.h"
 #include "fracture/hollow/rooms.h"
 #include "fracture/messages.h"
 #include "fracture/structures.h"
-#include "geometry/buckets.h"
 #include "geometry/contact.h"
 #include "geometry/oriented_box.h"
 #include "geometry/parallel.h"
@@ -30,12 +28,13 @@ struct Member {
 struct Company {
   double scale = 0;    ///< The model's.
   double largest = 0;  ///< The diagonal of the largest body that may be hollowed.
+  double storey = 0;   ///< The usual height of one, at the scale that the model is drawn to.
 };
 
 bool stays_solid(const Member& member) { return member.body->is_ground && member.recipe->hollow.is_word; }
 
 /// Bodies that touch and have the same setting share their rooms, so that a house of many parts has one inside.
-Buckets<uint32_t> group_members(std::span<const Member> members, double reach) {
+std::vector<std::vector<Member*>> group_members(std::span<Member> members, double reach) {
   std::vector<TriangleSet> sets;
   sets.reserve(members.size());
   for (const Member& member : members) sets.emplace_back(member.body->points, member.body->triangles);
@@ -47,8 +46,9 @@ Buckets<uint32_t> group_members(std::span<const Member> members, double reach) {
     if (groups.root(a) != groups.root(b) && in_contact(sets[a], sets[b], reach)) groups.join(a, b);
   });
   std::vector<uint32_t> group_of;
-  const uint32_t count = groups.label(group_of);
-  return members_by_label(group_of, count);
+  std::vector<std::vector<Member*>> gathered(groups.label(group_of));
+  for (size_t i = 0; i < members.size(); ++i) gathered[group_of[i]].push_back(&members[i]);
+  return gathered;
 }
 
 /// All the bodies as one, without their faces.
@@ -132,6 +132,29 @@ bool is_shallow(const Bulk& bulk) {
   return depth < kLeastDepth * bulk.thickness() && !is_roomy(2 * depth, bulk.thickness());
 }
 
+bool wants_floors(const Member* member) { return member->recipe->floors && !member->body->is_ground; }
+
+Facade facade_of(std::span<Member* const> group, double storey) {
+  Facade facade{storey};
+  for (const Member* member : group) facade.add(*member->body, *member->recipe);
+  return facade;
+}
+
+/// A file is drawn to one scale, which its largest building shows best. A barrel beside a house is no small house.
+double storey_of(std::span<const std::vector<Member*>> groups) {
+  std::span<Member* const> largest;
+  double most = 0;
+  for (const std::vector<Member*>& group : groups) {
+    double volume = 0;
+    for (const Member* member : group) volume += member->body->is_ground ? 0 : member->body->volume;
+    if (volume <= most) continue;
+    most = volume;
+    largest = group;
+  }
+  const double small = storey_in_proportion(most);
+  return small < kStoreyMetres && is_miniature(facade_of(largest, small)) ? small : kStoreyMetres;
+}
+
 void hollow_group(std::span<Member* const> group, const Company& company) {
   if (stays_solid(*group[0])) return;
   const Body heap = heap_of(group);
@@ -142,17 +165,22 @@ void hollow_group(std::span<Member* const> group, const Company& company) {
   if (is_auto && is_slight(heap, thickness, company)) return;
   const Bulk bulk(heap, thickness);
   if (is_auto && is_shallow(bulk)) return;
-  std::vector<Cell> cells;
-  for (const Room& room : find_rooms(bulk)) {
-    RUBBLE_ASSERT(std::ranges::all_of(room.walls, [&](const Plane& wall) { return wall.distance(room.centre) < 0; }));
-    cells.push_back(convex_cell(room.centre, room.walls, heap.bounds));
-  }
+  const std::vector<Room> rooms = find_rooms(bulk);
+  std::optional<Facade> facade;
+  if (std::ranges::all_of(group, wants_floors)) facade = facade_of(group, company.storey);
+  const std::vector<std::vector<Cell>> cells = cells_of_rooms(rooms, heap.bounds, thickness, facade);
 
   for_each_index(group.size(), [&](size_t i) {
-    Body body = *group[i]->body;
-    bool changed = false;
-    for (const Cell& cell : cells) changed = carve(body, cell) || changed;
-    if (changed) group[i]->remains = separate_bodies(tidy_remains(body), group[i]->reach);
+    const Body& body = *group[i]->body;
+    // No floor is made of what lies wholly in a room.
+    const auto holds_body = [&](const Room& room) {
+      return std::ranges::all_of(body.points, [&](const Vec3& point) { return room.holds(point, 0); });
+    };
+    if (std::ranges::any_of(rooms, holds_body)) {
+      group[i]->remains.emplace();
+    } else if (std::optional<Body> left = carve(body, cells)) {
+      group[i]->remains = separate_bodies(std::move(*left), group[i]->reach);
+    }
   });
   drop_floating(group, reach_at(company.scale));
 }
@@ -173,12 +201,9 @@ void hollow(const Recipe& recipe, std::span<RepairedNode> nodes, Diagnostics& di
   for (const Member& member : members) {
     if (!stays_solid(member)) company.largest = std::max(company.largest, member.body->bounds.diagonal());
   }
-  const Buckets<uint32_t> groups = group_members(members, reach_at(company.scale));
-  for_each_index(groups.size(), [&](size_t index) {
-    std::vector<Member*> group;
-    for (const uint32_t member : groups[index]) group.push_back(&members[member]);
-    hollow_group(group, company);
-  });
+  const std::vector<std::vector<Member*>> groups = group_members(members, reach_at(company.scale));
+  if (std::ranges::any_of(recipe.nodes, &NodeRecipe::floors)) company.storey = storey_of(groups);
+  for_each_index(groups.size(), [&](size_t i) { hollow_group(groups[i], company); });
 
   if (std::ranges::none_of(members, [](const Member& member) { return member.remains.has_value(); })) {
     diagnostics.note("no-core", "the model stays solid, since it is ground, or too thin for a core between such walls");

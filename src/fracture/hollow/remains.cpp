@@ -19,15 +19,19 @@ struct Remnant {
   Extent extent;
 };
 
-/// The connected shells of one solid.
-std::vector<Remnant> shells_of(const Body& body, const Solid& solid, DisjointSets& connected) {
-  std::map<uint32_t, size_t> shell_of_root;
+std::vector<Remnant> shells_of(const Body& body) {
+  DisjointSets connected(body.points.size());
+  for (const Triangle& triangle : body.triangles) connected.join_all(triangle);
+  std::vector<uint32_t> shell_of_root(body.points.size(), kNone);
   std::vector<Remnant> shells;
-  for (uint32_t t = solid.first; t < solid.first + solid.count; ++t) {
-    const auto [shell, is_new] = shell_of_root.try_emplace(connected.root(body.triangles[t][0]), shells.size());
-    if (is_new) shells.emplace_back();
-    shells[shell->second].triangles.push_back(body.triangles[t]);
-    shells[shell->second].faces.push_back(body.faces[t]);
+  for (size_t t = 0; t < body.triangles.size(); ++t) {
+    uint32_t& shell = shell_of_root[connected.root(body.triangles[t][0])];
+    if (shell == kNone) {
+      shell = static_cast<uint32_t>(shells.size());
+      shells.emplace_back();
+    }
+    shells[shell].triangles.push_back(body.triangles[t]);
+    shells[shell].faces.push_back(body.faces[t]);
   }
   for (Remnant& shell : shells) shell.extent = extent_of(body.points, shell.triangles);
   return shells;
@@ -61,25 +65,37 @@ uint32_t most_common_lining(const Body& body) {
 
 }  // namespace
 
-Body tidy_remains(const Body& carved) {
-  DisjointSets connected(carved.points.size());
-  for (const Triangle& triangle : carved.triangles) connected.join_all(triangle);
-  const uint32_t lining = most_common_lining(carved);
-  BodyBuilder builder(carved.points);
-  for (const Solid& solid : carved.solids) {
-    std::vector<Remnant> shells = shells_of(carved, solid, connected);
-    merge_cavities(shells, carved.points);
+Body gather_remains(const Body& body, std::span<const std::optional<Body>> carved) {
+  std::vector<Vec3> points = body.points;
+  for (const std::optional<Body>& left : carved) {
+    if (left) points.insert(points.end(), left->points.begin(), left->points.end());
+  }
+  BodyBuilder builder(points);
+  auto first = static_cast<uint32_t>(body.points.size());
+  for (uint32_t solid = 0; solid < carved.size(); ++solid) {
+    const std::optional<Body>& left = carved[solid];
+    if (!left) {
+      builder.add(body, solid);
+      continue;
+    }
+    std::vector<Remnant> shells = shells_of(*left);
+    merge_cavities(shells, left->points);
     for (Remnant& shell : shells) {
       // This leaves out the cavities, and the flakes where a room only grazed the end of a solid.
-      if (shell.extent.volume <= plane_tolerance(carved.bounds) * shell.extent.area) continue;
-      RUBBLE_ASSERT(is_closed(carved.points, shell.triangles));
-      for (Face& face : shell.faces) {
-        if (face.role == FaceRole::lining) face.material = lining;
-      }
-      builder.add(solid, shell.triangles, shell.faces);
+      if (shell.extent.volume <= plane_tolerance(body.bounds) * shell.extent.area) continue;
+      RUBBLE_ASSERT(is_closed(left->points, shell.triangles));
+      for (Triangle& triangle : shell.triangles)
+        triangle = {first + triangle[0], first + triangle[1], first + triangle[2]};
+      builder.add(body.solids[solid], shell.triangles, shell.faces);
     }
+    first += static_cast<uint32_t>(left->points.size());
   }
-  return builder.finish();
+  Body remains = builder.finish();
+  const uint32_t lining = most_common_lining(remains);
+  for (Face& face : remains.faces) {
+    if (face.role == FaceRole::lining) face.material = lining;
+  }
+  return remains;
 }
 
 }  // namespace rubble

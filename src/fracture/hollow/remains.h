@@ -1,11 +1,13 @@
 #pragma once
 
+#include <optional>
+
 #include "solid/body.h"
 
 namespace rubble {
 
-/// What is left of a carved body, with a solid for each connected shell and its cavities, and measured again.
-/// All its lining gets one material, since that of crossing solids lies in the same planes.
-Body tidy_remains(const Body& carved);
+/// The body with each solid that was `carved` replaced by the connected shells that are left of it, with their
+/// cavities. All its lining gets one material, since that of crossing solids lies in the same planes.
+Body gather_remains(const Body& body, std::span<const std::optional<Body>> carved);
 
 }  // namespace rubble

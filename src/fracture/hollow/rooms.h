@@ -10,6 +10,10 @@ namespace rubble {
 struct Room {
   Vec3 centre;  ///< Some point well inside.
   std::vector<Plane> walls;
+
+  bool holds(const Vec3& point, double margin) const {
+    return std::ranges::all_of(walls, [&](const Plane& wall) { return wall.distance(point) <= margin; });
+  }
 };
 
 /// Rooms that together cover nearly all of the bulk that lies deeper than its thickness. None if it is too thin.
