@@ -56,8 +56,8 @@ def _make_chunks(glb: Glb, parts: Sequence[Part], metres: float) -> Work[list[bp
 
 
 def _collection_for(context: bpy.types.Context, objects: Sequence[bpy.types.Object]) -> bpy.types.Collection:
-    """That of an earlier fracture of these objects, emptied, or else a new one."""
-    earlier = fractures.involving(context.scene, objects)
+    """That of the selection's earlier fracture, emptied, or else a new one."""
+    earlier = fractures.involving(context.scene, context.selected_objects)
     for other in earlier[1:]:
         fractures.remove(context, other)
     if earlier:
@@ -74,11 +74,10 @@ def select(context: bpy.types.Context, objects: Sequence[bpy.types.Object]) -> N
     for obj in context.selected_objects:
         obj.select_set(False)
     view = context.space_data
-    for obj in objects:
-        if obj.name in context.view_layer.objects:
-            if getattr(view, "local_view", None):
-                obj.local_view_set(view, True)
-            obj.select_set(True)
+    for obj in set(context.view_layer.objects).intersection(objects):
+        if getattr(view, "local_view", None):
+            obj.local_view_set(view, True)
+        obj.select_set(True)
     context.view_layer.objects.active = next((obj for obj in objects if obj.select_get()), None)
 
 

@@ -1,5 +1,6 @@
 """Edits the tags in an object's name, and asks Rubble what it reads from names."""
 import functools
+import math
 import re
 import tempfile
 from pathlib import Path
@@ -114,8 +115,9 @@ def _ask(file: str, names: tuple[str, ...], twins: tuple[str, ...], paints: tupl
         path, bundle = Path(folder) / file, Path(folder) / "names.rubble"
         _write_stand_in(path, names, twins, paints)
         surfaces = [(paint.name, paint.surface.lower()) for paint in paints if paint.surface != "AUTO"]
+        options = {"keep_parts": True, "mass_mode": "density", "pack": False}
         try:
-            report = program.finish(program.bake(path, bundle, {"keep_parts": True, "pack": False}, surfaces))
+            report = program.finish(program.bake(path, bundle, options, surfaces))
             tables = program.finish(program.inspect(bundle))
         except Refusal as error:
             return Reading({}, {}, [str(error)])
@@ -124,6 +126,8 @@ def _ask(file: str, names: tuple[str, ...], twins: tuple[str, ...], paints: tupl
     part = next((row for row in tables["parts"] if row["name"] == names[-1]), None)
     if not part:
         return Reading({}, {}, faults)
+    if not math.isclose(part["mass"], part["tags"]["mass"], rel_tol=1e-4):
+        part["tags"]["mass"] = None  # It went by density, so that was only the default.
     rows = [tables["materials"][run["material"]] for run in part["ranges"]]
     return Reading(part["tags"], {row["name"]: tables["surfaces"][row["surface"]]["name"] for row in rows}, faults)
 

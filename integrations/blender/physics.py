@@ -36,7 +36,8 @@ def _impulse_per_newton(fracture: bpy.types.Collection, scene: bpy.types.Scene) 
     """Blender breaks a constraint by its impulse in one substep. As in the runtime, strength keeps pace with gravity,
     which Blender does not scale with the scene's unit."""
     world, record = scene.rigidbody_world, fracture.rubble
-    substep = world.time_scale * scene.render.fps_base / scene.render.fps / world.substeps_per_frame
+    # Slow motion is often keyed, and must not weaken what later runs at full speed.
+    substep = max(world.time_scale, 1) * scene.render.fps_base / scene.render.fps / world.substeps_per_frame
     gravity = scene.gravity.length * world.effector_weights.gravity * scene.use_gravity
     return float(record.strength * substep * (abs(gravity) / STANDARD_GRAVITY or 1 / record.metres))
 

@@ -17,7 +17,12 @@ if(NOT "${version}" MATCHES "Blender ([0-9.]+)" OR CMAKE_MATCH_1 VERSION_LESS 5.
   return()
 endif()
 
-foreach(name Install Fracture Physics Names Bake)
+set(suites Install Fracture Physics Names Bake)
+find_program(RUBBLE_XVFB_RUN xvfb-run)
+if(RUBBLE_XVFB_RUN OR RUBBLE_REQUIRE_BLENDER)
+  list(APPEND suites Window)
+endif()
+foreach(name ${suites})
   string(TOLOWER ${name} suite)
   add_test(NAME Blender.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run.sh ${CMAKE_CURRENT_BINARY_DIR}/profile ${suite})
   set_tests_properties(Blender.${name} PROPERTIES ENVIRONMENT "BLENDER=${RUBBLE_BLENDER};RUBBLE=$<TARGET_FILE:rubble>"

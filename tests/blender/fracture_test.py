@@ -53,6 +53,14 @@ class Places(Stage):
         for source in (parent, child):
             self.assert_close(bounds([chunk for chunk in made if chunk["part"] == source.name]), bounds([source]))
 
+    def test_a_flattened_parent(self):
+        child = box("Child", location=(4, 0, 0))
+        bpy.ops.mesh.primitive_plane_add(rotation=(0.3, 0.2, 0))
+        child.parent = bpy.context.object
+        child.parent.scale.z = 0
+        select(child.parent, child)
+        self.assert_close(bounds(fracture()), bounds([child, child.parent]), 0.05)
+
     def test_modifiers_count_as_the_viewport_shows_them(self):
         block = box()
         block.modifiers.new("Row", "ARRAY").count = 3
@@ -215,6 +223,17 @@ class Again(Stage):
         self.assertEqual(len(fracture("WALL", chunks=5)), 17)
         self.assertEqual(bpy.data.materials.keys(), ["Stone", "Stone_Interior"])
 
+    def test_a_copy_of_the_chunks_stays(self):
+        box()
+        made = fracture()
+        copy = made[0].users_collection[0].copy()
+        for chunk in made:
+            copy.objects.unlink(chunk)
+            copy.objects.link(chunk.copy())
+        self.scene.collection.children.link(copy)
+        select(*made)
+        self.assertEqual(len(fracture(chunks=5)), 17)
+
     def test_restore_after_saving_and_opening(self):
         box(material="Stone")
         before = state()
@@ -253,6 +272,10 @@ class Faults(Stage):
     def test_no_area(self):
         box().scale = (0, 0, 0)
         self.assert_refused("Error: .")
+
+    def test_a_vertex_that_is_not_finite(self):
+        box().data.vertices[0].co.x = float("nan")
+        self.assert_refused("Block.*finite")
 
     def test_edit_mode(self):
         box()

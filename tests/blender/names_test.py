@@ -41,6 +41,7 @@ class Tags(Stage):
 
     def test_the_panel_shows_what_a_bake_then_has(self):
         pane = box("Pane_L10")
+        self.assertEqual(reading(), "Bullets do not break it, L is 10")
         pane.parent = empty("Window_M005")
         self.assertEqual(reading(), "Bullets do not break it, 5 kg a chunk, L is 10")
         tags = drawn(panels.RUBBLE_PT_names)[1]["bullet"]
