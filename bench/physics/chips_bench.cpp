@@ -23,7 +23,7 @@ class Collapse {
  public:
   Collapse(const rubble_bundle& bundle, int grenades, float turn)
       : site_(bundle),
-        poses_(rubble_pose_count(&bundle)),
+        poses_(bundle.chunks.count + bundle.parts.count + bundle.chips.count),
         indices_(3 * size_t{bundle.triangles.count}),
         lists_(bundle.materials.count) {
     site_.model.on_event = [this](const rubble_event& event) { has_new_faces_ |= rubble_changes_indices(&event) != 0; };

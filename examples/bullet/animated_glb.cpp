@@ -158,17 +158,22 @@ void Recording::Track::add(const rubble_pose& pose, float size, bool is_moving) 
   moves |= is_moving;
 }
 
+void Recording::follow(const rubble_event& event) {
+  if (event.type == RUBBLE_EVENT_CHIP_MOVE) chip_moves_[event.chip] = event;
+}
+
 void Recording::add_frame(const rubble_instance* instance, float time) {
   times_.push_back(time);
-  for (uint32_t chunk = 0; chunk < chunks_.size(); ++chunk) {
+  for (uint32_t chunk = 0, chip = 0; chunk < chunks_.size(); ++chunk) {
     rubble_chunk_state state;
     rubble_get_chunk(instance, chunk, &state);
     chunks_[chunk].add(state.pose, state.body != RUBBLE_NONE, state.body != RUBBLE_STANDING);
-  }
-  for (uint32_t chip = 0; chip < chips_.size(); ++chip) {
-    rubble_chip_state state;
-    rubble_get_chip(instance, chip, &state);
-    chips_[chip].add(state.pose, state.size, state.place == RUBBLE_CHIP_FLYING);
+    for (; chip < chips_.size() && RUBBLE_ROW(rubble_chip, bundle_.chips, chip)->chunk == chunk; ++chip) {
+      if (const auto move = chip_moves_.find(chip); move != chip_moves_.end())
+        chips_[chip].add(move->second.motion.pose, move->second.size, true);
+      else
+        chips_[chip].add(state.pose, 1, false);
+    }
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include <rubble/runtime.h>
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,7 @@ class Recording {
   explicit Recording(const rubble_bundle& bundle)
       : bundle_(bundle), chunks_(bundle.chunks.count), chips_(bundle.chips.count) {}
 
+  void follow(const rubble_event& event);
   void add_frame(const rubble_instance* instance, float time);
   /// Images that the bundle refers to by path are named as they are, so keep the file beside the bundle.
   std::string glb() const;
@@ -27,5 +29,6 @@ class Recording {
  private:
   const rubble_bundle& bundle_;
   std::vector<float> times_;
-  std::vector<Track> chunks_, chips_;  ///< Only a chip that comes loose becomes a node of its own.
+  std::map<uint32_t, rubble_event> chip_moves_;  ///< The latest of each chip.
+  std::vector<Track> chunks_, chips_;            ///< Only a chip that comes loose becomes a node of its own.
 };

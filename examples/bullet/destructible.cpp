@@ -99,9 +99,9 @@ void Destructible::add_standing_chunks(const rubble_part& part) {
 
 void Destructible::reshape(Actor& standing, uint32_t chunk) {
   size_t count = 0;
-  rubble_write_chunk_shape(instance, chunk, nullptr, 0, &count);
+  rubble_write_standing_shape(instance, chunk, nullptr, 0, &count);
   std::vector<rubble_child_shape> children(count);
-  require(rubble_write_chunk_shape(instance, chunk, children.data(), count, &count));
+  require(rubble_write_standing_shape(instance, chunk, children.data(), count, &count));
   standing.remove_chunk(chunk);
   for (const rubble_child_shape& child : children) standing.add_colliders(chunk, {child.collider, 1}, child.offset.v);
 }

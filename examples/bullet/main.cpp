@@ -50,9 +50,12 @@ void demolish(const std::string& bytes, const char* output) {
   Level level;
   level.add_ground(bundle.model->bounds_min[1]);
   Destructible& model = level.add(bundle);
-  model.on_event = [&](const rubble_event& event) { ++events[event.type]; };
-
   Recording recording(bundle);
+  model.on_event = [&](const rubble_event& event) {
+    ++events[event.type];
+    recording.follow(event);
+  };
+
   for (int step = 0; step <= kLastStep; ++step) {
     if (step % 2 == 0) recording.add_frame(model.instance, static_cast<float>(step) * Level::kStep);
     if (step % kStepsBetweenShots == 0 && step / kStepsBetweenShots < kShots)

@@ -1,5 +1,6 @@
 // What a player sees of baked chips.
 #include <gtest/gtest.h>
+#include <rubble/drawing.h>
 
 #include "bullet/demolitions.h"
 
@@ -39,23 +40,56 @@ TEST(BakedChips, ARoundPocksConcreteAndAMagazineDrillsThroughIt) {
   Site site(file.bundle);
   fire_at(site, 0.3f, 1.6f);
   EXPECT_GT(area_opened(site, 0.3f, 1.6f, 0.02f), 0);
+  EXPECT_FALSE(is_clear(site.level, {0.3f, 1.6f, 2}, {0.3f, 1.6f, -2}));
   for (int round = 1; round < 30; ++round) fire_at(site, 0.3f, 1.6f);
   EXPECT_TRUE(is_clear(site.level, {0.3f, 1.6f, 2}, {0.3f, 1.6f, -2}));
   EXPECT_LT(area_opened(site, 0.3f, 1.6f, 0.02f), 0.15);
   EXPECT_EQ(site.standing_share(), 1);
 }
 
+/// In m³, of what the listed triangles enclose as posed. A face that is missing changes it.
+double drawn_volume(const Site& site) {
+  const rubble_bundle& bundle = site.bundle;
+  std::vector<uint32_t> rows(bundle.positions.count), indices(3 * size_t{bundle.triangles.count});
+  std::vector<rubble_matrix> poses(bundle.chunks.count + bundle.parts.count + bundle.chips.count);
+  std::vector<rubble_span> lists(bundle.materials.count);
+  require(rubble_write_pose_indices(&bundle, rows.data(), rows.size()));
+  require(rubble_write_poses(site.model.instance, poses.data(), poses.size()));
+  require(rubble_write_indices(site.model.instance, indices.data(), indices.size(), lists.data(), lists.size()));
+  const auto corner = [&](size_t i) {
+    const btVector3 at = to_bullet(row<rubble_float3>(bundle.positions, indices[i]).v);
+    const auto along = [&](const float* m) { return at.dot({m[0], m[1], m[2]}) + m[3]; };
+    const auto& m = poses[rows[indices[i]]].rows;
+    return btVector3(along(m[0]), along(m[1]), along(m[2]));
+  };
+  double volume = 0;
+  for (size_t i = 0; i < lists.back().first + lists.back().count; i += 3)
+    volume += corner(i).dot((corner(i + 1) - corner(i)).cross(corner(i + 2) - corner(i))) / 6;
+  return volume;
+}
+
+TEST(BakedChips, AreDrawnClosedInPlaceAndLoose) {
+  const BundleFile file(BUNDLE_FOLDER "chipped_wall.rubble");
+  Site site(file.bundle);
+  for (int round = 0; round < 30; ++round) fire_at(site, 0.1f * round - 1.5f, 1 + 0.3f * (round % 5));
+  run(site.level, 0.2f);
+  EXPECT_GE(status_of(site.level).chips, 15);
+  EXPECT_NEAR(drawn_volume(site), 3.6, 0.002);
+}
+
 TEST(BakedChips, AGrenadeOpensAHoleAndLeavesRubbleOfEverySize) {
   const BundleFile file(BUNDLE_FOLDER "chipped_wall.rubble");
   Site site(file.bundle);
+  std::map<uint32_t, rubble_event> moves;
+  site.model.on_event = [&](const rubble_event& event) {
+    if (event.type == RUBBLE_EVENT_CHIP_MOVE) moves[event.chip] = event;
+  };
   EXPECT_GE(rays_through_a_blast_hole(site), 0.9);
   run(site.level, 3);
   int resting = 0, on_the_ground = 0;
-  for (uint32_t chip = 0; chip < file.bundle.chips.count; ++chip) {
-    rubble_chip_state state;
-    rubble_get_chip(site.model.instance, chip, &state);
-    if (state.place != RUBBLE_CHIP_RESTING) continue;
-    const float height = to_bullet(state.pose)(to_bullet(row<rubble_chip>(file.bundle.chips, chip).centre)).y();
+  for (const auto& [chip, move] : moves) {
+    if (!move.rests) continue;
+    const float height = to_bullet(move.motion.pose)(to_bullet(row<rubble_chip>(file.bundle.chips, chip).centre)).y();
     EXPECT_GT(height, 0);
     ++resting;
     on_the_ground += height < 0.15f;

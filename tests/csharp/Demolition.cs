@@ -30,7 +30,6 @@ sealed class Demolition : ILevel {
   readonly uint[] indices;
   readonly RowSpan[] lists;
   readonly ChildShape[] children;
-  readonly MovedChip[] moved;
 
   /// A bit for each EventKind that has come.
   public int KindsSeen { get; private set; }
@@ -43,7 +42,6 @@ sealed class Demolition : ILevel {
     BuildLevel(guest = new World(SettingsOf(1), this));
     for (int piece = 0; piece < Pieces; ++piece) bodies[piece] = new LooseBody[chunkCount];
     poses = new PoseMatrix[bundle.PoseCount];
-    moved = new MovedChip[bundle.Chips.Length];
     indices = new uint[3 * bundle.Triangles.Length];
     lists = new RowSpan[bundle.Materials.Length];
     children = new ChildShape[bundle.Colliders.Length];
@@ -138,7 +136,8 @@ sealed class Demolition : ILevel {
       int piece = (int)world[e.Instance].User, redraw = e.ChangesIndices ? 1 : 0;
       string clip = bundle.Clip(e);
       uint floats = Hash(e.Motion) + Hash(e.Mass) + Hash(e.Impulse) + Hash(e.AngularImpulse) +
-                    Hash(new Float3(e.Loudness, e.Lost, e.Seconds));
+                    Hash(new Float3(e.Loudness, e.Lost, e.Seconds)) +
+                    Hash(new Float2 { X = e.Size, Y = e.Rests ? e.Chip : 0 });
       output?.WriteLine(
           $"event {(int)e.Type} piece {piece} part {(int)e.Part} chunk {(int)e.Chunk} body {(int)e.Body} " +
           $"flags {(int)e.BodyFlags} material {(int)e.Material} sound {(int)e.Sound} '{clip}' " +
@@ -240,7 +239,6 @@ sealed class Demolition : ILevel {
     SayHash("world", Result.Ok, HashAll(BytesOf(host.Status).Slice(0, StatusBytes)));
     SayHash("bond", instance.GetBond(step, out BondState bond), Hash(bond));
     SayHash("chunk", instance.GetChunk(chunk, out ChunkState state), Hash(state));
-    SayHash("chip", instance.GetChip(step, out ChipState chip), Hash(chip));
     SayHash("find", instance.FindChunk(Bundle.None, point, out Spot spot), Hash(spot));
     SayHash("closest", instance.ClosestPoint(chunk, point, out spot), Hash(spot));
     SayHash("point hit", instance.PointHit(chunk, point, out Hit hit), Hash(hit));
@@ -257,12 +255,10 @@ sealed class Demolition : ILevel {
     SayHash("lists", result, HashAll<RowSpan>(lists));
     RowSpan last = result == Result.Ok ? lists[lists.Length - 1] : default(RowSpan);
     Say("indices", HashAll<uint>(indices.AsSpan(0, (int)(last.First + last.Count))));
-    result = instance.WriteStandingShape(children, out int count);
+    result = instance.WriteStandingShape(Bundle.None, children, out int count);
     SayHash("shape", result, HashAll<ChildShape>(children.AsSpan(0, Math.Min(count, children.Length))));
-    result = instance.WriteChunkShape(0, children, out count);
+    result = instance.WriteStandingShape(0, children, out count);
     SayHash("chunk shape", result, HashAll<ChildShape>(children.AsSpan(0, count)));
-    result = instance.WriteMovedChips(moved, out count);
-    SayHash("moved chips", result, HashAll<MovedChip>(moved.AsSpan(0, count)));
   }
 
   void Deliver(int size) {

@@ -28,7 +28,7 @@ static class HeaderTests {
     [typeof(Result)] = "ERROR_", [typeof(Section)] = "SECTION_", [typeof(EventKind)] = "EVENT_",
     [typeof(BodyTraits)] = "BODY_", [typeof(MessageKind)] = "MESSAGE_", [typeof(ColliderType)] = "COLLIDER_",
     [typeof(MaterialTraits)] = "MATERIAL_", [typeof(SurfaceTraits)] = "SURFACE_", [typeof(Traits)] = "",
-    [typeof(Tier)] = "TIER_", [typeof(ChipPlace)] = "CHIP_"
+    [typeof(Tier)] = "TIER_"
   };
 
   static string Plain(string name) => name.Replace("_", "").ToLowerInvariant();

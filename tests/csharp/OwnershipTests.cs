@@ -165,7 +165,7 @@ static class OwnershipTests {
   public static void AnIntactTierOpensTheRestWhenItIsHit(string packed) {
     byte[] file = File.ReadAllBytes(packed);
     byte[] expected = null;
-    foreach (string way in new[] { "whole", "by the world", "by a thread", "by hand", "after Dispose" }) {
+    foreach (string way in new[] { "whole", "by the world", "by a thread", "after Dispose" }) {
       var bundle = new Bundle(file, way == "whole" ? Tier.Whole : Tier.Intact);
       var world = new World(WorldSettings.Default);
       Settings apart = Settings.Default;
@@ -174,7 +174,6 @@ static class OwnershipTests {
       world.Advance(0.01f).Check("Placing");
       Require(hit.Bundle.Chips.IsEmpty == (way != "whole"), way + ": it has the wrong tier");
       if (way == "by a thread") Elsewhere(() => bundle.OpenWhole());
-      if (way == "by hand") copy.UseWholeBundle();
       if (way == "after Dispose") bundle.Dispose();
       Collect();
       world.Explode(new Blast { Centre = new Float3(0, 1.5f, 0.3f), Force = 60000, Radius = 2 }).Check(way);

@@ -136,7 +136,7 @@ static class UnityTests {
     Require(Math.Abs(ShownVolume() - 3.6f) < knockedOut / 4, $"{ShownVolume()} cubic metres are shown");
     var children = new ChildShape[placed.Instance.Bundle.Colliders.Length];
     for (int shot = 0; shot < 3; ++shot) {
-      placed.Instance.WriteStandingShape(children, out int count);
+      placed.Instance.WriteStandingShape(Bundle.None, children, out int count);
       Require(count > 60 && CollidersOf(placed).Length == count, "it does not collide as its chips");
       placed.Shoot(new Vector3(1 + 0.05f * shot, 1.55f, -0.15f), Forward * 8, 3500);
       Run(0);

@@ -79,7 +79,7 @@ class Drawn {
 
   Surface surface() const {
     std::vector<uint32_t> pose_indices(bundle.positions.count);
-    std::vector<rubble_matrix> poses(rubble_pose_count(&bundle));
+    std::vector<rubble_matrix> poses(bundle.chunks.count + bundle.parts.count + bundle.chips.count);
     EXPECT_EQ(rubble_write_pose_indices(&bundle, pose_indices.data(), pose_indices.size()), RUBBLE_OK);
     EXPECT_EQ(rubble_write_poses(instance, poses.data(), poses.size()), RUBBLE_OK);
     const auto corner = [&](size_t i) { return posed(poses[pose_indices[indices[i]]], indices[i]); };
@@ -250,13 +250,13 @@ TEST(DrawnSurface, IsScaledStretchedAndMirroredWithTheInstance) {
 TEST_P(Drawing, TheStandingShapeHasTheStandingChunksOfBrokenParts) {
   Drawn drawn(GetParam());
   size_t count = 1;
-  EXPECT_EQ(rubble_write_standing_shape(drawn.instance, nullptr, 0, &count), RUBBLE_OK);
+  EXPECT_EQ(rubble_write_standing_shape(drawn.instance, RUBBLE_NONE, nullptr, 0, &count), RUBBLE_OK);
   EXPECT_EQ(count, 0U);
 
   rubble_damage(drawn.instance, 7, INFINITY);
-  ASSERT_EQ(rubble_write_standing_shape(drawn.instance, nullptr, 0, &count), RUBBLE_ERROR_TOO_SMALL);
+  ASSERT_EQ(rubble_write_standing_shape(drawn.instance, RUBBLE_NONE, nullptr, 0, &count), RUBBLE_ERROR_TOO_SMALL);
   std::vector<rubble_child_shape> children(count);
-  ASSERT_EQ(rubble_write_standing_shape(drawn.instance, children.data(), count, &count), RUBBLE_OK);
+  ASSERT_EQ(rubble_write_standing_shape(drawn.instance, RUBBLE_NONE, children.data(), count, &count), RUBBLE_OK);
   std::vector<std::pair<uint32_t, uint32_t>> found, expected;
   for (const rubble_child_shape& child : children) {
     found.emplace_back(child.chunk, child.collider);

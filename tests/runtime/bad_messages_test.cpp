@@ -10,8 +10,20 @@ void seal(Bytes& body) {
   for (int shift = 0; shift < 32; shift += 8) body.push_back(hash >> shift);
 }
 
-/// The parameter is whether the receiver is the owner.
-struct BadMessages : testing::TestWithParam<bool> {
+struct Receiver {
+  bool is_owner, has_chips;
+};
+
+BundleTables house_for(const Receiver& receiver) {
+  if (!receiver.has_chips) return house_tables();
+  BundleTables tables = with_chips(house_tables(), 2);
+  tables.tangents.resize(tables.positions.size());
+  tables.uvs[0].resize(tables.positions.size());
+  tables.colours[0].resize(tables.positions.size());
+  return tables;
+}
+
+struct BadMessages : testing::TestWithParam<Receiver> {
   BadMessages() {
     sender.shoot(14, 100);
     sender.crash(15, 16);
@@ -33,7 +45,7 @@ struct BadMessages : testing::TestWithParam<bool> {
 
   static Settings receiver_settings() {
     Settings settings = peer_settings(2);
-    settings.world.owner = GetParam() ? 2 : 0;
+    settings.world.owner = GetParam().is_owner ? 2 : 0;
     return settings;
   }
 
@@ -51,7 +63,7 @@ struct BadMessages : testing::TestWithParam<bool> {
     return result;
   }
 
-  Model model{house_tables()};
+  Model model{house_for(GetParam())};
   Game sender{model, peer_settings(1)};
   Game receiver{model, receiver_settings()};
   std::vector<Bytes> messages;
@@ -112,7 +124,12 @@ TEST_P(BadMessages, RandomChangesWithTheChecksumRepairedDoNoHarm) {
   EXPECT_LT(accepted, 3500);
 }
 
-INSTANTIATE_TEST_SUITE_P(ClientAndOwner, BadMessages, testing::Bool());
+INSTANTIATE_TEST_SUITE_P(ClientAndOwner, BadMessages,
+                         testing::Values(Receiver{false, false}, Receiver{true, false}, Receiver{true, true}),
+                         [](const auto& test) {
+                           return std::string(test.param.is_owner ? "Owner" : "Client") +
+                                  (test.param.has_chips ? "WithChips" : "");
+                         });
 
 }  // namespace
 }  // namespace rubble

@@ -42,8 +42,13 @@ BundleTables house_tables();
 /// The same with rows in the sections that a file may lack. The left and right halves of its wall are clusters.
 BundleTables house_with_added_sections();
 
+inline size_t pose_count(const rubble_bundle& bundle) {
+  return size_t{bundle.chunks.count} + bundle.parts.count + bundle.chips.count;
+}
+
 struct Model {
-  explicit Model(std::vector<uint8_t> file) : bytes(std::move(file)), bundle(bytes) {}
+  explicit Model(std::vector<uint8_t> file, rubble_tier tier = RUBBLE_TIER_WHOLE)
+      : bytes(std::move(file)), bundle(bytes, tier) {}
   explicit Model(BundleTables tables) : Model(write_bundle(std::move(tables))) {}
   explicit Model(const std::vector<Block>& blocks, bool is_prop = false) : Model(tables_of(blocks, is_prop)) {}
   Model(const Model&) = delete;

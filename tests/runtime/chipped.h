@@ -5,7 +5,8 @@
 
 namespace rubble {
 
-constexpr float kChipJoules = kBlockHealth / 16;  // The one that a bullet strikes costs half.
+constexpr float kChipJoules = kBlockHealth / 16;            // The one that a bullet strikes costs half.
+constexpr float kLastChipJoules = 0.8f * kBlockHealth / 4;  // Of the one that opens a way through.
 
 inline BundleTables chipped_wall(int width, int height) {
   return with_chips(tables_of(wall_of(width, height, RUBBLE_BULLET)), 4);

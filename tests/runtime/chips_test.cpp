@@ -13,8 +13,9 @@ TEST(Bullets, KnockOutChipsAsDeepAsTheirEnergyReaches) {
   const Model model(chipped_wall(3, 3));
   for (int depth = 0; depth <= 4; ++depth) {
     Game game(model);
-    const Events events =
-        game.shoot_at({1.4, 1.6, 1}, (depth - 0.25f) * kChipJoules + (depth == 0 ? kChipJoules / 2 : 0));
+    const float joules =
+        depth == 4 ? 2.6f * kChipJoules + kLastChipJoules : std::max(depth - 0.25f, 0.25f) * kChipJoules;
+    const Events events = game.shoot_at({1.4, 1.6, 1}, joules);
     Chunks expected;
     for (int z = 3; z > 3 - depth; --z) expected.insert(chip_at(4, 1, 2, z));
     EXPECT_EQ(game.lost_chips(), expected) << depth;
@@ -28,6 +29,18 @@ TEST(Bullets, KnockOutChipsAsDeepAsTheirEnergyReaches) {
     EXPECT_FLOAT_EQ(event.mass.mass, kBlockMass * depth / 64);
     EXPECT_EQ(event.motion.velocity.v[2] < 0, depth == 4) << "they follow only a bullet that goes through";
   }
+}
+
+TEST(Bullets, NeedABurstToPierceAThickChip) {
+  BundleTables tables = with_chips(tables_of(wall_of(1, 1, RUBBLE_BULLET)), 4);
+  tables.chunks[0].health = 40000;
+  const Model model(tables);
+  Game game(model);
+  int rounds = 0;
+  for (; game.lost_chips().size() < 3; ++rounds) game.shoot_at({0.4, 0.6, 1 - 0.25 * game.lost_chips().size()}, 2000);
+  for (rounds = 0; game.lost_chips().size() < 4; ++rounds) game.shoot_at({0.4, 0.6, 0.25}, 2000);
+  EXPECT_GE(rounds, 3) << "a chip of this size that opens no way through costs 1,250 J";
+  EXPECT_LE(rounds, 5);
 }
 
 TEST(Bullets, GoOnThroughTheNextChunkButNotAcrossOpenSpace) {
@@ -58,6 +71,18 @@ TEST(Bullets, MakeAHoleAsWideAsAFistAmongSmallChips) {
   game.shoot_at({0.23, 0.25, 0.01}, 3000);
   EXPECT_NEAR(game.lost_chips().size() * 0.04 * 0.04 / 4, 0.008, 0.0005);
   EXPECT_TRUE(game.is_whole());
+}
+
+TEST(Bullets, TakeAChunkOfOneChipAsAChipOnlyIfItIsSmall) {
+  const Model model(with_chips(tables_of(wall_of(3, 3, RUBBLE_BULLET)), 1));
+  for (const float size : {0.1f, 1.0f}) {
+    Settings settings;
+    settings.instance.scale = {{size, size, size}};
+    Game game(model, settings);
+    game.shoot(7, 3000);
+    EXPECT_THAT(game.broken(), ElementsAre(7));
+    EXPECT_EQ(game.chunk(7).body, size < 1 ? RUBBLE_NONE : 7);
+  }
 }
 
 TEST(Bullets, ThatAreTooWeakAddUpEvenFromDifferentPlayers) {
@@ -124,7 +149,7 @@ TEST(Chips, AChunkBreaksOffOnceHalfIsGoneAndShattersAtThreeQuarters) {
     EXPECT_THAT(only(events, RUBBLE_EVENT_SHATTER), SizeIs(column == 11));
   }
   EXPECT_EQ(game.chunk(1).body, RUBBLE_NONE);
-  EXPECT_THAT(game.chips(RUBBLE_CHIP_FLYING), SizeIs(64));
+  EXPECT_THAT(game.chips(ChipPlace::flying), SizeIs(64));
 }
 
 void shoot_row(Piece& piece, double left, double y) {
@@ -190,6 +215,15 @@ TEST(Blasts, ShatterTheirHeartAndChipTheirRim) {
     EXPECT_TRUE(is_beside ? game.chunk(chunk).chipped > 0 : distance < 3 || game.chunk(chunk).chipped == 0) << chunk;
     EXPECT_LT(game.chunk(chunk).chipped, 0.4);
   }
+}
+
+TEST(Blasts, TakeOnlyTheNearEdgeOfALargeChunkThatHasChips) {
+  const Model plain(wall_of(1, 1)), chipped(chipped_wall(1, 1));
+  Game without(plain), with(chipped);
+  for (Game* game : {&without, &with}) game->explode({1.1, 1.1, 1.1}, 2 * kBlastForce, 2);
+  EXPECT_TRUE(without.chunk(0).broken);
+  EXPECT_TRUE(with.is_whole());
+  EXPECT_TRUE(with.lost_chips().contains(chip_at(0, 3, 3, 3)));
 }
 
 TEST(Blasts, ThatAreHugeLeaveMostOfTheBulk) {
@@ -286,10 +320,20 @@ TEST(Chips, AreSavedInAFewBytesForEachChunkAndComeBackWithoutFlying) {
   for (const rubble_event& event : only(loaded.load(game.snapshot()), RUBBLE_EVENT_CHIP))
     EXPECT_EQ(event.mass.volume, 0);
   expect_same_state(game, loaded);
-  EXPECT_THAT(loaded.chips(RUBBLE_CHIP_GONE), SizeIs(72));
+  EXPECT_THAT(loaded.chips(ChipPlace::gone), SizeIs(72));
   EXPECT_EQ(loaded.shapes, game.shapes);
   loaded.reset();
   EXPECT_THAT(loaded.lost_chips(), IsEmpty());
+}
+
+TEST(Chips, AreWrittenAsTheFormatSays) {
+  const Model model(chipped_wall(3, 1));
+  Game game(model);
+  game.shoot_at({2.4, 0.6, 1}, 2 * kChipJoules);  // Chips 169 and 185, which is 16 later.
+  EXPECT_THAT(game.lost_chips(), ElementsAre(169, 185));
+  const auto holds = [](const Bytes& message, const Bytes& run) { return !std::ranges::search(message, run).empty(); };
+  EXPECT_TRUE(holds(game.damage(), {8, 0xa9, 1, 0x80, 0x80, 2, 0, 0, 0, 0, 250, 0}));
+  EXPECT_TRUE(holds(game.snapshot(), {0xaa, 1, 0x80, 0x80, 2, 0, 0}));
 }
 
 TEST(Chips, ThatAHostNeverHeardOfAreSentAgainAndAHostCanJudgeThem) {
@@ -303,7 +347,7 @@ TEST(Chips, ThatAHostNeverHeardOfAreSentAgainAndAHostCanJudgeThem) {
   client.receive(host.correction());
   client.world.tell(host.world);
   expect_same_state(host, client);
-  EXPECT_THAT(host.chips(RUBBLE_CHIP_FLYING), SizeIs(4));
+  EXPECT_THAT(host.chips(ChipPlace::flying), SizeIs(4));
   client.receive(host.correction());
   EXPECT_THAT(client.all_damage(), IsEmpty());
 }
@@ -328,7 +372,7 @@ TEST(Chips, NoneFloatsWhereverBulletsGo) {
     game.settle();
     std::vector<uint32_t> held;
     Chunks left;
-    for (const uint32_t chip : game.chips(RUBBLE_CHIP_IN_PLACE)) {
+    for (const uint32_t chip : game.chips(ChipPlace::in_chunk)) {
       if (!game.standing.contains(chip / 64)) continue;
       if (chip / 64 < 3 && chip / 4 % 4 == 0)
         held.push_back(chip);

@@ -12,13 +12,13 @@ Vec3 posed(const rubble_matrix& pose, const float (&at)[3]) {
 }
 
 std::vector<rubble_matrix> poses_of(const Piece& piece) {
-  std::vector<rubble_matrix> poses(rubble_pose_count(&piece.bundle));
+  std::vector<rubble_matrix> poses(pose_count(piece.bundle));
   EXPECT_EQ(rubble_write_poses(piece.instance, poses.data(), poses.size()), RUBBLE_OK);
   return poses;
 }
 
 /// Of the chips in one place, as drawn.
-std::vector<Vec3> centres_of(const Piece& piece, rubble_chip_place place) {
+std::vector<Vec3> centres_of(const Piece& piece, ChipPlace place) {
   const std::vector<rubble_matrix> poses = poses_of(piece);
   std::vector<Vec3> centres;
   for (const uint32_t chip : piece.chips(place))
@@ -71,10 +71,10 @@ TEST(LooseChips, ComeToRestOnTheLevelAndThenCostNothing) {
   EXPECT_FALSE(piece.status().is_idle);
   for (int step = 0; step < 180; ++step) {
     world.advance();
-    for (const Vec3& centre : centres_of(piece, RUBBLE_CHIP_FLYING)) ASSERT_GT(centre.y, 0) << step;
+    for (const Vec3& centre : centres_of(piece, ChipPlace::flying)) ASSERT_GT(centre.y, 0) << step;
   }
-  EXPECT_EQ(piece.chips(RUBBLE_CHIP_RESTING).size(), 64);
-  for (const Vec3& centre : centres_of(piece, RUBBLE_CHIP_RESTING)) EXPECT_TRUE(centre.y > 0.09 && centre.y < 0.18);
+  EXPECT_EQ(piece.chips(ChipPlace::resting).size(), 64);
+  for (const Vec3& centre : centres_of(piece, ChipPlace::resting)) EXPECT_TRUE(centre.y > 0.09 && centre.y < 0.18);
   EXPECT_LT(world.questions, 64 * 15);
   EXPECT_TRUE(piece.status().is_idle);
   const size_t questions = world.questions;
@@ -84,14 +84,14 @@ TEST(LooseChips, ComeToRestOnTheLevelAndThenCostNothing) {
 
 TEST(LooseChips, OfABodyThatHasSunkIntoTheFloorComeOutOnTop) {
   const Model block(chipped_wall(1, 1));
-  World world({{{-50, -0.001, -50}, {50, 0, 50}}});
+  World world({Solid{{-50, -0.001, -50}, {50, 0, 50}}});
   Piece& piece = world.create(block, placed_at({0, 3, 0}, kUnturned, {0.2, 0.2, 0.2}));
   piece.destroy(0);
   piece.move(0, {0, -0.05, 0}, {0, -10, 0});
   world.explode({0, 0.1, 0}, 10 * kBlastForce, 2);
   run_for(world, 4);
-  EXPECT_EQ(piece.chips(RUBBLE_CHIP_RESTING).size(), 64);
-  for (const Vec3& centre : centres_of(piece, RUBBLE_CHIP_RESTING)) EXPECT_GT(centre.y, 0);
+  EXPECT_EQ(piece.chips(ChipPlace::resting).size(), 64);
+  for (const Vec3& centre : centres_of(piece, ChipPlace::resting)) EXPECT_GT(centre.y, 0);
 }
 
 TEST(LooseChips, LieOnTheirFlatSide) {
@@ -100,10 +100,10 @@ TEST(LooseChips, LieOnTheirFlatSide) {
   Piece& pane = world.create(block, placed_at({0, 1, 0}, kQuarterTurn, {1, 1, 0.02}));
   world.explode({0.2, 1.5, -0.5}, 10 * kBlastForce, 2);
   run_for(world, 3);
-  ASSERT_EQ(pane.chips(RUBBLE_CHIP_RESTING).size(), 64);
+  ASSERT_EQ(pane.chips(ChipPlace::resting).size(), 64);
   const std::vector<rubble_matrix> poses = poses_of(pane);
   for (size_t chip = 2; chip < poses.size(); ++chip) EXPECT_NEAR(std::abs(poses[chip].rows[1][2]), 0.02, 1e-4);
-  for (const Vec3& centre : centres_of(pane, RUBBLE_CHIP_RESTING)) EXPECT_NEAR(centre.y, 0.002, 0.001);
+  for (const Vec3& centre : centres_of(pane, ChipPlace::resting)) EXPECT_NEAR(centre.y, 0.002, 0.001);
 }
 
 TEST(LooseChips, LieOnWhatStandsUntilThatGoes) {
@@ -115,16 +115,16 @@ TEST(LooseChips, LieOnWhatStandsUntilThatGoes) {
     Piece& slab = world.create(floor, placed_at({way == "the game's" ? 500.0 : -50, 0, -50}, kUnturned, {100, 1, 100}));
     const Piece& piece = burst(world, block, {0, 3, 0});
     run_for(world, 3);
-    ASSERT_EQ(piece.chips(RUBBLE_CHIP_RESTING).size(), 64);
-    for (const Vec3& centre : centres_of(piece, RUBBLE_CHIP_RESTING)) EXPECT_NEAR(centre.y, 1.13, 0.05);
+    ASSERT_EQ(piece.chips(ChipPlace::resting).size(), 64);
+    for (const Vec3& centre : centres_of(piece, ChipPlace::resting)) EXPECT_NEAR(centre.y, 1.13, 0.05);
     if (way == "broken") slab.destroy(0);
     if (way == "removed") world.remove(slab);
     if (way == "moved") slab.place({500, 0, 0});
     world.solids.resize(1);
     rubble_wake(world.handle, 1);
     run_for(world, 3);
-    ASSERT_EQ(piece.chips(RUBBLE_CHIP_RESTING).size(), 64);
-    for (const Vec3& centre : centres_of(piece, RUBBLE_CHIP_RESTING)) EXPECT_NEAR(centre.y, 0.13, 0.05);
+    ASSERT_EQ(piece.chips(ChipPlace::resting).size(), 64);
+    for (const Vec3& centre : centres_of(piece, ChipPlace::resting)) EXPECT_NEAR(centre.y, 0.13, 0.05);
   }
 }
 
@@ -138,7 +138,7 @@ TEST(LooseChips, OverTheBudgetTheOldestShrinkAndNonePops) {
   for (int step = 0; step < 60; ++step) {
     world.advance();
     for (uint32_t chip = 0; chip < 64; ++chip) {
-      const float size = first.chip(chip).size;
+      const float size = first.chip_moves.at(chip).size;
       ASSERT_TRUE(size <= sizes[chip] && size > sizes[chip] - 0.05f);
       sizes[chip] = size;
     }
@@ -179,7 +179,7 @@ TEST(LooseChips, KeepTheVelocityOfWhatCarriedThemAndTheirChunkFollowsThem) {
   EXPECT_THAT(piece.chunk(0).pose.position, is_at(0.5, 0.5, 0.5));
   run_for(world, 0.49f);
   Vec3 mean;
-  for (const Vec3& centre : centres_of(piece, RUBBLE_CHIP_FLYING)) mean = mean + centre * (1.0 / 64);
+  for (const Vec3& centre : centres_of(piece, ChipPlace::flying)) mean = mean + centre * (1.0 / 64);
   EXPECT_THAT(piece.chunk(0).pose.position, IsAt(mean));
   EXPECT_NEAR(mean.x, 15.5, 0.5);
 }
@@ -209,24 +209,22 @@ TEST(DrawnChips, NeverShowAFaceThatIsBuriedInItsOwnChipOrChunk) {
   EXPECT_NEAR(drawn_sums(game).area, (64 * 6 - 1) / 16.0, 1e-3);
 }
 
-TEST(DrawnChips, TheRowsThatHaveMovedKeepATableUpToDateHoweverSeldomEventsAreTaken) {
+TEST(DrawnChips, EventsTellWhatTheTableOfPosesHoldsHoweverSeldomTheyAreTaken) {
   const Model block(chipped_wall(1, 1));
   rubble_world_settings settings = rubble_default_world_settings();
   settings.most_chips = 40;
   World world({kGround}, settings);
   const Piece& piece = burst(world, block, {0, 1, 0});
-  std::vector<rubble_matrix> kept = poses_of(piece);
   for (int frame = 0; frame < 80; ++frame) {
     for (int step = 0; step < frame % 4; ++step) rubble_advance(world.handle, kStep);
-    std::vector<rubble_moved_chip> moved(64);
-    size_t count = 0;
-    if (only(world.advance(), RUBBLE_EVENT_CHIPS_MOVED).empty()) continue;
-    ASSERT_EQ(rubble_write_moved_chips(piece.instance, moved.data(), moved.size(), &count), RUBBLE_OK);
-    for (size_t i = 0; i < count; ++i) kept[moved[i].row] = moved[i].pose;
+    world.advance();
+    const std::vector<rubble_matrix> poses = poses_of(piece);
+    for (const auto& [chip, move] : piece.chip_moves) {
+      const Vec3 origin = posed(poses[2 + chip], {0, 0, 0});
+      ASSERT_NEAR(length(posed(poses[2 + chip], {1, 0, 0}) - origin), move.size, 1e-4);
+      ASSERT_TRUE(move.size == 0 || length(as_vec(move.motion.pose.position) - origin) < 1e-4);
+    }
   }
-  const std::vector<rubble_matrix> poses = poses_of(piece);
-  for (size_t row = 2; row < poses.size(); ++row)
-    EXPECT_THAT(as_floats(posed(kept[row], {1, 2, 3})), IsAt(posed(poses[row], {1, 2, 3})));
   EXPECT_TRUE(piece.status().is_idle);
 }
 

@@ -51,6 +51,7 @@ void Piece::follow(const rubble_event& event) {
     case RUBBLE_EVENT_CLEAR:
       standing = frozen = escaping = fading = cracked_parts = intact_parts = {};
       shapes.clear();
+      chip_moves.clear();
       return bodies.clear();
     case RUBBLE_EVENT_STAND:
     case RUBBLE_EVENT_SWAP: {
@@ -115,7 +116,9 @@ void Piece::follow(const rubble_event& event) {
       EXPECT_TRUE(standing.contains(event.chunk) && shapes.contains(event.chunk));
       shapes[event.chunk] = shape(event.chunk);
       return;
-    case RUBBLE_EVENT_CHIPS_MOVED:
+    case RUBBLE_EVENT_CHIP_MOVE:
+      EXPECT_TRUE(event.size >= 0 && event.size <= 1);
+      chip_moves[event.chip] = event;
       return;
     case RUBBLE_EVENT_SOUND:
       EXPECT_TRUE(event.loudness >= 0 && event.loudness <= 1);
@@ -267,31 +270,31 @@ rubble_chunk_state Piece::chunk(uint32_t index) const {
   return state;
 }
 
-rubble_chip_state Piece::chip(uint32_t index) const {
-  rubble_chip_state state{};
-  EXPECT_EQ(rubble_get_chip(instance, index, &state), RUBBLE_OK);
-  return state;
-}
-
-Chunks Piece::chips(rubble_chip_place place) const {
+Chunks Piece::chips(ChipPlace place) const {
   Chunks found;
-  for (uint32_t index = 0; index < bundle.chips.count; ++index)
-    if (chip(index).place == place) found.insert(index);
+  for (uint32_t index = 0; index < bundle.chips.count; ++index) {
+    const auto told = chip_moves.find(index);
+    ChipPlace own = ChipPlace::gone;
+    if (told == chip_moves.end() && chunk(row<rubble_chip>(bundle.chips, index).chunk).body != RUBBLE_NONE)
+      own = ChipPlace::in_chunk;
+    if (told != chip_moves.end() && told->second.size > 0)
+      own = told->second.rests ? ChipPlace::resting : ChipPlace::flying;
+    if (own == place) found.insert(index);
+  }
   return found;
 }
 
 Chunks Piece::lost_chips() const {
-  Chunks found;
-  for (uint32_t index = 0; index < bundle.chips.count; ++index)
-    if (chip(index).place != RUBBLE_CHIP_IN_PLACE) found.insert(index);
+  Chunks found = chips(ChipPlace::gone);
+  for (const auto& [index, move] : chip_moves) found.insert(index);
   return found;
 }
 
 Chunks Piece::shape(uint32_t index) const {
   size_t count = 0;
-  rubble_write_chunk_shape(instance, index, nullptr, 0, &count);
+  rubble_write_standing_shape(instance, index, nullptr, 0, &count);
   std::vector<rubble_child_shape> children(count);
-  EXPECT_EQ(rubble_write_chunk_shape(instance, index, children.data(), count, &count), RUBBLE_OK);
+  EXPECT_EQ(rubble_write_standing_shape(instance, index, children.data(), count, &count), RUBBLE_OK);
   Chunks colliders;
   for (const rubble_child_shape& child : children) colliders.insert(child.collider);
   return colliders;

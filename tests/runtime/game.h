@@ -23,6 +23,8 @@ constexpr rubble_float4 kQuarterTurn{{0, 0.70710678f, 0, 0.70710678f}};  // From
 rubble_settings placed_at(const Vec3& position, const rubble_float4& rotation = kUnturned,
                           const Vec3& scale = {1, 1, 1});
 
+enum class ChipPlace : uint8_t { in_chunk, flying, resting, gone };
+
 class Piece {
  public:
   Piece(World& in, const Model& model, const rubble_settings& wanted);
@@ -62,9 +64,8 @@ class Piece {
   rubble_bond_state bond(uint32_t chunk, uint32_t higher_chunk) const;
   std::vector<rubble_join> joins() const;
   rubble_chunk_state chunk(uint32_t index) const;
-  rubble_chip_state chip(uint32_t index) const;
   /// Those that are in this place.
-  Chunks chips(rubble_chip_place place) const;
+  Chunks chips(ChipPlace place) const;
   /// Those that their chunks have lost.
   Chunks lost_chips() const;
   /// The colliders that a chunk stands with.
@@ -85,7 +86,8 @@ class Piece {
   rubble_instance* instance = nullptr;
   Chunks standing, frozen, escaping, fading, cracked_parts, intact_parts;
   std::map<uint32_t, Chunks> bodies;
-  std::map<uint32_t, Chunks> shapes;  ///< As last told, of chunks whose parts are not intact.
+  std::map<uint32_t, rubble_event> chip_moves;  ///< The last of each chip that is out of its chunk.
+  std::map<uint32_t, Chunks> shapes;            ///< As last told, of chunks whose parts are not intact.
 
  private:
   void follow_new_body(const rubble_event& event);

@@ -27,8 +27,8 @@ namespace Rubble {
     Parted,   // Body has come clear of a chunk that it overlapped
     Chip,     // Chunk lost chips, which are drawn from now on
     Shatter,  // Chunk has burst into chips, and is no body. Remove its static collider if it has one
-    Reshape,  // replace the colliders of the standing Chunk with those of Instance.WriteChunkShape
-    ChipsMoved  // loose chips have new poses, which Instance.WriteMovedChips lists
+    Reshape,  // replace the colliders of the standing Chunk with those of Instance.WriteStandingShape
+    ChipMove  // Chip is out of its chunk, and has a new Motion.Pose and Size
   }
 
   /// <summary>A body that is neither is small debris.</summary>
@@ -40,7 +40,7 @@ namespace Rubble {
     public EventKind Type;
     public InstanceRef Instance;
     IntPtr user;
-    public uint Part, Chunk, Body;
+    public uint Part, Chunk, Body, Chip;
     public BodyTraits BodyFlags;
     public RigidMotion Motion;              // before the impulses
     public MassProperties Mass;             // Spawn, Break, Fall, Wake. Chip, Shatter: of what came away
@@ -51,7 +51,11 @@ namespace Rubble {
     public float Loudness;  // Sound, Break, Shatter: 0 to 1
     public float Lost;      // Damage: the share of its health that is gone
     public float Seconds;   // Fade
+    public float Size;      // ChipMove: 1, and down to 0 as it shrinks away
+    int rests;
 
+    /// <summary>ChipMove: it lies still.</summary>
+    public bool Rests => rests != 0;
     /// <summary>Whether to call Instance.WriteIndices again.</summary>
     public bool ChangesIndices => Native.rubble_changes_indices(ref this) != 0;
   }
@@ -76,19 +80,6 @@ namespace Rubble {
 
     public bool Broken => broken != 0;
     public bool IsAnchor => isAnchor != 0;
-  }
-
-  public enum ChipPlace { InPlace, Flying, Resting, Gone }
-
-  public struct ChipState {
-    public ChipPlace Place;
-    public RigidPose Pose;  // of its vertices in its chunk's mesh, once they are scaled, also by Size
-    public float Size;      // 1, and down to 0 as it shrinks away
-  }
-
-  public struct MovedChip {
-    public uint Row;  // in the table of poses
-    public PoseMatrix Pose;
   }
 
   public struct Spot {

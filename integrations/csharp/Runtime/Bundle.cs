@@ -45,7 +45,6 @@ namespace Rubble {
       }
       tables = Marshal.PtrToStructure<NativeBundle>(block.Start);
       Model = Marshal.PtrToStructure<ModelRow>(tables.Model);
-      PoseCount = Native.rubble_pose_count(block);
       chunkClusters = Native.rubble_get_section(block, Section.ChunkClusters);
       triangleNeighbours = Native.rubble_get_section(block, Section.TriangleNeighbours);
       foreach (SoundRow sound in Sounds.ToArray())
@@ -80,7 +79,7 @@ namespace Rubble {
     /// <summary>A plain bundle is always whole.</summary>
     public Tier Tier => tables.Tier;
     /// <summary>The rows of Instance.WritePoses: the chunks, then the parts, then the chips.</summary>
-    public uint PoseCount { get; }
+    public uint PoseCount => tables.Chunks.Count + tables.Parts.Count + tables.Chips.Count;
     public ModelRow Model { get; }
     public ReadOnlySpan<PartRow> Parts => reader.Rows<PartRow>(tables.Parts);
     public ReadOnlySpan<TagRow> Tags => reader.Rows<TagRow>(tables.Tags);

@@ -54,14 +54,6 @@ namespace Rubble {
     internal IntPtr Pointer =>
         handle.IsDisposed ? throw new ObjectDisposedException(nameof(Instance)) : handle.DangerousGetHandle();
 
-    /// <summary>Has it and its copies in the world use Bundle.OpenWhole now, as GetChip and PointHit need.</summary>
-    public void UseWholeBundle() {
-      if (Bundle.Tier == Tier.Whole) return;
-      Bundle whole = Bundle.OpenWhole();
-      Native.rubble_replace_bundle(World.Handle, Bundle.Pointer, whole.Handle).Check("Cannot use the whole bundle");
-      Adopt(whole);
-    }
-
     internal void Adopt(Bundle whole) {
       Bundle intact = Bundle;
       foreach (Instance copy in World.Instances.Values) {
@@ -110,8 +102,6 @@ namespace Rubble {
 
     public Result GetChunk(uint chunk, out ChunkState state) => Native.rubble_get_chunk(Handle, chunk, out state);
 
-    public Result GetChip(uint chip, out ChipState state) => Native.rubble_get_chip(Handle, chip, out state);
-
     /// <summary>The figures are final once the instance is no longer settling.</summary>
     public Result GetBond(uint bond, out BondState state) => Native.rubble_get_bond(Handle, bond, out state);
 
@@ -131,24 +121,17 @@ namespace Rubble {
     public Result WritePoses(Span<PoseMatrix> poses) =>
         Native.rubble_write_poses(Handle, ref GetReference(poses), Native.Size(poses.Length));
 
-    /// <summary>The rows that EventKind.ChipsMoved was about. With TooSmall, `count` is the length needed.</summary>
-    public Result WriteMovedChips(Span<MovedChip> chips, out int count) =>
-        Native.rubble_write_moved_chips(Handle, ref GetReference(chips), Native.Size(chips.Length), out UIntPtr written)
-            .WithCount(written, out count);
-
     /// <summary>What can be seen. Needs three indices for each triangle, and a list for each material.</summary>
     public Result WriteIndices(Span<uint> indices, Span<RowSpan> lists) =>
         Native.rubble_write_indices(Handle, ref GetReference(indices), Native.Size(indices.Length),
                                     ref GetReference(lists), Native.Size(lists.Length));
 
-    /// <summary>The colliders that a chunk stands with now. With TooSmall, `count` is the length needed.</summary>
-    public Result WriteChunkShape(uint chunk, Span<ChildShape> children, out int count) =>
-        Native.rubble_write_chunk_shape(Handle, chunk, ref GetReference(children), Native.Size(children.Length),
-                                        out UIntPtr written).WithCount(written, out count);
-
-    /// <summary>The colliders of what stands of broken parts. With TooSmall, `count` is the length needed.</summary>
-    public Result WriteStandingShape(Span<ChildShape> children, out int count) =>
-        Native.rubble_write_standing_shape(Handle, ref GetReference(children), Native.Size(children.Length),
+    /// <summary>
+    /// The colliders that a chunk stands with or, for Bundle.None, those of all that stands of broken parts. With
+    /// TooSmall, `count` is the length needed.
+    /// </summary>
+    public Result WriteStandingShape(uint chunk, Span<ChildShape> children, out int count) =>
+        Native.rubble_write_standing_shape(Handle, chunk, ref GetReference(children), Native.Size(children.Length),
                                            out UIntPtr written).WithCount(written, out count);
 
     /// <summary>For a saved game or a late joiner. With TooSmall, `size` is the length needed.</summary>

@@ -100,8 +100,6 @@ namespace Rubble {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern void rubble_destroy(IntPtr instance);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_replace_bundle(Handle world, IntPtr intact, Handle whole);
-    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Result rubble_set_settings(Handle instance, ref Settings settings);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Result rubble_place(Handle instance, ref RigidMotion motion);
@@ -138,8 +136,6 @@ namespace Rubble {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Result rubble_get_chunk(Handle instance, uint chunk, out ChunkState state);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_get_chip(Handle instance, uint chip, out ChipState state);
-    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Result rubble_find_chunk(Handle instance, uint part, Float3 point, out Spot spot);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Result rubble_closest_point(Handle instance, uint chunk, Float3 point, out Spot spot);
@@ -150,23 +146,15 @@ namespace Rubble {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Result rubble_write_pose_indices(Handle bundle, ref uint poseIndices, UIntPtr capacity);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern uint rubble_pose_count(Handle bundle);
-    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Result rubble_write_poses(Handle instance, ref PoseMatrix poses, UIntPtr capacity);
-    [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_write_moved_chips(
-        Handle instance, ref MovedChip chips, UIntPtr capacity, out UIntPtr count);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Result rubble_write_indices(
         Handle instance, ref uint indices, UIntPtr capacity, ref RowSpan lists, UIntPtr listCapacity);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int rubble_changes_indices(ref InstanceEvent told);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern Result rubble_write_chunk_shape(
-        Handle instance, uint chunk, ref ChildShape children, UIntPtr capacity, out UIntPtr count);
-    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Result rubble_write_standing_shape(
-        Handle instance, ref ChildShape children, UIntPtr capacity, out UIntPtr count);
+        Handle instance, uint chunk, ref ChildShape children, UIntPtr capacity, out UIntPtr count);
 
     // rubble/network.h
     [DllImport(Library, CallingConvention = Cdecl)]

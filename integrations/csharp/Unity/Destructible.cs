@@ -35,6 +35,7 @@ namespace Rubble {
     Quaternion rotation;
     bool isCarried;
     LooseChips looseChips;
+    readonly HashSet<uint> lostChips = new HashSet<uint>();
     ChildShape[] children = new ChildShape[0];
     readonly Dictionary<uint, GameObject> parts = new Dictionary<uint, GameObject>();
     readonly Dictionary<uint, GameObject> chunks = new Dictionary<uint, GameObject>();  // those that stand
@@ -147,9 +148,11 @@ namespace Rubble {
         case EventKind.Reshape:
           Reshape(e.Chunk);
           break;
-        case EventKind.ChipsMoved:
-          (looseChips ?? (looseChips = new LooseChips(this, scale))).Follow();
-          break;
+        case EventKind.ChipMove:
+          lostChips.Add(e.Chip);
+          (looseChips ?? (looseChips = new LooseChips(this, scale))).Follow(e);
+          level.MovedChips.Add(looseChips);
+          return;
       }
       if ((e.Type == EventKind.Chip || e.Type == EventKind.Shatter) && e.Mass.Volume > 0)
         Chipped?.Invoke(e.Chunk, ToUnity(e.Motion.Pose.Position), e.Mass.Volume);
@@ -166,8 +169,8 @@ namespace Rubble {
 
     /// <summary>Keeps the colliders that a standing chunk still has, since Unity is slow to make one.</summary>
     void Reshape(uint chunk) {
-      if (instance.WriteChunkShape(chunk, children, out int count) == Result.TooSmall)
-        instance.WriteChunkShape(chunk, children = new ChildShape[2 * count], out count);
+      if (instance.WriteStandingShape(chunk, children, out int count) == Result.TooSmall)
+        instance.WriteStandingShape(chunk, children = new ChildShape[2 * count], out count);
       var wanted = new List<Mesh>();
       for (int i = 0; i < count; ++i) wanted.Add(model.HullOf(children[i].Collider, chunk));
       foreach (MeshCollider shape in chunks[chunk].GetComponentsInChildren<MeshCollider>(true)) {
@@ -180,7 +183,7 @@ namespace Rubble {
 
     void ShowChipped(uint chunk, MeshFilter filter) {
       if (!chipped.TryGetValue(chunk, out Mesh mesh)) mesh = chipped[chunk] = new Mesh();
-      filter.sharedMesh = model.WriteChipped(mesh, instance, chunk);
+      filter.sharedMesh = model.WriteChipped(mesh, chunk, lostChips);
     }
 
     void AddBody(InstanceEvent e) {
@@ -295,6 +298,7 @@ namespace Rubble {
       foreach (Mesh mesh in chipped.Values) Destroy(mesh);
       chipped.Clear();
       shown.Clear();
+      lostChips.Clear();
       looseChips?.Dispose();
       looseChips = null;
     }

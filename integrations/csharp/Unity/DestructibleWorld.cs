@@ -30,6 +30,7 @@ namespace Rubble {
     internal readonly List<Destructible> Unplaced = new List<Destructible>();
     internal readonly HashSet<Destructible> Movable = new HashSet<Destructible>();
     internal readonly Dictionary<Rigidbody, LooseBody> Moving = new Dictionary<Rigidbody, LooseBody>();
+    internal readonly HashSet<LooseChips> MovedChips = new HashSet<LooseChips>();
     internal Contacts Contacts;
     readonly Dictionary<TextAsset, SharedModel> models = new Dictionary<TextAsset, SharedModel>();
     readonly List<Fading> fading = new List<Fading>();
@@ -98,6 +99,8 @@ namespace Rubble {
       }
       World.Advance(seconds).Check("Cannot advance the world");
       while (World.NextEvent(out InstanceEvent e)) (World[e.Instance].User as Destructible)?.Apply(e);
+      foreach (LooseChips chips in MovedChips) chips.Show();
+      MovedChips.Clear();
       ShrinkFading(seconds);
     }
 

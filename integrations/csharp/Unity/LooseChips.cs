@@ -11,19 +11,17 @@ namespace Rubble {
   /// have no colliders and no bodies: the runtime moves them.
   /// </summary>
   sealed class LooseChips : IDisposable {
-    readonly Instance instance;
     readonly Bundle bundle;
     readonly Vector3 scale;
     readonly GameObject node;
     readonly Mesh mesh = new Mesh();
     readonly Dictionary<uint, int> firstVertices = new Dictionary<uint, int>();  // by chip
+    readonly Dictionary<uint, InstanceEvent> latest = new Dictionary<uint, InstanceEvent>();  // of those not gone
     MeshData data;
-    MovedChip[] moved = new MovedChip[0];
     bool hasNewChips;
 
     public LooseChips(Destructible owner, Vector3 ownerScale) {
-      instance = owner.Instance;
-      bundle = instance.Bundle;
+      bundle = owner.Instance.Bundle;
       scale = ownerScale;
       node = new GameObject(owner.name + " chips") { layer = owner.gameObject.layer };
       SceneManager.MoveGameObjectToScene(node, owner.gameObject.scene);
@@ -39,14 +37,18 @@ namespace Rubble {
       UnityEngine.Object.Destroy(mesh);
     }
 
-    /// <summary>For EventKind.ChipsMoved.</summary>
-    public void Follow() {
-      if (instance.WriteMovedChips(moved, out int count) == Result.TooSmall)
-        instance.WriteMovedChips(moved = new MovedChip[2 * count], out count);
+    /// <summary>For EventKind.ChipMove.</summary>
+    public void Follow(InstanceEvent move) {
+      if (move.Size > 0) latest[move.Chip] = move;
+      else latest.Remove(move.Chip);
+      Pose(move);
+    }
+
+    /// <summary>Gives Unity what has changed, once a step's events are in.</summary>
+    public void Show() {
+      if (mesh == null) return;
       // Chips that have gone are left in the mesh with no size, until they are most of it.
-      if (firstVertices.Count > 2 * instance.Status.Chips) StartAfresh();
-      uint firstRow = bundle.PoseCount - (uint)bundle.Chips.Length;
-      for (int i = 0; i < count; ++i) Pose(moved[i].Row - firstRow);
+      if (firstVertices.Count > 2 * latest.Count) StartAfresh();
       if (hasNewChips) data.Write(mesh);
       else data.WritePoses(mesh);
       hasNewChips = false;
@@ -57,9 +59,8 @@ namespace Rubble {
                                 ColourSets = bundle.Colours(0).IsEmpty ? 0u : 1u };
       while (every.UvSets < Bundle.MaxSets && !bundle.Uvs((int)every.UvSets).IsEmpty) ++every.UvSets;
       data = new MeshData(bundle, every, bundle.Materials.Length);
-      var known = new List<uint>(firstVertices.Keys);
       firstVertices.Clear();
-      foreach (uint chip in known) Pose(chip);
+      foreach (InstanceEvent move in latest.Values) Pose(move);
       hasNewChips = true;
     }
 
@@ -73,21 +74,22 @@ namespace Rubble {
       return first;
     }
 
-    void Pose(uint chip) {
-      instance.GetChip(chip, out ChipState state);
+    void Pose(InstanceEvent move) {
+      uint chip = move.Chip;
       ChipRow row = bundle.Chips.At(chip);
       MeshRow source = bundle.Meshes.At(bundle.Chunks.At(row.Chunk).Mesh);
       if (!firstVertices.TryGetValue(chip, out int first)) {
-        if (state.Place == ChipPlace.Gone) return;
+        if (move.Size == 0) return;
         first = Add(chip, row, source);
       }
-      Vector3 origin = ToUnity(state.Pose.Position), inverse = new Vector3(1 / scale.x, 1 / scale.y, 1 / scale.z);
-      Quaternion turn = ToUnity(state.Pose.Rotation);
+      Vector3 origin = ToUnity(move.Motion.Pose.Position);
+      var inverse = new Vector3(1 / scale.x, 1 / scale.y, 1 / scale.z);
+      Quaternion turn = ToUnity(move.Motion.Pose.Rotation);
       float side = Math.Sign(scale.x * scale.y * scale.z);
       for (int i = 0; i < row.Vertices.Count; ++i) {
         uint vertex = source.Vertices.First + row.Vertices.First + (uint)i;
         data.Positions[first + i] =
-            origin + turn * Vector3.Scale(ToUnity(bundle.Positions.At(vertex)), scale * state.Size);
+            origin + turn * Vector3.Scale(ToUnity(bundle.Positions.At(vertex)), scale * move.Size);
         data.Normals[first + i] = turn * Vector3.Scale(ToUnity(bundle.Normals.At(vertex)), inverse).normalized;
         if (data.Tangents.Count == 0) continue;
         Vector4 t = MeshData.TangentToUnity(bundle.Tangents.At(vertex));

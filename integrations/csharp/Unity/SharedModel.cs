@@ -40,15 +40,15 @@ namespace Rubble {
     }
 
     /// <summary>Fills a mesh with the chips that a chunk has left.</summary>
-    public Mesh WriteChipped(Mesh mesh, Instance instance, uint chunk) {
+    public Mesh WriteChipped(Mesh mesh, uint chunk, HashSet<uint> lostChips) {
       RowSpan chips = Bundle.ChunkChips.At(chunk);
       MeshRow source = Bundle.Meshes.At(Bundle.Chunks.At(chunk).Mesh);
       var isLeft = new bool[chips.Count];
       var isVertexLeft = new bool[source.Vertices.Count];
       for (uint i = 0; i < chips.Count; ++i) {
-        instance.GetChip(chips.First + i, out ChipState state);
+        isLeft[i] = !lostChips.Contains(chips.First + i);
         RowSpan vertices = Bundle.Chips.At(chips.First + i).Vertices;
-        isVertexLeft.AsSpan((int)vertices.First, (int)vertices.Count).Fill(isLeft[i] = state.Place == ChipPlace.InPlace);
+        isVertexLeft.AsSpan((int)vertices.First, (int)vertices.Count).Fill(isLeft[i]);
       }
       return Write(mesh, source, row => {
         uint across = Bundle.TriangleChips.At(row);

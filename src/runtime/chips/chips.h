@@ -14,7 +14,8 @@
 #define BREAKING_SHARE 0.5f    /* it breaks off */
 #define SHATTERING_SHARE 0.75f /* the rest goes too */
 
-#define CHIPS_IN_A_RECORD 29u /* of a message: one, and a mask of 28 that takes at most 4 bytes */
+#define LARGEST_LONE_CHIP 0.002f /* m^3 */
+#define CHIPS_IN_A_RECORD 29u    /* of a message: one, and a mask of 28 that takes at most 4 bytes */
 
 enum {
   CHIP_LOST = 1,
@@ -65,8 +66,8 @@ typedef struct chip_table {
   /* Each chip flies at most once. Those before `oldest` have begun to shrink. */
   uint32_t *launched, launched_count, oldest;
   uint32_t loose_count;
-  index_set moving, moved;
-  int has_untold_moves;
+  index_set moving;
+  index_set moved; /* since the game was told */
 } chip_table;
 
 /* The world's. */
@@ -155,7 +156,12 @@ void rbl_shake_chips(rubble_world* world, box bounds);
 void rbl_wake_chips(rubble_world* world, uint64_t other);
 /* Of its centre. It has flown. */
 rubble_pose rbl_flight_pose(const rubble_world* world, const flight* path);
-rubble_chip_state rbl_chip_state(const rubble_instance* in, uint32_t chip);
+typedef struct chip_pose {
+  rubble_pose pose; /* of its vertices, once they are scaled by `size` */
+  float size;
+} chip_pose;
+/* For a chip that is loose or gone. */
+chip_pose rbl_chip_pose(const rubble_instance* in, uint32_t chip);
 /* A chunk's own pose or, once it has shattered, that of its chips. */
 rubble_pose rbl_shown_pose(const rubble_instance* in, uint32_t chunk);
 

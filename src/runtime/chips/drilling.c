@@ -12,6 +12,11 @@
 #define SPALL_SHARE 0.5f /* of its price: what the struck chip costs, which nothing holds from the front */
 #define SPALL_SPEED 2.5f /* m/s */
 
+/* A chip that opens a way through also costs its toughness over a band this wide along the line, whatever its size. So
+ * masonry takes a burst, though never a longer one than this. */
+#define PIERCING_METRES 0.8f
+#define MOST_PIERCING_JOULES 10000.0f
+
 /* Where the line is within a chip, in metres from the bullet's point. */
 typedef struct crossing {
   uint32_t chip;
@@ -69,11 +74,21 @@ static crossing take_next(bore* line, float depth) {
   return taken;
 }
 
+/* `pierced` is the metres of the line within a chip that is the last before open space, and otherwise 0. */
+static float price_of_chip(const rubble_instance* in, uint32_t chip, int is_struck, float pierced) {
+  const uint32_t chunk = chip_row(in->bundle, chip)->chunk;
+  const float own = full_health(in, chunk) * squared(cube_root(chip_share(in, chip))) * (is_struck ? SPALL_SHARE : 1);
+  const float toughness =
+      chunk_row(in->bundle, chunk)->health / squared(cube_root(chunk_row(in->bundle, chunk)->body.volume));
+  return most(in->settings.toughness * least(toughness * PIERCING_METRES * pierced, MOST_PIERCING_JOULES), own);
+}
+
 /* Returns the joules that are left, which are negative if the chip has held. */
-static float spend_on_chip(rubble_instance* in, uint32_t chip, int is_struck, float joules, chunk_damage damage) {
+static float spend_on_chip(rubble_instance* in, uint32_t chip, int is_struck, float pierced, float joules,
+                           chunk_damage damage) {
   const uint32_t chunk = chip_row(in->bundle, chip)->chunk;
   const float worth = chip_share(in, chip) / BREAKING_SHARE, spent = rbl_share_gone(in, chunk) / BREAKING_SHARE;
-  const float price = full_health(in, chunk) * squared(cube_root(chip_share(in, chip))) * (is_struck ? SPALL_SHARE : 1);
+  const float price = price_of_chip(in, chip, is_struck, pierced);
   const float lost = 1 - health_left(in, chunk);
   const float wear = is_struck && lost < 1 ? share_of(most(lost - spent, 0), worth) : 0;
   const float left = joules - price * (1 - wear);
@@ -120,18 +135,21 @@ void rbl_drill(rubble_instance* in, uint32_t chunk, vec3 point, vec3 direction, 
   if (next.chip == RUBBLE_NONE) next.chip = rbl_nearest_chip(in, chunk, point);
 
   hole made = {.count = 0};
-  for (; next.chip != RUBBLE_NONE && joules > 0; next = take_next(&line, made.depth)) {
-    made.depth = most(next.leaves, made.depth);
-    if (is_lost(in, next.chip)) continue;
-    joules = spend_on_chip(in, next.chip, made.count == 0, joules, damage);
-    if (joules >= 0) widen_by(in, &made, next.chip);
+  while (next.chip != RUBBLE_NONE && joules > 0) {
+    const crossing at = next;
+    made.depth = most(at.leaves, made.depth);
+    next = take_next(&line, made.depth);
+    if (is_lost(in, at.chip)) continue;
+    const float pierced = next.chip == RUBBLE_NONE ? at.leaves - most(at.enters, 0) : 0;
+    joules = spend_on_chip(in, at.chip, made.count == 0, pierced, joules, damage);
+    if (joules >= 0) widen_by(in, &made, at.chip);
   }
   /* Chips follow a bullet that has gone through, and spring back from one that was stopped. */
   const vec3 kick = scale(direction, joules > 0 ? SPALL_SPEED : -SPALL_SPEED);
   while (joules > 0 && made.count < MOST_CROSSINGS) {
     const uint32_t chip = nearest_at_rim(in, &made, body_of(in, chunk), point);
     if (chip == RUBBLE_NONE || !(made.volume + chip_volume(in, chip) <= HOLE_AREA * made.depth)) break;
-    joules = spend_on_chip(in, chip, 0, joules, damage);
+    joules = spend_on_chip(in, chip, 0, 0, joules, damage);
     if (joules >= 0) widen_by(in, &made, chip);
   }
   for (uint32_t i = 0; i < made.count; ++i) in->chips->chunks[chip_row(in->bundle, made.chips[i])->chunk].kick = kick;

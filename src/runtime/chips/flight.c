@@ -9,7 +9,7 @@
 #define LEAST_LEG_SECONDS 0.15f /* and up to twice that, so that chips do not all need a ray in the same step */
 #define SETTLE_SECONDS 0.12f
 #define MOST_LEGS 40u     /* after which it has found nothing to lie on */
-#define SUNK_METRES 0.25f /* what a body covers in a step at 15 m/s */
+#define SUNK_METRES 0.35f /* what a body covers in a step at 20 m/s */
 #define LEAST_RAYS 64u
 #define CHIPS_FOR_A_RAY 10u /* of the budget: each so many add a ray to a step */
 
@@ -43,11 +43,6 @@ static void halt(const rubble_world* world, flight* path) {
   path->stage = FLIGHT_WAITING;
 }
 
-static void note_move(rubble_instance* in, uint32_t chip) {
-  set_add(&in->chips->moved, chip);
-  in->chips->has_untold_moves = 1;
-}
-
 void rbl_launch(rubble_instance* in, uint32_t chip) {
   rubble_world* world = in->world;
   chip_table* table = in->chips;
@@ -71,7 +66,6 @@ void rbl_launch(rubble_instance* in, uint32_t chip) {
   ++table->loose_count;
   ++world->chips.count;
   set_add(&table->moving, chip);
-  note_move(in, chip);
   rbl_enlist(in, ROSTER_CHIPPED);
 }
 
@@ -180,12 +174,11 @@ static void fly(rubble_instance* in, uint32_t chip, double step_start, uint32_t*
 
 static void fly_all_of(rubble_instance* in, double step_start, uint32_t* rays) {
   chip_table* table = in->chips;
-  if (!table->has_untold_moves) set_clear(&table->moved);
   if (table->moving.count > 0) rbl_enlist(in, ROSTER_ANNOUNCING);
   for (uint32_t i = table->moving.count; i-- > 0;) {
     const uint32_t chip = table->moving.items[i];
     flight* path = &table->flights[chip];
-    note_move(in, chip);
+    set_add(&table->moved, chip);
     if (in->world->time >= path->gone_at) {
       halt(in->world, path);
       path->stage = FLIGHT_NONE;
@@ -250,7 +243,7 @@ void rbl_fly_chips(rubble_world* world, float seconds) {
   for (rubble_instance* in = world->rosters[ROSTER_CHIPPED].first, *next; in; in = next) {
     next = in->rosters[ROSTER_CHIPPED].next;
     fly_all_of(in, world->time - seconds, &rays);
-    if (in->chips->loose_count + in->chips->moved.count == 0) rbl_delist(in, ROSTER_CHIPPED);
+    if (in->chips->loose_count == 0) rbl_delist(in, ROSTER_CHIPPED);
   }
 }
 
@@ -263,23 +256,19 @@ void rbl_forget_flights(rubble_instance* in) {
     path->stage = FLIGHT_NONE;
   }
   table->oldest = table->loose_count = 0;
-  table->has_untold_moves = 0;
   set_clear(&table->moving);
   set_clear(&table->moved);
   rbl_delist(in, ROSTER_CHIPPED);
 }
 
-rubble_chip_state rbl_chip_state(const rubble_instance* in, uint32_t chip) {
+chip_pose rbl_chip_pose(const rubble_instance* in, uint32_t chip) {
   const rubble_chip* row = chip_row(in->bundle, chip);
-  if (!is_off(in, chip) && is_present(in, row->chunk))
-    return LITERAL(rubble_chip_state){RUBBLE_CHIP_IN_PLACE, chunk_pose(in, row->chunk), 1};
-  if (!is_loose_chip(in, chip)) return LITERAL(rubble_chip_state){RUBBLE_CHIP_GONE, chunk_pose(in, row->chunk), 0};
+  if (!is_loose_chip(in, chip)) return LITERAL(chip_pose){chunk_pose(in, row->chunk), 0};
   const flight* path = &in->chips->flights[chip];
   const float size = (float)fmin((path->gone_at - in->world->time) / SHRINK_SECONDS, 1);
   rubble_pose pose = rbl_flight_pose(in->world, path);
   pose.position = outer_point(pose, scale(scaled(in, vec_of(row->centre)), -size));
-  return LITERAL(rubble_chip_state){path->stage == FLIGHT_RESTING ? RUBBLE_CHIP_RESTING : RUBBLE_CHIP_FLYING, pose,
-                                    size};
+  return LITERAL(chip_pose){pose, size};
 }
 
 rubble_pose rbl_shown_pose(const rubble_instance* in, uint32_t chunk) {

@@ -123,6 +123,7 @@ static void take_chips_off(rubble_instance* in, uint32_t chunk, int shatters) {
     if (!is_lost(in, chip) || is_off(in, chip)) continue;
     table->flags[chip] |= CHIP_OFF;
     ++state->off_count;
+    set_add(&table->moved, chip);
     if (stands(in, chunk)) leave_chip_hole(in, chip);
     if (table->flags[chip] & CHIP_UNSEEN || !is_present(in, chunk)) continue;
     if (shatters) table->flags[chip] |= CHIP_IN_SHATTER;

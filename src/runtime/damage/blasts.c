@@ -7,6 +7,8 @@
 /* Of the way to a chunk's middle: where the level's line ends, clear of what it stands on. */
 #define INWARD_SHARE 0.3f
 
+#define CORE_METRES 0.3f /* round the middle of a chunk that has chips */
+
 /* A chunk shatters if its middle is in the heart of a blast that is far more than enough to break it off. */
 #define HEART_SHARE 0.35f /* of the radius */
 #define WIDEST_HEART 2.0f /* metres */
@@ -14,10 +16,15 @@
 #define HEART_CHIP_SPEED 6.0f /* m/s */
 #define RIM_CHIP_SPEED 3.0f
 
-/* With nothing in the way. */
+static float gap_to_chunk(const rubble_instance* in, vec3 centre, uint32_t chunk) {
+  return is_present(in, chunk) ? gap_to_box(chunk_box(in, chunk), local_point(carrier(in, chunk), centre)) : INFINITY;
+}
+
+/* With nothing in the way. A large chunk that has chips loses its near edge, so it is judged nearer its middle. */
 static float open_force(const rubble_instance* in, const rubble_blast* blast, uint32_t chunk) {
-  if (!is_present(in, chunk)) return 0;
-  const float gap = gap_to_box(chunk_box(in, chunk), local_point(carrier(in, chunk), blast->centre));
+  float gap = gap_to_chunk(in, blast->centre, chunk);
+  if (gap < blast->radius && can_chip(in, chunk))
+    gap = most(length(sub(chunk_centre(in, chunk), local_point(carrier(in, chunk), blast->centre))) - CORE_METRES, gap);
   return gap < blast->radius ? blast->force * squared(1 - gap / blast->radius) : 0;
 }
 
@@ -150,7 +157,7 @@ static int feels(const rubble_instance* in, const rubble_blast* blast) {
     if (gap_to_box(bounds, local_point(body_named(in, in->shared->wholes[0]), blast->centre)) > blast->radius) return 0;
   }
   for (uint32_t chunk = 0; chunk < chunk_count(in); ++chunk)
-    if (open_force(in, blast, chunk) > 0) return 1;
+    if (blast->force > 0 && gap_to_chunk(in, blast->centre, chunk) < blast->radius) return 1;
   return 0;
 }
 

@@ -16,10 +16,6 @@ static int claim_vertices(const rubble_bundle* bundle, uint32_t mesh, uint32_t p
 
 static uint32_t first_chip_row(const rubble_bundle* bundle) { return bundle->chunks.count + bundle->parts.count; }
 
-uint32_t rubble_pose_count(const rubble_bundle* bundle) {
-  return bundle ? first_chip_row(bundle) + bundle->chips.count : 0;
-}
-
 rubble_result rubble_write_pose_indices(const rubble_bundle* bundle, uint32_t* pose_indices, size_t capacity) {
   if (!bundle || !pose_indices) return RUBBLE_ERROR_ARGUMENT;
   if (capacity < bundle->positions.count) return RUBBLE_ERROR_TOO_SMALL;
@@ -53,13 +49,13 @@ static rubble_matrix mesh_matrix(const rubble_instance* in, rubble_pose pose, fl
 }
 
 static rubble_matrix chip_matrix(const rubble_instance* in, uint32_t chip) {
-  const rubble_chip_state state = rbl_chip_state(in, chip);
+  const chip_pose state = rbl_chip_pose(in, chip);
   return mesh_matrix(in, state.pose, state.size);
 }
 
 rubble_result rubble_write_poses(const rubble_instance* in, rubble_matrix* poses, size_t capacity) {
   if (!in || !poses) return RUBBLE_ERROR_ARGUMENT;
-  if (capacity < rubble_pose_count(in->bundle)) return RUBBLE_ERROR_TOO_SMALL;
+  if (capacity < (size_t)first_chip_row(in->bundle) + in->bundle->chips.count) return RUBBLE_ERROR_TOO_SMALL;
   rubble_matrix* of_chips = poses + first_chip_row(in->bundle);
   for (uint32_t chunk = 0; chunk < chunk_count(in); ++chunk) {
     poses[chunk] = mesh_matrix(in, rbl_shown_pose(in, chunk), 1);
@@ -68,18 +64,6 @@ rubble_result rubble_write_poses(const rubble_instance* in, rubble_matrix* poses
   }
   for (uint32_t part = 0; part < in->bundle->parts.count; ++part)
     poses[chunk_count(in) + part] = mesh_matrix(in, part_pose(in, part), 1);
-  return RUBBLE_OK;
-}
-
-rubble_result rubble_write_moved_chips(const rubble_instance* in, rubble_moved_chip* chips, size_t capacity,
-                                       size_t* count) {
-  if (!in || !count || (!chips && capacity > 0)) return RUBBLE_ERROR_ARGUMENT;
-  *count = in->chips ? in->chips->moved.count : 0;
-  if (capacity < *count) return RUBBLE_ERROR_TOO_SMALL;
-  for (size_t i = 0; i < *count; ++i) {
-    const uint32_t chip = in->chips->moved.items[i];
-    chips[i] = LITERAL(rubble_moved_chip){first_chip_row(in->bundle) + chip, chip_matrix(in, chip)};
-  }
   return RUBBLE_OK;
 }
 
@@ -107,22 +91,14 @@ static void add_children(shape_writer* out, const rubble_instance* in, uint32_t 
   }
 }
 
-rubble_result rubble_write_chunk_shape(const rubble_instance* in, uint32_t chunk, rubble_child_shape* children,
-                                       size_t capacity, size_t* count) {
+rubble_result rubble_write_standing_shape(const rubble_instance* in, uint32_t chunk, rubble_child_shape* children,
+                                          size_t capacity, size_t* count) {
   if (!in || !count || (!children && capacity > 0)) return RUBBLE_ERROR_ARGUMENT;
-  if (chunk >= chunk_count(in)) return RUBBLE_ERROR_OUT_OF_RANGE;
+  if (chunk >= chunk_count(in) && chunk != RUBBLE_NONE) return RUBBLE_ERROR_OUT_OF_RANGE;
   shape_writer out = {children, capacity, 0};
-  add_children(&out, in, chunk);
-  *count = out.count;
-  return capacity < *count ? RUBBLE_ERROR_TOO_SMALL : RUBBLE_OK;
-}
-
-rubble_result rubble_write_standing_shape(const rubble_instance* in, rubble_child_shape* children, size_t capacity,
-                                          size_t* count) {
-  if (!in || !count || (!children && capacity > 0)) return RUBBLE_ERROR_ARGUMENT;
-  shape_writer out = {children, capacity, 0};
-  for (uint32_t chunk = 0; chunk < chunk_count(in); ++chunk)
-    if (in->ledger.parts[chunk_row(in->bundle, chunk)->part] & PART_SWAPPED) add_children(&out, in, chunk);
+  if (chunk != RUBBLE_NONE) add_children(&out, in, chunk);
+  for (uint32_t each = 0; chunk == RUBBLE_NONE && each < chunk_count(in); ++each)
+    if (in->ledger.parts[chunk_row(in->bundle, each)->part] & PART_SWAPPED) add_children(&out, in, each);
   *count = out.count;
   return capacity < *count ? RUBBLE_ERROR_TOO_SMALL : RUBBLE_OK;
 }

@@ -174,8 +174,21 @@ static int next_damage(rubble_instance* in, rubble_event* event) {
   return 0;
 }
 
+static int about_moved_chip(const rubble_instance* in, rubble_event* event, uint32_t chip) {
+  const chip_pose shown = rbl_chip_pose(in, chip);
+  event->type = RUBBLE_EVENT_CHIP_MOVE;
+  event->chip = chip;
+  event->chunk = chip_row(in->bundle, chip)->chunk;
+  event->motion.pose = shown.pose;
+  event->size = shown.size;
+  event->rests = in->chips->flights[chip].stage == FLIGHT_RESTING;
+  return 1;
+}
+
+/* The game hears which chips have left a chunk before it hears that the chunk has changed. */
 static int next_chipping(rubble_instance* in, rubble_event* event) {
   if (!in->chips) return 0;
+  if (in->chips->moved.count > 0) return about_moved_chip(in, event, set_pop(&in->chips->moved));
   while (in->chips->reshaped.count > 0) {
     const uint32_t chunk = set_pop(&in->chips->reshaped);
     if (stands(in, chunk) && in->ledger.parts[chunk_row(in->bundle, chunk)->part] & PART_SWAPPED)
@@ -185,10 +198,7 @@ static int next_chipping(rubble_instance* in, rubble_event* event) {
     const uint32_t chunk = set_pop(&in->chips->untold);
     if (is_present(in, chunk)) return about_chips(in, event, RUBBLE_EVENT_CHIP, chunk);
   }
-  if (!in->chips->has_untold_moves) return 0;
-  in->chips->has_untold_moves = 0;
-  event->type = RUBBLE_EVENT_CHIPS_MOVED;
-  return 1;
+  return 0;
 }
 
 static int next_of_instance(rubble_instance* in, rubble_event* event) {
@@ -224,6 +234,7 @@ int rubble_next_event(rubble_world* world, rubble_event* event) {
   *event = LITERAL(rubble_event){.part = RUBBLE_NONE,
                                  .chunk = RUBBLE_NONE,
                                  .body = RUBBLE_NONE,
+                                 .chip = RUBBLE_NONE,
                                  .motion = {.pose = {.rotation = {{0, 0, 0, 1}}}},
                                  .material = RUBBLE_NONE,
                                  .sound = RUBBLE_NONE,

@@ -139,7 +139,6 @@ int rbl_complete_structure(hash_table* structures, structure* shared, const rubb
       whole->chunks.count != own->chunks.count || whole->parts.count != own->parts.count ||
       whole->bonds.count != own->bonds.count || whole->overlaps.count != own->overlaps.count)
     return 0;
-  if (own->tier == RUBBLE_TIER_WHOLE) return 1;
   rbl_erase(structures, &shared->entry);
   shared->bundle = *whole;
   rbl_insert(structures, &shared->entry, (uintptr_t)whole->model, shared);

@@ -104,7 +104,7 @@ static const char* check_flights(const rubble_instance* in, uint32_t* counted) {
     *counted += !is_shrinking;
   }
   REQUIRE(loose == table->loose_count && (loose == 0 || is_listed(in, ROSTER_CHIPPED)));
-  REQUIRE(!table->has_untold_moves || is_listed(in, ROSTER_ANNOUNCING));
+  REQUIRE(table->moved.count == 0 || is_listed(in, ROSTER_ANNOUNCING));
   return NULL;
 }
 

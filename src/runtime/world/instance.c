@@ -100,15 +100,6 @@ void rubble_destroy(rubble_instance* in) {
   rbl_release(&world->memory, in);
 }
 
-rubble_result rubble_replace_bundle(rubble_world* world, const rubble_bundle* intact, const rubble_bundle* whole) {
-  if (!world || !intact || !intact->model || !whole || !whole->model || whole->tier != RUBBLE_TIER_WHOLE)
-    return RUBBLE_ERROR_ARGUMENT;
-  const table_entry* known = rbl_look_up(&world->structures, (uintptr_t)intact->model, NULL);
-  if (!known) return RUBBLE_OK;
-  return rbl_complete_structure(&world->structures, (structure*)known->owner, whole) ? RUBBLE_OK
-                                                                                     : RUBBLE_ERROR_OTHER_LAYOUT;
-}
-
 rubble_result rubble_set_settings(rubble_instance* in, const rubble_settings* settings) {
   if (!in || !can_be_played(settings)) return RUBBLE_ERROR_ARGUMENT;
   rubble_settings* own = &in->settings;

@@ -221,9 +221,10 @@ static inline int has_shattered(const rubble_instance* in, uint32_t chunk) {
   return is_chipped(in, chunk) && in->chips->chunks[chunk].off_count == chips_of(in->bundle, chunk).count;
 }
 
-/* A chunk of one chip breaks off as one that has none does. */
+/* A large chunk of one chip breaks off as one that has none does. */
 static inline int can_chip(const rubble_instance* in, uint32_t chunk) {
-  return in->chips && chips_of(in->bundle, chunk).count > 1 && is_present(in, chunk) &&
+  const uint32_t least_chips = chunk_volume(in, chunk) <= LARGEST_LONE_CHIP ? 1 : 2;
+  return in->chips && chips_of(in->bundle, chunk).count >= least_chips && is_present(in, chunk) &&
          !(chunk_row(in->bundle, chunk)->flags & RUBBLE_UNBREAKABLE);
 }
 

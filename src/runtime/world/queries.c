@@ -194,11 +194,3 @@ rubble_result rubble_get_chunk(const rubble_instance* in, uint32_t chunk, rubble
                                        rbl_shown_pose(in, chunk)};
   return RUBBLE_OK;
 }
-
-rubble_result rubble_get_chip(const rubble_instance* in, uint32_t chip, rubble_chip_state* state) {
-  if (!in || !state) return RUBBLE_ERROR_ARGUMENT;
-  if (in->bundle->tier != RUBBLE_TIER_WHOLE) return RUBBLE_ERROR_ONLY_INTACT;
-  if (chip >= in->bundle->chips.count) return RUBBLE_ERROR_OUT_OF_RANGE;
-  *state = rbl_chip_state(in, chip);
-  return RUBBLE_OK;
-}

@@ -102,13 +102,13 @@ static void follow(loose_body* of_piece, const rubble_event* event) {
 static void take_events(const player* of) {
   for (rubble_event e; rubble_next_event(of->world, &e);) {
     const int piece = piece_of(of, e.instance);
-    const float figures[] = {e.loudness, e.lost, e.seconds};
+    const float figures[] = {e.loudness, e.lost, e.seconds}, of_chip[] = {e.size, (float)(e.rests ? e.chip : 0)};
     printf("event %d piece %d part %d chunk %d body %d flags %d material %d sound %d '%s' redraw %d floats %u\n",
            (int)e.type, piece, (int)e.part, (int)e.chunk, (int)e.body, (int)e.body_flags, (int)e.material, (int)e.sound,
            e.clip, rubble_changes_indices(&e) != 0,
            (unsigned)(hash(&e.motion, sizeof e.motion) + hash(&e.mass, sizeof e.mass) +
                       hash(&e.impulse, sizeof e.impulse) + hash(&e.angular_impulse, sizeof e.angular_impulse) +
-                      hash(figures, sizeof figures)));
+                      hash(figures, sizeof figures) + hash(of_chip, sizeof of_chip)));
     if (of == &host) follow(bodies[piece], &e);
   }
 }
@@ -210,14 +210,12 @@ static void look(uint32_t step) {
   rubble_status status;
   rubble_bond_state bond;
   rubble_chunk_state state;
-  rubble_chip_state chip;
   rubble_spot spot;
   rubble_hit hit;
   say_bytes("status", rubble_get_status(host.world, instance, &status), &status, STATUS_BYTES);
   say_bytes("world", rubble_get_status(host.world, NULL, &status), &status, STATUS_BYTES);
   SAY_ANSWER("bond", rubble_get_bond(instance, step, &bond), bond);
   SAY_ANSWER("chunk", rubble_get_chunk(instance, chunk, &state), state);
-  SAY_ANSWER("chip", rubble_get_chip(instance, step, &chip), chip);
   SAY_ANSWER("find", rubble_find_chunk(instance, RUBBLE_NONE, point, &spot), spot);
   SAY_ANSWER("closest", rubble_closest_point(instance, chunk, point, &spot), spot);
   SAY_ANSWER("point hit", rubble_point_hit(instance, chunk, point, &hit), hit);
@@ -229,7 +227,7 @@ static void look(uint32_t step) {
 }
 
 static void draw(const rubble_instance* instance) {
-  const size_t pose_count = rubble_pose_count(&bundle);
+  const size_t pose_count = (size_t)bundle.chunks.count + bundle.parts.count + bundle.chips.count;
   const size_t index_count = (size_t)3 * bundle.triangles.count, list_count = bundle.materials.count;
   rubble_matrix* poses = allocate(pose_count, sizeof *poses);
   uint32_t* indices = allocate(index_count, sizeof *indices);
@@ -241,14 +239,10 @@ static void draw(const rubble_instance* instance) {
   say_bytes("lists", result, lists, list_count * sizeof *lists);
   const rubble_span last = result == RUBBLE_OK ? lists[list_count - 1] : (rubble_span){0, 0};
   say("indices", hash(indices, (last.first + last.count) * sizeof *indices));
-  result = rubble_write_standing_shape(instance, children, bundle.colliders.count, &count);
+  result = rubble_write_standing_shape(instance, RUBBLE_NONE, children, bundle.colliders.count, &count);
   say_bytes("shape", result, children, count * sizeof *children);
-  result = rubble_write_chunk_shape(instance, 0, children, bundle.colliders.count, &count);
+  result = rubble_write_standing_shape(instance, 0, children, bundle.colliders.count, &count);
   say_bytes("chunk shape", result, children, count * sizeof *children);
-  rubble_moved_chip* moved = allocate(bundle.chips.count, sizeof *moved);
-  result = rubble_write_moved_chips(instance, moved, bundle.chips.count, &count);
-  say_bytes("moved chips", result, moved, count * sizeof *moved);
-  free(moved);
   free(poses);
   free(indices);
   free(lists);

@@ -26,27 +26,14 @@ typedef struct rubble_child_shape {
   rubble_float3 offset;
 } rubble_child_shape;
 
-/* How many rows the table of poses has. */
-RUBBLE_API uint32_t rubble_pose_count(const rubble_bundle* bundle);
-
 /* Each vertex's row in the table of poses. Needs a capacity of positions.count.
  * Gives RUBBLE_ERROR_CORRUPT if two meshes share a vertex, which no baked bundle does. */
 RUBBLE_API rubble_result rubble_write_pose_indices(const rubble_bundle* bundle, uint32_t* pose_indices,
                                                    size_t capacity);
 
-/* The table of poses. Needs a capacity of rubble_pose_count. Write it again whenever a body or a chip has moved.
- * A chip that is in place has its chunk's pose, and one that is gone has no size. */
+/* The table of poses. Needs a capacity of chunks.count + parts.count + chips.count. Write it again whenever a body or a
+ * chip has moved. A chip that is in place has its chunk's pose, and one that is gone has no size. */
 RUBBLE_API rubble_result rubble_write_poses(const rubble_instance* instance, rubble_matrix* poses, size_t capacity);
-
-typedef struct rubble_moved_chip {
-  uint32_t row; /* in the table of poses */
-  rubble_matrix pose;
-} rubble_moved_chip;
-
-/* For a game that sets rows one by one: those that RUBBLE_EVENT_CHIPS_MOVED was about, until the next rubble_advance.
- * With RUBBLE_ERROR_TOO_SMALL, `*count` is the capacity needed, and `chips` may be null to ask. */
-RUBBLE_API rubble_result rubble_write_moved_chips(const rubble_instance* instance, rubble_moved_chip* chips,
-                                                  size_t capacity, size_t* count);
 
 /* The triangles that can be seen, as rows of the vertex tables, and for each material its span of `indices`. The spans
  * follow each other with no gap. Needs capacities of 3 * triangles.count and materials.count.
@@ -57,15 +44,12 @@ RUBBLE_API rubble_result rubble_write_indices(const rubble_instance* instance, u
 /* Whether the triangles that can be seen of the event's instance may have changed. */
 RUBBLE_API int rubble_changes_indices(const rubble_event* event);
 
-/* The colliders of one standing chunk: its standing ones or, once it has lost a chip or borders on a hole, those of the
- * chips that it has left. None for a chunk that does not stand. Capacities are as for the next call. */
-RUBBLE_API rubble_result rubble_write_chunk_shape(const rubble_instance* instance, uint32_t chunk,
-                                                  rubble_child_shape* children, size_t capacity, size_t* count);
-
-/* The same for all the standing chunks of parts that are no longer intact, in order of chunk. Place the compound at the
- * instance's pose. With RUBBLE_ERROR_TOO_SMALL, `*count` is the capacity needed, and `children` may be null to ask. */
-RUBBLE_API rubble_result rubble_write_standing_shape(const rubble_instance* instance, rubble_child_shape* children,
-                                                     size_t capacity, size_t* count);
+/* The colliders that `chunk` stands with or, for RUBBLE_NONE, those of all the standing chunks of parts that are no
+ * longer intact, in order of chunk. A chunk that has lost a chip, or borders on a hole, stands with the chips that it
+ * has left. Place the compound at the instance's pose.
+ * With RUBBLE_ERROR_TOO_SMALL, `*count` is the capacity needed, and `children` may be null to ask. */
+RUBBLE_API rubble_result rubble_write_standing_shape(const rubble_instance* instance, uint32_t chunk,
+                                                     rubble_child_shape* children, size_t capacity, size_t* count);
 
 #ifdef __cplusplus
 }

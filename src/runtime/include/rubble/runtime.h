@@ -62,7 +62,8 @@ typedef struct rubble_level {
   int (*shields)(void* user, rubble_float3 from, rubble_float3 to);
   /* Whether anything static lies on the line that a loose chip is about to take, and if so the first such thing. */
   int (*stops)(void* user, rubble_float3 from, rubble_float3 to, rubble_ray_hit* hit);
-  /* All of the bundle of `instance`, which was created from its intact tier, or null. See rubble_replace_bundle. */
+  /* The file that `instance` was created from, opened as RUBBLE_TIER_WHOLE, or null. It is asked when the intact tier
+   * is no longer enough. All the instances of that bundle then use the whole one, which must outlive them. */
   const rubble_bundle* (*open_whole)(void* user, const rubble_instance* instance);
   void* user;
 } rubble_level;
@@ -137,12 +138,6 @@ RUBBLE_API rubble_result rubble_create(rubble_world* world, const rubble_bundle*
  * What it alone held falls in the next rubble_advance. `instance` may be null. */
 RUBBLE_API void rubble_destroy(rubble_instance* instance);
 
-/* Has the world's instances of `intact` use `whole`, the same file opened as RUBBLE_TIER_WHOLE, which must outlive
- * them. `intact` may then be closed. Another file gives RUBBLE_ERROR_OTHER_LAYOUT. With no such instance it does
- * nothing. */
-RUBBLE_API rubble_result rubble_replace_bundle(rubble_world* world, const rubble_bundle* intact,
-                                               const rubble_bundle* whole);
-
 /* Changes `user`, `toughness`, `sturdiness`, `lifetime_scale` and `joins`. The other fields are ignored. */
 RUBBLE_API rubble_result rubble_set_settings(rubble_instance* instance, const rubble_settings* settings);
 
@@ -194,8 +189,8 @@ typedef enum rubble_event_type {
   RUBBLE_EVENT_CHIP = 18,    /* `chunk` lost chips, which are drawn from now on */
   RUBBLE_EVENT_SHATTER =
       19, /* `chunk` has burst into chips, and is no body. Remove its static collider if it has one */
-  RUBBLE_EVENT_RESHAPE = 20, /* replace the colliders of the standing `chunk` with those of rubble_write_chunk_shape */
-  RUBBLE_EVENT_CHIPS_MOVED = 21 /* loose chips have new poses, which rubble_write_moved_chips lists */
+  RUBBLE_EVENT_RESHAPE = 20,  /* replace the colliders of the standing `chunk` with rubble_write_standing_shape's */
+  RUBBLE_EVENT_CHIP_MOVE = 21 /* `chip` is out of its chunk, and has a new `motion.pose` and `size` */
 } rubble_event_type;
 
 /* What kind of thing a body is. One with neither is small debris. */
@@ -209,7 +204,7 @@ typedef struct rubble_event {
   rubble_event_type type;
   rubble_instance* instance;
   void* user; /* from the instance's settings */
-  uint32_t part, chunk, body;
+  uint32_t part, chunk, body, chip;
   uint32_t body_flags;
   rubble_motion motion;                   /* before the impulses */
   rubble_body mass;                       /* SPAWN, BREAK, FALL, WAKE. Scaled, but for `centre` */
@@ -220,6 +215,8 @@ typedef struct rubble_event {
   float loudness;                         /* SOUND, BREAK, SHATTER: 0 to 1 */
   float lost;                             /* DAMAGE: the share of its health that is gone */
   float seconds;                          /* FADE */
+  float size; /* CHIP_MOVE: 1, and down to 0 as it shrinks away. Scale its vertices by this before the pose */
+  int rests;  /* CHIP_MOVE: it lies still */
 } rubble_event;
 
 /* Returns 0 when there is none left. Events describe the present state, so only sounds are lost however long they wait.
@@ -356,21 +353,6 @@ typedef struct rubble_chunk_state {
 
 /* Works for a discarded chunk too, which is where it began, and a shattered one, which is amid its chips. */
 RUBBLE_API rubble_result rubble_get_chunk(const rubble_instance* instance, uint32_t chunk, rubble_chunk_state* state);
-
-typedef enum rubble_chip_place {
-  RUBBLE_CHIP_IN_PLACE = 0, /* in its chunk */
-  RUBBLE_CHIP_FLYING = 1,
-  RUBBLE_CHIP_RESTING = 2,
-  RUBBLE_CHIP_GONE = 3
-} rubble_chip_place;
-
-typedef struct rubble_chip_state {
-  rubble_chip_place place;
-  rubble_pose pose; /* of its vertices in its chunk's mesh, which the game first scales, also by `size` */
-  float size;       /* 1, and down to 0 as it shrinks away */
-} rubble_chip_state;
-
-RUBBLE_API rubble_result rubble_get_chip(const rubble_instance* instance, uint32_t chip, rubble_chip_state* state);
 
 typedef struct rubble_spot {
   uint32_t chunk;
