@@ -18,12 +18,12 @@ TEST_F(Commands, BakeWritesBesideTheModelAndSumsUpInOneLine) {
   EXPECT_EQ(rubble("bake art/wall.glb --force --quiet").err, "");
 }
 
-TEST_F(Commands, ExportWritesWhatFractureWrites) {
+TEST_F(Commands, ExportOfAPlainBundleWritesWhatFractureWrites) {
   write_textured_box("box");
   for (const std::string textures : {"embed", "reference"}) {
     const std::string bake = " box.obj --chunks 6 --textures " + textures;
     const std::string fracture = "fracture" + bake + " -o fractured/x";
-    ASSERT_EQ(rubble("bake" + bake + " -o deep/down/box.rubble").status, 0);
+    ASSERT_EQ(rubble("bake" + bake + " -o deep/down/box.rubble --no-pack").status, 0);
     for (const std::string flags : {".glb", ".obj", ".glb --physics khr --dynamic --intact"}) {
       ASSERT_EQ(rubble("export deep/down/box.rubble -o exported/x" + flags).status, 0);
       ASSERT_EQ(rubble(fracture + flags).status, 0);

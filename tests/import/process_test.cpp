@@ -4,6 +4,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "import/image_samples.h"
 #include "import/import_fixture.h"
 #include "import/reading/limits.h"
 #include "import/samples.h"
