@@ -31,7 +31,7 @@ TEST_P(Corpus, SeedsAreAcceptedAndNothingDoesHarm) {
 
 INSTANTIATE_TEST_SUITE_P(Fuzz, Corpus,
                          testing::Values("gltf", "fbx", "obj", "ply", "stl", "3mf", "image", "settings", "loader",
-                                         "messages"),
+                                         "packed", "messages"),
                          [](const auto& test) { return test.param; });
 
 }  // namespace

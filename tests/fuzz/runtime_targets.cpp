@@ -1,6 +1,5 @@
 #include <rubble/drawing.h>
 #include <rubble/network.h>
-#include <xxhash.h>
 
 #include <algorithm>
 #include <array>
@@ -13,6 +12,7 @@
 #include <span>
 #include <vector>
 
+#include "fuzz/checksum.h"
 #include "fuzz/targets.h"
 
 namespace rubble::fuzz {
@@ -23,18 +23,13 @@ using Memory = std::vector<uint8_t>;
 struct Opened {
   explicit Opened(Memory file)
       : bytes(std::move(file)), is_open(rubble_open(&bundle, bytes.data(), bytes.size()) == RUBBLE_OK) {}
+  Opened(const Opened&) = delete;
+  ~Opened() { rubble_close(&bundle); }
 
   Memory bytes;
   rubble_bundle bundle{};
   bool is_open;
 };
-
-void mend_checksum(Memory& file) {
-  constexpr size_t kChecksumAt = 8, kCheckedFrom = 16;
-  if (file.size() <= kCheckedFrom) return;
-  const uint64_t checksum = XXH64(&file[kCheckedFrom], file.size() - kCheckedFrom, 0);
-  std::memcpy(&file[kChecksumAt], &checksum, sizeof checksum);
-}
 
 Memory stored_house() {
   std::ifstream file(RUBBLE_SOURCE_DIR "/tests/fixtures/v2/house.rubble", std::ios::binary);

@@ -18,8 +18,10 @@ bool read_as_package(std::string_view bytes);
 /// First mends the checksums of a PNG file.
 bool read_as_image(std::string_view bytes);
 bool read_as_settings(std::string_view bytes);
-/// These two first mend the checksum, which a fuzzer would never guess.
+/// These first mend the checksum, which a fuzzer would never guess.
 bool open_as_bundle(std::string_view bytes);
+/// Only decodes, in both tiers, and so gets through many more inputs.
+bool open_as_packed(std::string_view bytes);
 bool receive_as_message(std::string_view bytes);
 
 inline const std::map<std::string, Target> kTargets{
@@ -32,6 +34,7 @@ inline const std::map<std::string, Target> kTargets{
     {"image", read_as_image},
     {"settings", read_as_settings},
     {"loader", open_as_bundle},
+    {"packed", open_as_packed},
     {"messages", receive_as_message}};
 
 inline void require(bool holds, const char* promise) {

@@ -55,7 +55,7 @@ class StandingPacker {
     for (uint32_t row = rows.first; row < rows.first + rows.count; ++row) {
       const HullShape& shape = packing_.hull_shapes[row];
       const double step = packing_.grid.step;
-      if (shape.inradius >= kLeastSolidSpacings * step && 2 * shape.reach + 2 * step < PK_HULL_REACH * step) {
+      if (shape.inradius >= kLeastSolidSpacings * step && shape.extent < (PK_HULL_REACH - 4) * step) {
         pack_shared_hull(chunk, row);
       } else {
         pack_free_collider(packing_, out_, odds_, row, false);
@@ -179,7 +179,9 @@ void pack_free_collider(Packing& packing, StreamWriter& out, pk_collider_odds& o
   const HullShape& shape = packing.hull_shapes[collider];
   const bool has_faces = row.faces.count > 0;
   const double wanted = has_faces ? shape.inradius / kFreeSpacings : packing.grid.step / 4;
-  const double spacing = pack_spacing(packing, out, odds, std::max(wanted, 5 * shape.reach / PK_HULL_REACH));
+  // Twice the least that will do, since the spacing is rounded down.
+  const double finest = 2 * std::max(shape.extent / (PK_HULL_REACH - 4), shape.reach / (PK_GRID_REACH - 4));
+  const double spacing = pack_spacing(packing, out, odds, std::max(wanted, finest));
   require_packable(!has_faces || shape.inradius >= kLeastSolidSpacings * spacing);
   const double scale = stays_inside ? 1 - kRounding * spacing / shape.inradius : 1;
   out.number(odds.points, row.points.count);

@@ -2,6 +2,7 @@
 // reaches them, and the second side of a cut face takes the triangles of the first.
 #include <utility>
 
+#include "bundle/pack/lenders.h"
 #include "bundle/pack/outlines.h"
 #include "bundle/pack/styles.h"
 
@@ -17,6 +18,7 @@ class FacePacker {
         out_(packing.streams[PK_FACES]),
         polygons_(packing),
         styles_(packing),
+        lenders_(packing),
         mailboxes_(tables_.chunks.size() + tables_.chips.size(), RUBBLE_NONE) {
     pk_start_habits(&habits_);
     pack_chip_counts(packing, chip_odds_);
@@ -168,6 +170,22 @@ class FacePacker {
       if (rank > 0) return;
     }
     if (is_styled) return add_vertex(point, PK_STYLED_KEY, plain);
+    const uint32_t copied = pk_copied_at(&piece_, point), guess = copied != RUBBLE_NONE ? copied : habits_.lender;
+    const uint32_t lender = lenders_.find(own_.chunk, plain, face_.is_flat, guess);
+    const int has_copy = copied != RUBBLE_NONE ? 1 : 0;
+    habits_.borrows =
+        out_.bit(odds_.borrows[face_.is_flat ? 1 : 0][has_copy][habits_.borrows], lender != RUBBLE_NONE) ? 1 : 0;
+    if (lender != RUBBLE_NONE) {
+      out_.signed_number(odds_.lender[has_copy], int64_t{lender} - guess);
+      habits_.lender = lender;
+      add_vertex(point, PK_BORROWED_KEY | lender, plain);
+    } else {
+      pack_spelt_vertex(point, plain);
+    }
+    pack_tangent(packing_, out_, odds_.attributes, *mesh_, plain);
+  }
+
+  void pack_spelt_vertex(uint32_t point, uint32_t plain) {
     const uint32_t twin = pk_find_vertex(&piece_, point, PK_SPELT_KEY);
     add_vertex(point, PK_SPELT_KEY, plain);
     if (!face_.is_flat) {
@@ -176,7 +194,7 @@ class FacePacker {
       out_.direction(odds_.attributes.normal, direction, area_.data(), PK_NORMAL_BITS);
     }
     const pk_kin kin{twin == RUBBLE_NONE ? twin : plain_vertices_[twin], last_spelt_, RUBBLE_NONE, RUBBLE_NONE};
-    pack_attributes(packing_, out_, odds_.attributes, *mesh_, kin, plain);
+    pack_channels(packing_.shades, out_, odds_.attributes, *mesh_, kin, plain);
     last_spelt_ = plain;
   }
 
@@ -211,6 +229,7 @@ class FacePacker {
   StreamWriter& out_;
   PolygonMaker polygons_;
   StylePacker styles_;
+  LenderFinder lenders_;
   pk_face_odds odds_{};
   pk_chip_odds chip_odds_{};
   pk_habits habits_{};

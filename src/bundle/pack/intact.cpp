@@ -18,15 +18,16 @@ class IntactPacker {
     pack_layout(packing_, out_, odds_.layout, before, mesh);
     packing_.used.piece_triangles = std::max(packing_.used.piece_triangles, mesh.triangles.count);
     pk_start_piece(&piece_);
-    areas_.clear();
-    areas_.reserve(mesh.vertices.count);
+    facings_.clear();
+    facings_.reserve(mesh.vertices.count);
     for (uint32_t i = 0; i < mesh.triangles.count; ++i) pack_triangle(mesh.triangles.first + i);
-    for (size_t i = 0; i < areas_.size(); ++i) {
+    for (size_t i = 0; i < facings_.size(); ++i) {
       int32_t normal[3];
       round_direction(packing_.tables.normals[plain_of(first_vertex_ + i)].v, PK_NORMAL_BITS, normal);
-      out_.direction(odds_.attributes.normal, normal, areas_[i].data(), PK_NORMAL_BITS);
+      out_.direction(odds_.attributes.normal, normal, facings_[i].data(), PK_NORMAL_BITS);
     }
     packing_.used.vertices = packing_.intact_vertices.size();
+    packing_.part_vertices.push_back({first_vertex_, piece_.vertex_count});
   }
 
  private:
@@ -120,9 +121,10 @@ class IntactPacker {
       kin.other = plain_of(gate->vertices[0]);
       kin.opposite = plain_of(gate->vertices[2]);
     }
-    pack_attributes(packing_, out_, odds_.attributes, *mesh_, kin, plain);
+    pack_channels(packing_.shades, out_, odds_.attributes, *mesh_, kin, plain);
+    pack_tangent(packing_, out_, odds_.attributes, *mesh_, plain);
     packing_.intact_vertices.push_back(plain);
-    areas_.emplace_back();
+    facings_.emplace_back();
     return first_vertex_ + pk_add_vertex(&piece_, point, PK_SPELT_KEY);
   }
 
@@ -141,8 +143,8 @@ class IntactPacker {
       pk_use(&piece_, points[k]);
       std::copy_n(packing_.at(points[k]), 3, last_at_.begin());
     }
-    int64_t area[3] = {0, 0, 0};
-    pk_add_area(packing_.at(points[0]), packing_.at(points[1]), packing_.at(points[2]), area);
+    int32_t facing[3];
+    pk_facing_of(piece_.points, &own, facing);
     for (uint32_t k = 0, shared = 0; k < 3; ++k) {
       const bool is_of_gate = gate != nullptr && k < 2;
       if (is_of_gate)
@@ -150,7 +152,7 @@ class IntactPacker {
       const bool as_gate = is_of_gate && last_shared_;
       own.vertices[k] = as_gate ? gate->vertices[k] : pack_vertex(gate, own, k, shared, plain[k]);
       shared += as_gate ? 1 : 0;
-      pk_gather_area(area, areas_[own.vertices[k] - first_vertex_].data());
+      for (int axis = 0; axis < 3; ++axis) facings_[own.vertices[k] - first_vertex_][axis] += facing[axis];
     }
     pk_join_source(&piece_, packing_.sources.data(), triangle);
   }
@@ -163,7 +165,7 @@ class IntactPacker {
   uint32_t first_vertex_ = 0, last_gate_ = 0;
   bool last_shared_ = false;
   std::array<int32_t, 3> last_at_{};
-  std::vector<std::array<int64_t, 3>> areas_;
+  std::vector<std::array<int64_t, 3>> facings_;
 };
 
 }  // namespace

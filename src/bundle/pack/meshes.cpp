@@ -14,6 +14,8 @@ bool are_within(const float* a, const float* b, size_t count, float slack) {
   return within;
 }
 
+}  // namespace
+
 void pack_channels(const pk_shades& shades, StreamWriter& out, pk_vertex_odds& odds, const rubble_mesh& mesh,
                    const pk_kin& kin, uint32_t vertex) {
   const auto units = [&](uint32_t of, uint32_t set, uint32_t i) -> int64_t {
@@ -37,8 +39,6 @@ void pack_channels(const pk_shades& shades, StreamWriter& out, pk_vertex_odds& o
   }
 }
 
-}  // namespace
-
 void pack_layout(Packing& packing, StreamWriter& out, pk_layout_odds& odds, const rubble_mesh& before,
                  const rubble_mesh& mesh) {
   out.label(odds.has_tangents, mesh.has_tangents, before.has_tangents);
@@ -55,9 +55,7 @@ void pack_layout(Packing& packing, StreamWriter& out, pk_layout_odds& odds, cons
   packing.used.triangles += mesh.triangles.count;
 }
 
-void pack_attributes(Packing& packing, StreamWriter& out, pk_vertex_odds& odds, const rubble_mesh& mesh,
-                     const pk_kin& kin, uint32_t vertex) {
-  pack_channels(packing.shades, out, odds, mesh, kin, vertex);
+void pack_tangent(Packing& packing, StreamWriter& out, pk_vertex_odds& odds, const rubble_mesh& mesh, uint32_t vertex) {
   if (mesh.has_tangents == 0) return;
   const float* plain = packing.tables.tangents[vertex].v;
   pk_last_tangent tangent{.is_mirrored = plain[3] < 0 ? 1U : 0U};

@@ -48,6 +48,7 @@ inline uint32_t chip_with_vertex(std::span<const rubble_chip> chips, uint32_t ve
 struct HullShape {
   Vec3 centre{};        ///< Of its volume.
   double inradius = 0;  ///< From there to its nearest face.
+  double extent = 0;    ///< The longest side of its bounds.
   double reach = 0;     ///< The largest coordinate of a point.
 };
 
@@ -76,6 +77,7 @@ struct Packing {
 
   std::vector<pk_source> sources;            ///< With the decoder's vertices.
   std::vector<uint32_t> intact_vertices;     ///< For each of those, the plain one.
+  std::vector<rubble_span> part_vertices;    ///< Of those, for each part.
   std::vector<uint32_t> source_of_triangle;  ///< RUBBLE_NONE for one that is no skin of a chunk.
   std::vector<pk_bond_plane> bond_planes;
   std::vector<uint32_t> hull_points;      ///< That the standing hulls share.
@@ -113,8 +115,9 @@ void pack_bonds(Packing& packing);
 void pack_layout(Packing& packing, StreamWriter& out, pk_layout_odds& odds, const rubble_mesh& before,
                  const rubble_mesh& mesh);
 /// `kin` and `vertex` are rows of the plain tables.
-void pack_attributes(Packing& packing, StreamWriter& out, pk_vertex_odds& odds, const rubble_mesh& mesh,
-                     const pk_kin& kin, uint32_t vertex);
+void pack_channels(const pk_shades& shades, StreamWriter& out, pk_vertex_odds& odds, const rubble_mesh& mesh,
+                   const pk_kin& kin, uint32_t vertex);
+void pack_tangent(Packing& packing, StreamWriter& out, pk_vertex_odds& odds, const rubble_mesh& mesh, uint32_t vertex);
 /// One more than the rank among the piece's vertices at `point` of the one that stands for a plain vertex, or 0.
 uint32_t rank_of_vertex(const pk_piece& piece, uint32_t point, const uint32_t* plain_vertices, uint32_t plain);
 

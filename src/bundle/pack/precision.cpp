@@ -19,12 +19,17 @@ constexpr double kLeastChunkSteps = 4, kLeastChipSteps = 1;
 /// In the inradius of most hulls of debris, if a few more bits will do it. Thinner ones are dearer: see colliders.cpp.
 constexpr double kUsualHullSteps = 128, kThinHullShare = 0.2, kMostRefinement = 8;
 
+double longest_side(const Bounds& bounds) { return std::max({bounds.size().x, bounds.size().y, bounds.size().z}); }
+
 HullShape measure_hull(const BundleTables& tables, const rubble_collider& hull) {
   HullShape shape;
   const std::span<const rubble_float3> points = rows_in(tables.hull_points, hull.points);
-  for (const rubble_float3& point : points) {
-    for (const double coordinate : point.v) shape.reach = std::max(shape.reach, std::abs(coordinate));
-  }
+  if (points.empty()) return shape;
+  Bounds bounds;
+  for (const rubble_float3& point : points) bounds.add(vec_at(point.v));
+  shape.extent = longest_side(bounds);
+  const Vec3 reach = max(bounds.high, -bounds.low);
+  shape.reach = std::max({reach.x, reach.y, reach.z});
   if (hull.faces.count == 0) return shape;
   const auto corner = [&](const rubble_hull_face& face, int k) { return vec_at(points[face.corners[k]].v); };
   double volume = 0;
@@ -36,14 +41,14 @@ HullShape measure_hull(const BundleTables& tables, const rubble_collider& hull) 
   require_packable(volume > 0);
   shape.centre = shape.centre / (4 * volume);
   // Rounding can turn a face this small any way.
-  const double least_area = 1e-6 * shape.reach * shape.reach;
+  const double least_area = 1e-6 * shape.reach * shape.extent;
   double square = Bounds::kFar;
   for (const rubble_hull_face& face : rows_in(tables.hull_faces, hull.faces)) {
     const Vec3 area = area_vector(corner(face, 0), corner(face, 1), corner(face, 2));
     const double depth = dot(area, corner(face, 0) - shape.centre), size = length_squared(area);
     if (size > least_area * least_area) square = std::min(square, depth * depth / size);
   }
-  shape.inradius = std::min(std::sqrt(square), shape.reach);
+  shape.inradius = std::min(std::sqrt(square), shape.extent);
   return shape;
 }
 
@@ -88,8 +93,6 @@ double usual_inradius(const Packing& packing) {
   std::ranges::nth_element(inradii, usual);
   return *usual;
 }
-
-double longest_side(const Bounds& bounds) { return std::max({bounds.size().x, bounds.size().y, bounds.size().z}); }
 
 Bounds bounds_in_model(const rubble_mesh& mesh, const rubble_body& body) {
   return {vec_at(mesh.bounds_min) + vec_at(body.centre), vec_at(mesh.bounds_max) + vec_at(body.centre)};

@@ -6,17 +6,21 @@
 namespace rubble {
 namespace {
 
-/// A style may slide a texture by this share of the model's extent. Rounding the normal turns it by less, and the
-/// baker's raised caps have UVs that are off by nearly as much.
+/// By this share of the model's extent, the UVs of a covered face may slide. The baker moves a raised cap's points by
+/// nearly as much, and leaves their UVs. Any other face may have an outer texture, and must fit to within two steps.
 constexpr double kSlideShare = 6e-4;
+/// How far rounding a normal may turn a texture. Any more, and it has passed to another way of choosing the axes.
+constexpr double kMostTurn = 2e-3;
 constexpr uint32_t kStylesTried = 6;
 
 }  // namespace
 
 bool StylePacker::fits(const pk_style& style, const rubble_mesh& mesh, const PackedPolygon& face,
                        const float normal[3]) {
-  const pk_frame frame = pk_frame_of(&style, normal);
-  const auto slide = static_cast<float>(kSlideShare * packing_.extent / packing_.grid.step);
+  const pk_frame frame = pk_frame_of(&style, packing_.tables.normals[face.vertices[0]].v);
+  if (!(length(vec_at(pk_frame_of(&style, normal).right) - vec_at(frame.right)) < kMostTurn)) return false;
+  const bool is_covered = face.cover.chunk != RUBBLE_NONE;
+  const auto slide = static_cast<float>(is_covered ? kSlideShare * packing_.extent / packing_.grid.step : 2);
   for (size_t i = 0; i < face.corners.size(); ++i) {
     pk_shade_styled(&style, &frame, packing_.at(face.corners[i].point), &mesh, trial_.shades(), 0);
     for (uint32_t set = 0; set < pk_set_count(&mesh); ++set) {

@@ -173,7 +173,8 @@ typedef struct pk_face_odds {
   pk_rank move[2][3][3], follow, back, edge, vertex[2][2];
   pk_odds ear[2][3], same_range[3], same_cover[2], flat[2], same_normal[3], same_style[2];
   pk_rank chunk, chip[3];
-  pk_number beside_edge[2];
+  pk_number beside_edge[2], lender[2];
+  pk_odds borrows[2][2][2];
   pk_offset offset[2];
   pk_direction normal;
   pk_vertex_odds attributes;

@@ -147,32 +147,60 @@ static const pk_style* unpack_style(pk_face_reader* f, uint32_t material, int is
   return *name > 0 && pk_require(f->r, *name <= d->used.styles) ? &d->styles[*name - 1] : NULL;
 }
 
-static uint32_t unpack_inner_vertex(pk_face_reader* f, const face_look* look, uint32_t corner) {
+/* The back of a sheet has the channels of its front, and the opposite normal. A patch has those of its border. */
+static uint32_t unpack_borrowed_vertex(pk_face_reader* f, uint32_t point, uint32_t copied) {
   pk_decoder* d = f->d;
-  const uint32_t point = f->corners[corner].point;
+  const int has_copy = copied != RUBBLE_NONE;
+  f->habits.lender = (has_copy ? copied : f->habits.lender) + (uint32_t)pk_get_signed(f->r, &f->m.lender[has_copy]);
+  const uint32_t lender = f->habits.lender;
+  if (!pk_require(f->r, lender - f->intact->vertices.first < f->intact->vertices.count)) return RUBBLE_NONE;
+  const uint32_t vertex = rbl_unpack_vertex(d, f->r, point, PK_BORROWED_KEY | lender, f->centre);
+  if (vertex == RUBBLE_NONE) return vertex;
+  for (uint32_t set = 0; set < pk_set_count(f->mesh); ++set)
+    memcpy(pk_channels(&d->shades, f->mesh, set, vertex), pk_channels(&d->shades, f->mesh, set, lender),
+           sizeof(float) * pk_set_width(f->mesh, set));
+  for (size_t i = 0; i < 3; ++i) d->shades.normals[3 * (size_t)vertex + i] = -d->shades.normals[3 * (size_t)lender + i];
+  return vertex;
+}
+
+static uint32_t unpack_spelt_vertex(pk_face_reader* f, uint32_t point, int is_flat) {
+  pk_decoder* d = f->d;
+  const uint32_t twin = pk_find_vertex(&d->piece, point, PK_SPELT_KEY);
+  const uint32_t vertex = rbl_unpack_vertex(d, f->r, point, PK_SPELT_KEY, f->centre);
+  if (vertex == RUBBLE_NONE) return vertex;
+  if (!is_flat) {
+    int32_t direction[3];
+    pk_get_direction(f->r, &f->m.attributes.normal, f->area, PK_NORMAL_BITS, direction);
+    pk_unit_vector(direction, d->shades.normals + 3 * (size_t)vertex);
+  }
+  const pk_kin kin = {twin == RUBBLE_NONE ? twin : f->first_vertex + twin, f->last_spelt, RUBBLE_NONE, RUBBLE_NONE};
+  rbl_unpack_channels(d, f->r, &f->m.attributes, f->mesh, &kin, vertex);
+  return f->last_spelt = vertex;
+}
+
+/* Gives its row of the tables, or RUBBLE_NONE. */
+static uint32_t unpack_inner_vertex(pk_face_reader* f, const face_look* look, uint32_t point) {
+  pk_decoder* d = f->d;
   if (pk_vertex_at(&d->piece, point, 0) != RUBBLE_NONE) {
     const uint32_t rank = pk_get_rank(f->r, &f->m.vertex[look->is_flat][look->style != NULL], PK_MOST_STEPS);
     const uint32_t known = rank > 0 ? pk_vertex_at(&d->piece, point, rank - 1) : RUBBLE_NONE;
     if (rank > 0) return pk_require(f->r, known != RUBBLE_NONE) ? f->first_vertex + known : RUBBLE_NONE;
   }
-  const uint32_t twin = look->style ? RUBBLE_NONE : pk_find_vertex(&d->piece, point, PK_SPELT_KEY);
-  const uint32_t vertex = rbl_unpack_vertex(d, f->r, point, look->style ? PK_STYLED_KEY : PK_SPELT_KEY, f->centre);
-  if (vertex == RUBBLE_NONE) return vertex;
-  float* normal = d->shades.normals + 3 * (size_t)vertex;
-  if (look->is_flat) {
-    memcpy(normal, look->normal, sizeof look->normal);
-  } else {
-    int32_t direction[3];
-    pk_get_direction(f->r, &f->m.attributes.normal, f->area, PK_NORMAL_BITS, direction);
-    pk_unit_vector(direction, normal);
-  }
+  uint32_t vertex;
   if (look->style) {
+    vertex = rbl_unpack_vertex(d, f->r, point, PK_STYLED_KEY, f->centre);
+    if (vertex == RUBBLE_NONE) return vertex;
     pk_shade_styled(look->style, &look->frame, d->piece.points[point].at, f->mesh, &d->shades, vertex);
-    return vertex;
+  } else {
+    const uint32_t copied = pk_copied_at(&d->piece, point);
+    f->habits.borrows = pk_get_bit(f->r, &f->m.borrows[look->is_flat][copied != RUBBLE_NONE][f->habits.borrows]);
+    vertex =
+        f->habits.borrows ? unpack_borrowed_vertex(f, point, copied) : unpack_spelt_vertex(f, point, look->is_flat);
+    if (vertex == RUBBLE_NONE) return vertex;
+    rbl_unpack_tangent(d, f->r, &f->m.attributes, f->mesh, vertex);
   }
-  const pk_kin kin = {twin == RUBBLE_NONE ? twin : f->first_vertex + twin, f->last_spelt, RUBBLE_NONE, RUBBLE_NONE};
-  rbl_unpack_attributes(d, f->r, &f->m.attributes, f->mesh, &kin, vertex);
-  return f->last_spelt = vertex;
+  if (look->is_flat) memcpy(d->shades.normals + 3 * (size_t)vertex, look->normal, sizeof look->normal);
+  return vertex;
 }
 
 static void offer_face(pk_face_reader* f, pk_cover cover, const face_look* look) {
@@ -200,7 +228,8 @@ static void unpack_inner_face(pk_face_reader* f, const pk_offer* offer) {
     look.style = unpack_style(f, f->d->ranges[range].material, is_mirror);
     if (look.style) look.frame = pk_frame_of(look.style, look.normal);
   }
-  for (uint32_t i = 0; i < f->count && !f->r->failed; ++i) f->vertices[i] = unpack_inner_vertex(f, &look, i);
+  for (uint32_t i = 0; i < f->count && !f->r->failed; ++i)
+    f->vertices[i] = unpack_inner_vertex(f, &look, f->corners[i].point);
   if (f->r->failed) return;
   add_face_triangles(f, range, cover, is_mirror);
   pk_add_inner_edges(&f->d->piece, f->corners, f->count, is_mirror);

@@ -82,8 +82,9 @@ static uint32_t unpack_intact_vertex(intact_reader* in, const pk_gate* gate, con
   }
   const uint32_t vertex = rbl_unpack_vertex(d, in->r, point, PK_SPELT_KEY, in->centre);
   if (vertex == RUBBLE_NONE) return RUBBLE_NONE;
-  rbl_unpack_attributes(d, in->r, &in->m.attributes, in->mesh, &kin, vertex);
-  memset(d->areas[vertex - first], 0, sizeof *d->areas);
+  rbl_unpack_channels(d, in->r, &in->m.attributes, in->mesh, &kin, vertex);
+  rbl_unpack_tangent(d, in->r, &in->m.attributes, in->mesh, vertex);
+  memset(d->facings[vertex - first], 0, sizeof *d->facings);
   return vertex;
 }
 
@@ -111,12 +112,11 @@ static void unpack_intact_triangle(intact_reader* in, uint32_t triangle) {
   pk_decoder* d = in->d;
   pk_source* own = &d->sources[triangle];
   if (!unpack_intact_corners(in, own)) return;
-  const uint32_t* points = own->points;
-  int64_t area[3] = {0, 0, 0};
-  pk_add_area(place_of_point(in, points[0]), place_of_point(in, points[1]), place_of_point(in, points[2]), area);
+  int32_t facing[3];
+  pk_facing_of(d->piece.points, own, facing);
   for (uint32_t k = 0; k < 3; ++k) {
     const uint32_t vertex = d->triangles[triangle].corners[k] = own->vertices[k] - in->mesh->vertices.first;
-    pk_gather_area(area, d->areas[vertex]);
+    for (int axis = 0; axis < 3; ++axis) d->facings[vertex][axis] += facing[axis];
   }
   pk_join_source(&d->piece, d->sources, triangle);
   d->triangle_neighbours[triangle] = RUBBLE_NONE;
@@ -130,7 +130,7 @@ static void unpack_normals_and_bounds(intact_reader* in) {
   for (uint32_t i = 0; i < mesh->vertices.count && !in->r->failed; ++i) {
     const size_t vertex = (size_t)mesh->vertices.first + i;
     int32_t normal[3];
-    pk_get_direction(in->r, &in->m.attributes.normal, d->areas[i], PK_NORMAL_BITS, normal);
+    pk_get_direction(in->r, &in->m.attributes.normal, d->facings[i], PK_NORMAL_BITS, normal);
     pk_unit_vector(normal, d->shades.normals + 3 * vertex);
     for (int axis = 0; axis < 3; ++axis) {
       const float at = d->positions[vertex].v[axis];

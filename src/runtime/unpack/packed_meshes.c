@@ -36,8 +36,8 @@ static uint32_t channel_units(const pk_decoder* d, const rubble_mesh* mesh, uint
   return (uint32_t)(int64_t)(pk_channels(&d->shades, mesh, set, vertex)[i] * PK_CHANNEL_UNIT);
 }
 
-static void unpack_channels(pk_decoder* d, pk_reader* r, pk_vertex_odds* m, const rubble_mesh* mesh, const pk_kin* kin,
-                            uint32_t vertex) {
+void rbl_unpack_channels(pk_decoder* d, pk_reader* r, pk_vertex_odds* m, const rubble_mesh* mesh, const pk_kin* kin,
+                         uint32_t vertex) {
   const int has_three = kin->opposite != RUBBLE_NONE;
   const int as_twin = pk_set_count(mesh) > 0 && kin->twin != RUBBLE_NONE && pk_get_bit(r, &m->as_twin[has_three]);
   for (uint32_t set = 0; set < pk_set_count(mesh); ++set) {
@@ -53,9 +53,7 @@ static void unpack_channels(pk_decoder* d, pk_reader* r, pk_vertex_odds* m, cons
   }
 }
 
-void rbl_unpack_attributes(pk_decoder* d, pk_reader* r, pk_vertex_odds* m, const rubble_mesh* mesh, const pk_kin* kin,
-                           uint32_t vertex) {
-  unpack_channels(d, r, m, mesh, kin, vertex);
+void rbl_unpack_tangent(pk_decoder* d, pk_reader* r, pk_vertex_odds* m, const rubble_mesh* mesh, uint32_t vertex) {
   if (!mesh->has_tangents) return;
   pk_last_tangent* last = &d->last_tangent;
   if (!pk_get_bit(r, &m->same_tangent)) {

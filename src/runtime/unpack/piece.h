@@ -23,9 +23,11 @@ typedef struct pk_edge {
   uint32_t note;    /* for the face that will lie beyond it */
 } pk_edge;
 
-/* Keys of vertices. One of the skin has the two intact vertices that it lies between, or its intact triangle. */
+/* Keys of vertices. One on an intact edge or corner has the two intact vertices that it lies between. */
 #define PK_SPELT_KEY UINT64_MAX
 #define PK_STYLED_KEY (UINT64_MAX - 1)
+#define PK_INSIDE_KEY ((uint64_t)(RUBBLE_NONE - 1) << 32)   /* and its intact triangle */
+#define PK_BORROWED_KEY ((uint64_t)(RUBBLE_NONE - 2) << 32) /* and the intact vertex that it copies */
 
 typedef struct pk_vertex {
   uint64_t key;
@@ -108,6 +110,18 @@ static inline uint32_t pk_find_vertex(const pk_piece* p, uint32_t point, uint64_
   uint32_t vertex = p->points[point].vertex;
   for (uint32_t step = 0; step < PK_MOST_STEPS && vertex != RUBBLE_NONE; ++step) {
     if (p->vertices[vertex].key == key) return vertex;
+    vertex = p->vertices[vertex].earlier;
+  }
+  return RUBBLE_NONE;
+}
+
+/* The intact vertex that the latest such vertex at `point` is a copy of, or RUBBLE_NONE. */
+static inline uint32_t pk_copied_at(const pk_piece* p, uint32_t point) {
+  uint32_t vertex = p->points[point].vertex;
+  for (uint32_t step = 0; step < PK_MOST_STEPS && vertex != RUBBLE_NONE; ++step) {
+    const uint64_t key = p->vertices[vertex].key;
+    const uint32_t high = (uint32_t)(key >> 32), low = (uint32_t)key;
+    if (key != PK_SPELT_KEY && (high == low || high == PK_BORROWED_KEY >> 32)) return low;
     vertex = p->vertices[vertex].earlier;
   }
   return RUBBLE_NONE;
@@ -247,7 +261,7 @@ typedef struct pk_kept_normal {
 } pk_kept_normal;
 
 typedef struct pk_habits {
-  uint32_t source, whole, flat, range;
+  uint32_t source, whole, flat, range, borrows, lender;
   pk_cover cover[2];                       /* by kind of face */
   uint32_t styles[PK_STYLES_KEPT];         /* by material */
   pk_kept_normal normals[PK_NORMALS_KEPT]; /* by cover */

@@ -83,18 +83,28 @@ static inline pk_spot pk_inner_spot(const pk_stock* stock, const int32_t at[3]) 
   const pk_source* source = stock->source;
   const int64_t* normal = stock->normal;
   const uint32_t axis = pk_major_axis(normal), u = (axis + 1) % 3, v = (axis + 2) % 3;
-  pk_spot spot = {0, {1, 0, 0}, (uint64_t)(RUBBLE_NONE - 1) << 32 | stock->number};
+  pk_spot spot = {0, {0, 0, 0}, PK_INSIDE_KEY | stock->number};
   int64_t areas[3], sum = 0;
   for (uint32_t k = 0; k < 3; ++k) {
     const int32_t *from = stock->corners[k], *to = stock->corners[(k + 1) % 3];
     const int64_t du = to[u] - from[u], dv = to[v] - from[v];
     const int64_t area = (du * (at[v] - from[v]) - dv * (at[u] - from[u])) * (normal[axis] < 0 ? -1 : 1);
     if (area <= pk_abs(du) + pk_abs(dv)) spot.edges |= 1u << k;
-    sum += areas[(k + 2) % 3] = area < 0 ? 0 : area;
+    sum += areas[(k + 2) % 3] = area;
   }
-  for (int k = 0; k < 3 && sum > 0; ++k) spot.weights[k] = (float)areas[k] / (float)sum;
-  if (spot.edges == 0) return spot;
-  const uint32_t edge = pk_first_edge(spot.edges), a = source->vertices[edge], b = source->vertices[(edge + 1) % 3];
+  if (spot.edges == 0) {
+    for (int k = 0; k < 3; ++k) spot.weights[k] = (float)areas[k] / (float)sum;
+    return spot;
+  }
+  /* Only the edge counts, since the triangle beyond it will take the same vertex. */
+  const uint32_t first = pk_first_edge(spot.edges), second = (first + 1) % 3;
+  const uint32_t a = source->vertices[first], b = source->vertices[second];
+  uint32_t major;
+  const uint32_t length = pk_edge_length(stock->corners[first], stock->corners[second], &major);
+  const int32_t from = stock->corners[first][major];
+  const int32_t steps = stock->corners[second][major] < from ? from - at[major] : at[major] - from;
+  spot.weights[second] = steps <= 0 ? 0 : (uint32_t)steps >= length ? 1 : (float)steps / (float)length;
+  spot.weights[first] = 1 - spot.weights[second];
   spot.key = a < b ? (uint64_t)a << 32 | b : (uint64_t)b << 32 | a;
   return spot;
 }
@@ -233,10 +243,16 @@ typedef struct pk_last_tangent {
   uint32_t is_mirrored;
 } pk_last_tangent;
 
-/* Adds to the area round a vertex, which predicts its normal. It stops short of overflowing. */
-static inline void pk_gather_area(const int64_t area[3], int64_t sum[3]) {
-  if ((pk_abs(sum[0]) | pk_abs(sum[1]) | pk_abs(sum[2])) >> 60) return;
-  for (int i = 0; i < 3; ++i) sum[i] += area[i];
+/* A vertex's normal is predicted by the sum of the normals of its triangles, each of this length. */
+#define PK_FACING_UNIT 16384
+
+static inline void pk_facing_of(const pk_point* points, const pk_source* source, int32_t facing[3]) {
+  int64_t area[3] = {0, 0, 0}, n[3];
+  pk_add_area(points[source->points[0]].at, points[source->points[1]].at, points[source->points[2]].at, area);
+  pk_shorten(area, pk_major_axis(area), n);
+  const int64_t square = n[0] * n[0] + n[1] * n[1] + n[2] * n[2];
+  const float scale = square == 0 ? 0 : PK_FACING_UNIT / pk_root((float)square);
+  for (int i = 0; i < 3; ++i) facing[i] = (int32_t)((float)n[i] * scale);
 }
 
 #endif

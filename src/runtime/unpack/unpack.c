@@ -65,7 +65,7 @@ static void pk_lay_out_work(pk_decoder* d, pk_block* block) {
   d->piece.edges = PK_CARVE(block, corners, pk_edge);
   d->piece.vertices = PK_CARVE(block, corners, pk_vertex);
   d->piece.used = PK_CARVE(block, corners + 1, uint32_t); /* an outline uses a corner before it counts it */
-  d->areas = (int64_t(*)[3])pk_carve(block, corners, sizeof *d->areas);
+  d->facings = (int64_t(*)[3])pk_carve(block, corners, sizeof *d->facings);
   d->range_ends = PK_CARVE(block, n->ranges, uint32_t);
   d->sources = PK_CARVE(block, intact->triangles, pk_source);
   d->bond_planes = PK_CARVE(block, d->header.bonds, pk_bond_plane);

@@ -59,7 +59,7 @@ typedef struct pk_decoder {
   pk_piece piece;
   uint32_t* range_ends;         /* for each range, the row after its latest triangle */
   pk_source* sources;           /* for each intact triangle */
-  int64_t (*areas)[3];          /* round each vertex of an intact mesh */
+  int64_t (*facings)[3];        /* summed round each vertex of an intact mesh */
   pk_bond_plane* bond_planes;   /* for each bond */
   uint32_t* hull_point_numbers; /* the points of the grid that standing hulls are made of */
   rubble_span* chunk_points;    /* of those, for each chunk */
@@ -113,9 +113,10 @@ void rbl_unpack_bonds(pk_decoder* d);
 void rbl_unpack_layout(pk_decoder* d, pk_reader* r, pk_layout_odds* m, const rubble_mesh* before, rubble_mesh* mesh);
 /* A new vertex at a point of the piece, with its position. Gives its row, or RUBBLE_NONE if there is none left. */
 uint32_t rbl_unpack_vertex(pk_decoder* d, pk_reader* r, uint32_t point, uint64_t key, const float centre[3]);
-/* The channels and the tangent of a vertex that is spelt out. */
-void rbl_unpack_attributes(pk_decoder* d, pk_reader* r, pk_vertex_odds* m, const rubble_mesh* mesh, const pk_kin* kin,
-                           uint32_t vertex);
+/* Of a vertex that is spelt out. Each reads nothing for a mesh that has none. */
+void rbl_unpack_channels(pk_decoder* d, pk_reader* r, pk_vertex_odds* m, const rubble_mesh* mesh, const pk_kin* kin,
+                         uint32_t vertex);
+void rbl_unpack_tangent(pk_decoder* d, pk_reader* r, pk_vertex_odds* m, const rubble_mesh* mesh, uint32_t vertex);
 /* Counts its vertices, and zeroes their rows in the tables that mean nothing for it. */
 void rbl_finish_mesh(pk_decoder* d, rubble_mesh* mesh);
 
