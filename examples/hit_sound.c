@@ -36,12 +36,13 @@ int main(int argc, char** argv) {
     perror(argv[1]);
     return 1;
   }
-  rubble_bundle bundle; /* points into `bytes` */
+  rubble_bundle bundle; /* points into `bytes`, which must outlive it */
   const rubble_result result = rubble_open(&bundle, bytes, size);
   if (result == RUBBLE_OK)
     print_hits(&bundle, (uint32_t)strtoul(argv[2], NULL, 10));
   else
     fprintf(stderr, "%s: %s\n", argv[1], rubble_result_text(result));
+  rubble_close(&bundle);
   free(bytes);
   return result != RUBBLE_OK;
 }

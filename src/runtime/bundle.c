@@ -451,17 +451,6 @@ rubble_table rubble_get_section(const rubble_bundle* bundle, rubble_section sect
   return bundle && (uint32_t)section < RUBBLE_SECTIONS ? bundle->sections[section] : none;
 }
 
-rubble_span rubble_part_colliders(const rubble_bundle* bundle, uint32_t part) {
-  rubble_span span = {0, 0};
-  if (!bundle || part >= bundle->parts.count) return span;
-  const rubble_table spans = bundle->sections[RUBBLE_SECTION_PART_COLLIDERS];
-  if (spans.count > 0) span = *RUBBLE_ROW(rubble_span, spans, part);
-  if (span.count > 0) return span;
-  span.first = RUBBLE_ROW(rubble_part, bundle->parts, part)->collider;
-  span.count = 1;
-  return span;
-}
-
 uint32_t rubble_api_version(void) { return RUBBLE_API_VERSION; }
 
 const char* rubble_result_text(rubble_result result) {

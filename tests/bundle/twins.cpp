@@ -251,10 +251,11 @@ class TwinCheck {
         if (length(face) < 1e-4 * reach * reach) continue;
         for (const Vec3& point : is.points) outside = std::max(outside, dot(unit(face), point - was.points[p]));
       }
+      const double moved = std::max(step_, 4e-6 * reach);
       expect(from.type == to.type && count_open_edges(is) == 0, "collider");
-      expect(outside <= (stays_inside ? 1e-6 * reach : step_), stays_inside ? "debris grew" : "standing hull grew");
+      expect(outside <= (stays_inside ? 1e-6 * reach : moved), stays_inside ? "debris grew" : "standing hull grew");
       expect(
-          near(enclosed_volume(was), enclosed_volume(is), stays_inside ? 0.045 : area * step_ / enclosed_volume(was)),
+          near(enclosed_volume(was), enclosed_volume(is), stays_inside ? 0.045 : area * moved / enclosed_volume(was)),
           "collider's volume");
     }
   }
@@ -269,7 +270,7 @@ class TwinCheck {
   void check_chip(uint32_t index) {
     const auto &a = row<rubble_chip>(a_.chips, index), &b = row<rubble_chip>(b_.chips, index);
     expect(a.chunk == b.chunk && a.links.first == b.links.first && a.links.count == b.links.count &&
-               near(a.volume, b.volume, 0.0003) &&
+               near(a.volume, b.volume, 2e-5) &&
                distance(a.centre, b.centre) < 0.002 * std::cbrt(a.volume) + 1e-6 * size_,
            "chip");
     const Bounds was = bounds_of(collider_shape(a_, row<rubble_collider>(a_.colliders, a.collider)).points);

@@ -31,10 +31,12 @@ struct Opened {
   bool is_open;
 };
 
-Memory stored_house() {
-  std::ifstream file(RUBBLE_SOURCE_DIR "/tests/fixtures/v2/house.rubble", std::ios::binary);
+Memory stored(const std::string& name) {
+  std::ifstream file(RUBBLE_SOURCE_DIR "/tests/fixtures/" + name, std::ios::binary);
   return {std::istreambuf_iterator<char>(file), {}};
 }
+
+Memory stored_house() { return stored("v2/house.rubble"); }
 
 /// The stored house without its anchors.
 Memory house_as_prop() {
@@ -253,7 +255,7 @@ bool open_as_bundle(std::string_view bytes) {
 }
 
 bool receive_as_message(std::string_view bytes) {
-  static const Opened house(stored_house());
+  static const Opened house(stored_house()), with_chips(stored("packed/wall.rubble"));
   Memory message(bytes.begin(), bytes.end());
   if (message.size() > sizeof(uint32_t)) {
     uint32_t hash = 2166136261;
@@ -261,9 +263,12 @@ bool receive_as_message(std::string_view bytes) {
     std::memcpy(&message[message.size() - sizeof hash], &hash, sizeof hash);
   }
   const uint32_t scarcity = scarcity_for(message);
-  Session owner(house.bundle, 0, scarcity), client(house.bundle, 2, 0);
-  receive_on(owner, message);
-  return receive_on(client, message);
+  const auto is_taken_for = [&](const rubble_bundle& bundle) {
+    Session owner(bundle, 0, scarcity), client(bundle, 2, 0);
+    receive_on(owner, message);
+    return receive_on(client, message);
+  };
+  return is_taken_for(house.bundle) || is_taken_for(with_chips.bundle);
 }
 
 }  // namespace rubble::fuzz

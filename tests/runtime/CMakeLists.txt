@@ -15,4 +15,14 @@ add_test(NAME Runtime.NeedsOnlyMemoryAndMathFunctions
          COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DLIBRARY=$<TARGET_FILE:rubble_runtime>
                  -P ${CMAKE_CURRENT_SOURCE_DIR}/check_symbols.cmake)
 
+# The loader and the decoder are all that a program needs to open a packed bundle: not even the maths library.
+set(runtime ${PROJECT_SOURCE_DIR}/src/runtime)
+file(GLOB decoder CONFIGURE_DEPENDS ${runtime}/unpack/*.c)
+add_executable(loader_alone ${PROJECT_SOURCE_DIR}/examples/hit_sound.c ${runtime}/bundle.c ${decoder})
+target_include_directories(loader_alone PRIVATE ${runtime}/include)
+target_compile_options(loader_alone PRIVATE -O0)
+add_test(NAME Runtime.TheLoaderAloneOpensAPackedBundle
+         COMMAND loader_alone ${PROJECT_SOURCE_DIR}/tests/fixtures/packed/wall.rubble 0)
+set_tests_properties(Runtime.TheLoaderAloneOpensAPackedBundle PROPERTIES PASS_REGULAR_EXPRESSION "Wall: .* sound concrete")
+
 add_subdirectory(demolition)

@@ -1,18 +1,10 @@
 // Files written by each version keep their meaning.
-#include <fstream>
-#include <iterator>
-
-#include "runtime/game.h"
+#include "runtime/files.h"
 
 namespace rubble {
 namespace {
 
 using testing::ElementsAre;
-
-Bytes fixture(const std::string& name) {
-  std::ifstream file(RUBBLE_SOURCE_DIR "/tests/fixtures/" + name, std::ios::binary);
-  return {std::istreambuf_iterator<char>(file), {}};
-}
 
 struct Version1 : testing::Test {
   void expect_final_health() const {

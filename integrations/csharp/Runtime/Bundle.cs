@@ -137,7 +137,12 @@ namespace Rubble {
     public uint FindPart(uint id) => Native.rubble_find_part(Handle, id);
 
     /// <summary>The rows of Colliders for a whole part as a rigid body.</summary>
-    public RowSpan PartColliders(uint part) => Native.rubble_part_colliders(Handle, part);
+    public RowSpan PartColliders(uint part) {
+      if (part >= Parts.Length) return default;
+      ReadOnlySpan<RowSpan> spans = reader.Rows<RowSpan>(tables.Sections[(int)Section.PartColliders]);
+      if (spans.Length > 0 && spans[(int)part].Count > 0) return spans[(int)part];
+      return new RowSpan { First = Parts[(int)part].Collider, Count = 1 };
+    }
 
     /// <summary>What a triangle of a part's intact mesh is made of.</summary>
     public Result PartHit(uint part, uint triangle, out Hit hit) =>

@@ -68,8 +68,6 @@ namespace Rubble {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern NativeTable rubble_get_section(Handle bundle, Section section);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern RowSpan rubble_part_colliders(Handle bundle, uint part);
-    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern IntPtr rubble_result_text(Result result);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern uint rubble_find_part(Handle bundle, uint id);

@@ -178,7 +178,8 @@ void pack_free_collider(Packing& packing, StreamWriter& out, pk_collider_odds& o
 
   const HullShape& shape = packing.hull_shapes[collider];
   const bool has_faces = row.faces.count > 0;
-  const double wanted = has_faces ? shape.inradius / kFreeSpacings : packing.grid.step / 4;
+  double wanted = has_faces ? shape.inradius / kFreeSpacings : packing.grid.step;
+  if (!stays_inside) wanted = std::min(wanted, packing.grid.step);
   // Twice the least that will do, since the spacing is rounded down.
   const double finest = 2 * std::max(shape.extent / (PK_HULL_REACH - 4), shape.reach / (PK_GRID_REACH - 4));
   const double spacing = pack_spacing(packing, out, odds, std::max(wanted, finest));

@@ -206,6 +206,7 @@ class SourceFinder {
 
 bool uses_tangents(const BundleTables& tables, uint32_t material) {
   const std::string_view gltf = tables.strings.c_str() + tables.materials.at(material).gltf;
+  // Without its first letter, `normalTexture` also finds `clearcoatNormalTexture`.
   return gltf.find("ormalTexture") != std::string_view::npos || gltf.find("anisotropy") != std::string_view::npos;
 }
 

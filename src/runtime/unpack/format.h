@@ -60,7 +60,7 @@ static inline uint64_t pk_memory_bound(const pk_header* h, const pk_counts* n, u
 #define PK_SCALE_UNIT 65536   /* of the scale from a standing hull to its debris */
 /* The low bits that these floats lose. */
 #define PK_INERTIA_DROP 13
-#define PK_CHIP_VOLUME_DROP 12
+#define PK_CHIP_VOLUME_DROP 8
 #define PK_AREA_DROP 14
 #define PK_HINT_DROP 15
 

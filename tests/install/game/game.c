@@ -7,5 +7,6 @@ int main(void) {
   rubble_bundle bundle;
   const rubble_result result = rubble_open(&bundle, bytes, fread(bytes, 1, sizeof bytes, stdin));
   printf("%u\n", (unsigned)bundle.chunks.count);
+  rubble_close(&bundle);
   return result;
 }

@@ -318,7 +318,16 @@ RUBBLE_API rubble_table rubble_get_section(const rubble_bundle* bundle, rubble_s
 
 /* The colliders of a whole part as a rigid body: a few hulls that keep its openings or, if the bundle has none for it,
  * its one hull. Empty for a part that does not exist. */
-RUBBLE_API rubble_span rubble_part_colliders(const rubble_bundle* bundle, uint32_t part);
+static inline rubble_span rubble_part_colliders(const rubble_bundle* bundle, uint32_t part) {
+  rubble_span span = {0, 0};
+  if (!bundle || part >= bundle->parts.count) return span;
+  const rubble_table spans = bundle->sections[RUBBLE_SECTION_PART_COLLIDERS];
+  if (spans.count > 0) span = *RUBBLE_ROW(rubble_span, spans, part);
+  if (span.count > 0) return span;
+  span.first = RUBBLE_ROW(rubble_part, bundle->parts, part)->collider;
+  span.count = 1;
+  return span;
+}
 
 /* A sentence for a person. Never null. */
 RUBBLE_API const char* rubble_result_text(rubble_result result);
