@@ -13,6 +13,7 @@ btCollisionWorld::ClosestRayResultCallback cast_ray(const btCollisionWorld& phys
                                                     const btVector3& to, int groups) {
   btCollisionWorld::ClosestRayResultCallback ray(from, to);
   ray.m_collisionFilterMask = groups;
+  ray.m_flags = Level::kExactRay;
   if (from != to) physics.rayTest(from, to, ray);
   return ray;
 }

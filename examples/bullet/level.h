@@ -2,6 +2,8 @@
 // A Bullet world with destructibles in it: tells the runtime about shots, blasts, contacts and the level's geometry.
 #pragma once
 
+#include <BulletCollision/NarrowPhaseCollision/btRaycastCallback.h>
+
 #include <list>
 
 #include "destructible.h"
@@ -10,6 +12,8 @@
 class Level : private btDefaultCollisionConfiguration, private btCollisionDispatcher {
  public:
   static constexpr float kStep = 1.0f / 60;
+  /// For a ray's `m_flags`. Without it Bullet takes a miss by a centimetre for a hit, which closes bullet holes.
+  static constexpr unsigned kExactRay = btTriangleRaycastCallback::kF_UseGjkConvexCastRaytest;
 
   explicit Level(rubble_world_settings settings = rubble_default_world_settings());
   Level(const Level&) = delete;

@@ -15,6 +15,7 @@ rubble_bake_asset(bullet_tests wall block --chunks 1 --scale 0.25)
 rubble_bake_asset(bullet_tests wall chipped_wall --preset wall --bullet)
 rubble_bake_asset(bullet_tests wall plaster --preset wall --bullet --scale 0.4
                   --config ${CMAKE_CURRENT_SOURCE_DIR}/plaster.json)
+rubble_bake_asset(bullet_tests pane chipped_pane --preset wall)
 rubble_bake_kit(bullet_tests)
 rubble_bake_asset(bullet_tests kit/door arch --preset prop --config ${CMAKE_CURRENT_SOURCE_DIR}/no_door.json)
 

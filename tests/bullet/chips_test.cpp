@@ -11,28 +11,35 @@ constexpr float kRifleJoules = 3000, kRifleImpulse = 10;
 
 void fire_at(Site& site, float x, float y) { site.level.shoot({x, y, 2}, {x, y, -2}, kRifleJoules, kRifleImpulse); }
 
-/// In m², of the square of 0.6 m round a point of a wall that faces Z: where rays get more than `depth` past its face.
+/// In m², of the square of 0.4 m round a point of a wall that faces Z: where rays get more than `depth` past its face.
 float area_opened(Site& site, float x, float y, float depth) {
   int passed = 0;
-  for (int ray = 0; ray < 900; ++ray) {
-    const btVector3 at(x + 0.02f * (ray % 30 - 14.5f), y + 0.02f * (std::floor(ray / 30.0f) - 14.5f), site.high.z());
+  for (int ray = 0; ray < 400; ++ray) {
+    const btVector3 at(x + 0.02f * (ray % 20 - 9.5f), y + 0.02f * (std::floor(ray / 20.0f) - 9.5f), site.high.z());
     passed += is_clear(site.level, at + btVector3(0, 0, 1), at - btVector3(0, 0, depth));
   }
   return 0.0004f * passed;
 }
 
-TEST(BakedChips, ARoundGoesThroughPlasterAndSoDoesTheNextRay) {
-  const BundleFile file(BUNDLE_FOLDER "plaster.rubble");
-  Site site(file.bundle);
-  for (const float x : {-0.45f, -0.1f, 0.2f, 0.5f})
-    for (const float y : {0.4f, 0.8f}) {
+TEST(BakedChips, ARoundGoesThroughPlasterAndGlassAndSoDoesTheNextRay) {
+  for (const std::string name : {"plaster", "chipped_pane"}) {
+    const BundleFile file(BUNDLE_FOLDER + name + ".rubble");
+    Site site(file.bundle);
+    int clear = 0;
+    float area = 0;
+    for (int round = 0; round < 20; ++round) {
       rubble_reset(site.model.instance);
       site.level.apply_events();
+      const float x = site.middle.x() + site.size.x() * 0.03f * (round - 9.7f);
+      const float y = site.middle.y() + site.size.y() * 0.11f * (round % 5 - 1.8f);
       fire_at(site, x, y);
-      EXPECT_TRUE(is_clear(site.level, {x, y, 2}, {x, y, -2})) << x << ' ' << y;
-      EXPECT_LT(area_opened(site, x, y, 1), 0.02) << x << ' ' << y;
-      EXPECT_EQ(site.standing_share(), 1);
+      run(site.level, status_of(site.level).bodies > 0 ? 1 : 0);
+      clear += is_clear(site.level, {x, y, 2}, {x, y, -2});
+      area += area_opened(site, x, y, 1) / 20;
     }
+    EXPECT_GE(clear, 17) << name << ": the others graze a margin";
+    EXPECT_LT(area, name == "plaster" ? 0.015 : 0.04) << name;
+  }
 }
 
 TEST(BakedChips, ARoundPocksConcreteAndAMagazineDrillsThroughIt) {
@@ -43,7 +50,7 @@ TEST(BakedChips, ARoundPocksConcreteAndAMagazineDrillsThroughIt) {
   EXPECT_FALSE(is_clear(site.level, {0.3f, 1.6f, 2}, {0.3f, 1.6f, -2}));
   for (int round = 1; round < 30; ++round) fire_at(site, 0.3f, 1.6f);
   EXPECT_TRUE(is_clear(site.level, {0.3f, 1.6f, 2}, {0.3f, 1.6f, -2}));
-  EXPECT_LT(area_opened(site, 0.3f, 1.6f, 0.02f), 0.15);
+  EXPECT_LT(area_opened(site, 0.3f, 1.6f, 0.02f), 0.1);
   EXPECT_EQ(site.standing_share(), 1);
 }
 

@@ -32,6 +32,7 @@ inline uint32_t broken_chunks_of(const Destructible& model) {
 
 inline bool is_clear(Level& level, const btVector3& from, const btVector3& to) {
   btCollisionWorld::ClosestRayResultCallback ray(from, to);
+  ray.m_flags = Level::kExactRay;
   level.physics().rayTest(from, to, ray);
   return !ray.hasHit();
 }

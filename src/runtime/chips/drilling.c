@@ -109,19 +109,39 @@ static void widen_by(const rubble_instance* in, hole* made, uint32_t chip) {
   made->volume += chip_volume(in, chip);
 }
 
-/* Of the chips that touch the hole, the nearest to `point`. RUBBLE_NONE if there is none. */
-static uint32_t nearest_at_rim(const rubble_instance* in, const hole* made, uint32_t body, vec3 point) {
+/* Whether a line passes within a chip's collider: it does unless a plane through it has every corner on one side. */
+static int collider_covers(const rubble_instance* in, uint32_t chip, vec3 point, vec3 direction) {
+  const rubble_chip* row = chip_row(in->bundle, chip);
+  const rubble_collider* collider = collider_row(in->bundle, row->collider);
+  vec3 arms[MOST_CORNERS];
+  const uint32_t count = corner_count(collider);
+  for (uint32_t i = 0; i < count; ++i) arms[i] = sub(chunk_corner(in, row->chunk, collider, i), point);
+  for (uint32_t i = 0; i < count; ++i) {
+    const vec3 normal = cross(direction, arms[i]);
+    uint32_t k = 0;
+    while (k < count && (k == i || dot(normal, arms[k]) >= -1e-6f * length(normal))) ++k;
+    if (k == count) return 0;
+  }
+  return 1;
+}
+
+/* Of the chips that touch a hole right through, the next to go, or RUBBLE_NONE. First is any whose collider would still
+ * stop a ray, as that of a bent sliver can, and then the nearest, while the hole is narrow. */
+static uint32_t next_at_rim(const rubble_instance* in, const hole* made, uint32_t body, vec3 point, vec3 direction) {
   uint32_t nearest = RUBBLE_NONE;
   float least_gap = INFINITY;
   for (uint32_t i = 0; i < made->count; ++i)
     FOR_SPAN (link, chip_row(in->bundle, made->chips[i])->links) {
       const uint32_t chip = linked_chip(in->bundle, link);
+      if (is_lost(in, chip) || !can_drill(in, chip_row(in->bundle, chip)->chunk, body)) continue;
+      if (collider_covers(in, chip, point, direction)) return chip;
       const float gap = length(sub(chip_centre(in, chip), point));
-      if (is_lost(in, chip) || !(gap < least_gap) || !can_drill(in, chip_row(in->bundle, chip)->chunk, body)) continue;
+      if (!(gap < least_gap)) continue;
       least_gap = gap;
       nearest = chip;
     }
-  return nearest;
+  return nearest != RUBBLE_NONE && made->volume + chip_volume(in, nearest) <= HOLE_AREA * made->depth ? nearest
+                                                                                                      : RUBBLE_NONE;
 }
 
 void rbl_drill(rubble_instance* in, uint32_t chunk, vec3 point, vec3 direction, float joules, float loudness) {
@@ -147,8 +167,8 @@ void rbl_drill(rubble_instance* in, uint32_t chunk, vec3 point, vec3 direction, 
   /* Chips follow a bullet that has gone through, and spring back from one that was stopped. */
   const vec3 kick = scale(direction, joules > 0 ? SPALL_SPEED : -SPALL_SPEED);
   while (joules > 0 && made.count < MOST_CROSSINGS) {
-    const uint32_t chip = nearest_at_rim(in, &made, body_of(in, chunk), point);
-    if (chip == RUBBLE_NONE || !(made.volume + chip_volume(in, chip) <= HOLE_AREA * made.depth)) break;
+    const uint32_t chip = next_at_rim(in, &made, body_of(in, chunk), point, direction);
+    if (chip == RUBBLE_NONE) break;
     joules = spend_on_chip(in, chip, 0, 0, joules, damage);
     if (joules >= 0) widen_by(in, &made, chip);
   }
