@@ -1,4 +1,5 @@
 """Makes an object of each chunk in Rubble's GLB."""
+import bmesh
 import bpy
 import numpy as np
 from mathutils import Vector
@@ -23,6 +24,18 @@ def _corners(glb: Glb, primitives: list[Json], attribute: str, absent: tuple[flo
 
 def _flat(values: Array) -> Array:
     return values.astype(np.float32).ravel()
+
+
+def _split_repeats(mesh: bpy.types.Mesh, triangles: Array) -> None:
+    """Shells that touch can share a triangle. Blender would delete the repeat, and so open the chunk."""
+    firsts = np.unique(np.sort(triangles).astype(np.int32).view("V12").ravel(), return_index=True)[1]
+    if len(firsts) < len(triangles):
+        editable = bmesh.new()
+        editable.from_mesh(mesh)
+        editable.faces.ensure_lookup_table()
+        bmesh.ops.poke(editable, faces=[editable.faces[index] for index in np.setdiff1d(range(len(triangles)), firsts)])
+        editable.to_mesh(mesh)
+        editable.free()
 
 
 def _fill_mesh(mesh: bpy.types.Mesh, glb: Glb, primitives: list[Json], source: bpy.types.Mesh, turn: Array,
@@ -55,6 +68,7 @@ def _fill_mesh(mesh: bpy.types.Mesh, glb: Glb, primitives: list[Json], source: b
     if source.color_attributes:
         mesh.color_attributes.default_color_name = source.color_attributes.default_color_name
         mesh.color_attributes.active_color_name = source.color_attributes.active_color_name
+    _split_repeats(mesh, triangles[is_kept])
 
 
 def from_rubble(point: list[float], metres: float) -> Array:

@@ -28,6 +28,8 @@ class Places(Stage):
         for chunk in made:
             with editable(chunk) as mesh:
                 self.assertFalse([edge for edge in mesh.edges if len(edge.link_faces) % 2], chunk.name)
+            self.assertFalse(chunk.data.validate(), chunk.name)
+            self.assertTrue(chunk.data.has_custom_normals)
         self.assertLess(own, {material for chunk in made for material in chunk.data.materials})
         for material in set(bpy.data.materials) - own:
             self.assertRegex(material.name, r"_(Interior|Lining)(_\d)?$")
