@@ -39,7 +39,7 @@ END
 }
 
 play() {
-  timeout 280 ${GODOT_EMULATOR:-} game/game --headless --fixed-fps 60 -- "$@" >log 2>&1 || fail "the game failed"
+  timeout 280 ${GODOT_EMULATOR:+"$GODOT_EMULATOR"} game/game --headless --fixed-fps 60 -- "$@" >log 2>&1 || fail "the game failed"
   ! grep -qE 'ERROR|leaked|still in use' log || fail "the game logged an error"
   cat log
 }

@@ -10,6 +10,12 @@ const FIRE_SECONDS := 0.3
 @onready var effects: RubbleEffects = $Effects
 
 
+func _ready() -> void:
+	# The scene's light suits the Compatibility renderer, which draws a sun with shadows brighter than the others do.
+	if RenderingServer.get_current_rendering_method() != "gl_compatibility":
+		($Sun as DirectionalLight3D).light_energy *= 3.0
+
+
 func show_bullet(hit: Dictionary) -> void:
 	var collider: Object = hit.collider
 	var point: Vector3 = hit.position

@@ -107,7 +107,9 @@ func _fit_height(job: Job, settings: ModelSettings) -> void:
 	var bundle := RubbleBundle.new()
 	bundle.bytes = FileAccess.get_file_as_bytes(trial)
 	if bundle.get_aabb().size.y > 0.0:
-		settings.set_value("scale", String.num_scientific(scale * job.height / bundle.get_aabb().size.y).to_float())
+		scale *= job.height / bundle.get_aabb().size.y
+		var five_figures := 4 - floori(log(scale) / log(10.0))
+		settings.set_value("scale", String.num(scale, maxi(five_figures, 0)).to_float())
 
 
 ## Gives import options to the bundle's textures that have none yet, and adds those to [param fresh].

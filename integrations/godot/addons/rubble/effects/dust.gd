@@ -18,6 +18,8 @@ const CROWDING_SECONDS := 0.6
 ## A powder is paler than its solid.
 const PALENESS := 0.45
 const PALE := Color(0.88, 0.85, 0.79)
+## The Compatibility renderer adds a light that has shadows in sRGB, which makes all else about this much brighter.
+const SHADOW_PASS_GAIN := 2.2
 
 var clouds := _make_pool(MOST_CLOUDS)
 var puffs := _make_pool(MOST_PUFFS)
@@ -112,6 +114,6 @@ func _follow_suns() -> void:
 			continue
 		var sun := _suns[index]
 		if sun.is_visible_in_tree() and sun.get_world_3d() == get_world_3d() and sun.sky_mode != sun.SKY_MODE_SKY_ONLY:
-			sum += sun.light_color.srgb_to_linear() * sun.light_energy
+			sum += sun.light_color.srgb_to_linear() * sun.light_energy * (SHADOW_PASS_GAIN if sun.shadow_enabled else 1.0)
 	for pool: Bursts in [clouds, puffs]:
 		pool.material.set_shader_parameter(&"sunlight", Vector3(sum.r, sum.g, sum.b))

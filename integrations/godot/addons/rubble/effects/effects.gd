@@ -44,10 +44,10 @@ const _LEAST_DUSTY_KNOCK := 0.3
 @export_range(0, 64) var most_voices := 16
 @export var sound_bus := &"Master"
 
-var _dust := Dust.new()
-var _grit := Grit.new()
-var _marks := Marks.new(most_marks)
-var _sounds := Sounds.new()
+var _dust: Dust = _adopt(Dust.new())
+var _grit: Grit = _adopt(Grit.new())
+var _marks: Marks = _adopt(Marks.new(most_marks))
+var _sounds: Sounds = _adopt(Sounds.new())
 var _palette := Palette.new()
 var _frame := -1
 var _cues_in_frame := 0
@@ -85,9 +85,9 @@ func _notification(what: int) -> void:
 		clear()
 
 
-func _init() -> void:
-	for part: Node in [_dust, _grit, _marks, _sounds]:
-		add_child(part, false, INTERNAL_MODE_BACK)
+func _adopt(part: Node) -> Node:
+	add_child(part, false, INTERNAL_MODE_BACK)
+	return part
 
 
 ## The extension's cues.h describes them.
