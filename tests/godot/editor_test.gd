@@ -42,7 +42,7 @@ func test_a_model_becomes_a_destructible_that_follows_its_model_and_settings() -
 	await _start()
 	_write_model(MODEL, 2.0)
 	await _bake([MODEL], {preset = "wall", surface = "wood", chunks = 30, chips = 0})
-	for words: String in ["2 m wide, 2 m high and 1 m deep", "2400 kg of wood, in 30 chunks", "tag-lookalike"]:
+	for words: String in ["2 m wide, 2 m high and 1 m deep", "2400 kg of wood, in 30 chunks.", "tag-lookalike"]:
 		check(words in _dialog.messages.text, "it says %s: %s" % [words, _dialog.messages.text])
 	var wall: Destructible3D = _level.get_child(0)
 	check_equal(wall.owner, _level, "the node's owner")
@@ -84,6 +84,7 @@ func test_a_folder_is_baked_at_once_and_shares_compressed_textures() -> void:
 	write_file(FOLDER + "low.stl", "solid".to_utf8_buffer())
 	await _bake(BakeDialog.find_models([FOLDER]), {preset = "wall", chunks = 30})
 	check("Baked 2 of 3" in _dialog.messages.text, "it goes on past a failure: " + _dialog.messages.text)
+	check("chunks and" in _dialog.messages.text, "a wall has chips")
 	check("low.rubble is the bundle of" in _dialog.messages.text, "no bundle replaces another")
 
 	var bundles := [load(FOLDER + "low.rubble"), load(FOLDER + "high.rubble")]
@@ -91,6 +92,7 @@ func test_a_folder_is_baked_at_once_and_shares_compressed_textures() -> void:
 	var paint: Texture2D = textures[0]
 	check(paint is CompressedTexture2D and is_same(paint, textures[1]), "they share one imported texture")
 	check(paint.get_image().is_compressed() and paint.get_image().has_mipmaps(), "it is compressed, with mipmaps")
+	check(paint.resource_path.begins_with(FOLDER + "textures/"), "it is among the shared textures")
 	_plugin.add_to_scene(bundles)
 	var places := _level.get_children().map(func(node: Node3D) -> float: return node.position.x)
 	check_equal(places, [0.0, 2.5], "their places")

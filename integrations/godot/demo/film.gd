@@ -10,25 +10,24 @@ const Street := preload("street.gd")
 const STEPS := 600
 ## From a step to where the player stands by then, and what is in the sight.
 const WAY: Dictionary[int, Array] = {
-	0: [Vector3(1.9, 0, 1.2), Vector3(4.35, 1.75, -1.0)],
-	50: [Vector3(1.9, 0, 1.1), Vector3(4.35, 1.5, 0.1)],
-	135: [Vector3(1.9, 0, 1.0), Vector3(4.35, 1.45, 0.2)],
-	160: [Vector3(1.9, 0, 0.6), Vector3(1.8, 1.2, -3.0)],
-	200: [Vector3(1.8, 0, 0.5), Vector3(1.7, 1.2, -3.0)],
-	235: [Vector3(2.0, 0, 0.4), Vector3(-4.5, 2.2, -4.2)],
-	440: [Vector3(2.0, 0, 0.0), Vector3(-4.5, 2.0, -5.0)],
-	STEPS: [Vector3(-0.6, 0, -1.4), Vector3(-5.5, 1.0, -5.0)],
+	0: [Vector3(-1.6, 0, 4.7), Vector3(-4.2, 1.75, 4.3)],
+	45: [Vector3(-1.6, 0, 4.6), Vector3(-4.2, 1.45, 3.4)],
+	140: [Vector3(-1.6, 0, 4.4), Vector3(-4.2, 1.4, 3.3)],
+	195: [Vector3(1.0, 0, 0.6), Vector3(-4.5, 1.9, -3.8)],
+	330: [Vector3(1.0, 0, 0.2), Vector3(-4.5, 2.0, -4.0)],
+	450: [Vector3(1.0, 0, 0.0), Vector3(-4.5, 1.8, -4.2)],
+	STEPS: [Vector3(0.0, 0, -1.0), Vector3(-5.5, 1.0, -4.4)],
 }
 ## From the first step of a burst of fire to its last.
-const BURSTS: Dictionary[int, int] = {6: 120, 168: 175}
+const BURSTS: Dictionary[int, int] = {6: 120}
 const STEPS_A_SHOT := 6
 ## In radians.
 const RECOIL := 0.05
 ## From a step to where a grenade goes off in it.
 const BLASTS: Dictionary[int, Vector3] = {
-	243: Vector3(-3.8, 1.2, -2.2),
-	318: Vector3(-3.8, 1.0, -6.0),
-	333: Vector3(-3.8, 1.0, -4.2),
+	208: Vector3(-3.6, 1.0, -1.9),
+	333: Vector3(-3.8, 0.8, -6.0),
+	348: Vector3(-3.8, 0.8, -4.0),
 }
 
 
@@ -51,6 +50,8 @@ func _film() -> void:
 	for step in STEPS:
 		await physics_frame
 		_act(step, player, street)
+		# Other threads make the meshes of what breaks, and get less time here than between real frames.
+		OS.delay_msec(2)
 		if (step + 1) % arguments[1].to_int() == 0:
 			await process_frame
 			RenderingServer.force_draw()

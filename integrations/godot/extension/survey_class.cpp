@@ -129,9 +129,10 @@ void register_survey() {
   // The ends of the lines between a bundle's chunks, in model space.
   survey.method("outline", [](Survey&, int64_t tables, double lift) {
     std::vector<Vector3> ends;
-    if (const Tables* rows = ScriptClass<Tables>::find(tables))
-      for (uint32_t chunk = 0; chunk < rows->bundle().chunks.count; ++chunk)
-        outline_chunk(rows->bundle(), chunk, lift, ends);
+    if (const Tables* rows = ScriptClass<Tables>::find(tables)) {
+      const rubble_bundle& bundle = rows->opened->whole();
+      for (uint32_t chunk = 0; chunk < bundle.chunks.count; ++chunk) outline_chunk(bundle, chunk, lift, ends);
+    }
     return PackedVector3Array(ends);
   });
 }

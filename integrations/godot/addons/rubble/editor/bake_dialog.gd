@@ -241,10 +241,11 @@ static func _describe(job: Baker.Job) -> String:
 	if not bundle:
 		return "%s was baked, but this add-on cannot load it. The Output panel says why." % job.bundle
 	var extent := bundle.get_aabb().size
+	var chips := bundle.get_chip_count()
 	var lines := PackedStringArray([job.bundle])
-	lines.append("%s m wide, %s m high and %s m deep. %s kg of %s, in %d chunks." % [
-		_rounded(extent.x), _rounded(extent.y), _rounded(extent.z), _rounded(job.report.mass),
-		", ".join(job.report.surfaces), bundle.get_chunk_count()
+	lines.append("%s m wide, %s m high and %s m deep. %s kg of %s, in %d chunks%s." % [
+		_rounded(extent.x), _rounded(extent.y), _rounded(extent.z), _rounded(bundle.get_mass()),
+		", ".join(job.report.surfaces), bundle.get_chunk_count(), " and %d chips" % chips if chips else ""
 	])
 	for warning in job.report.warnings:
 		lines.append("Warning: " + warning)

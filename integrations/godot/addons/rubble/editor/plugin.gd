@@ -9,6 +9,7 @@ const Exporter := preload("exporter.gd")
 const Gizmos := preload("gizmos.gd")
 const Importer := preload("importer.gd")
 const Program := preload("program.gd")
+const Readiness := preload("../internal/readiness.gd")
 const Watcher := preload("watcher.gd")
 const World := preload("../internal/world.gd")
 
@@ -119,10 +120,15 @@ func _declare_settings() -> void:
 		settings.set_setting(Program.SETTING, Program.DEFAULT)
 	settings.set_initial_value(Program.SETTING, Program.DEFAULT, false)
 	settings.add_property_info({name = Program.SETTING, type = TYPE_STRING, hint = PROPERTY_HINT_GLOBAL_FILE})
-	if not ProjectSettings.has_setting(World.BUDGET_SETTING):
-		ProjectSettings.set_setting(World.BUDGET_SETTING, World.DEFAULT_BUDGET)
-	ProjectSettings.set_initial_value(World.BUDGET_SETTING, World.DEFAULT_BUDGET)
-	ProjectSettings.set_as_basic(World.BUDGET_SETTING, true)
+	_declare_project_setting(World.BUDGET_SETTING, World.DEFAULT_BUDGET)
+	_declare_project_setting(Readiness.BUDGET_SETTING, Readiness.DEFAULT_BUDGET)
+
+
+static func _declare_project_setting(setting: String, default: Variant) -> void:
+	if not ProjectSettings.has_setting(setting):
+		ProjectSettings.set_setting(setting, default)
+	ProjectSettings.set_initial_value(setting, default)
+	ProjectSettings.set_as_basic(setting, true)
 
 
 ## A scene that uses the bundle already has just been updated, and gets no second copy.

@@ -16,8 +16,6 @@ class Report:
 	var error: String
 	var warnings: PackedStringArray
 	var surfaces: PackedStringArray
-	## In kg.
-	var mass: float
 
 
 var _process_id := -1
@@ -91,7 +89,6 @@ static func _read(path: String, report: Report) -> bool:
 		if model.error != null:
 			report.error = model.error
 			continue
-		report.mass = model.mass
 		for warning: Dictionary in model.warnings:
 			report.warnings.append("%s (%s)" % [warning.message, warning.code])
 		for part: Dictionary in model.parts:
