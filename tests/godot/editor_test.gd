@@ -61,9 +61,11 @@ func test_a_model_becomes_a_destructible_that_follows_its_model_and_settings() -
 	write_file(MODEL + ".rubble.json", '{"scale": 3, "chunks": 10}'.to_utf8_buffer())
 	_plugin.propagate_notification(NOTIFICATION_APPLICATION_FOCUS_IN)
 	await _check_height(wall, 6.0, "after its settings were edited")
-	_write_model(MODEL, 0.5)
+	DirAccess.rename_absolute(MODEL, FOLDER + "renamed.obj")
+	EditorInterface.get_file_system_dock().files_moved.emit(MODEL, FOLDER + "renamed.obj")
+	_write_model(FOLDER + "renamed.obj", 0.5)
 	_plugin.propagate_notification(NOTIFICATION_APPLICATION_FOCUS_IN)
-	await _check_height(wall, 1.5, "after its model was edited")
+	await _check_height(wall, 1.5, "after its model was renamed and edited")
 
 	# The editor tells a change by the file's time, in seconds.
 	OS.delay_msec(1100)

@@ -7,27 +7,28 @@ const Grenade := preload("grenade.gd")
 const Player := preload("player.gd")
 const Street := preload("street.gd")
 
-const STEPS := 600
+const STEPS := 580
 ## From a step to where the player stands by then, and what is in the sight.
 const WAY: Dictionary[int, Array] = {
-	0: [Vector3(-1.6, 0, 4.7), Vector3(-4.2, 1.75, 4.3)],
-	45: [Vector3(-1.6, 0, 4.6), Vector3(-4.2, 1.45, 3.4)],
-	140: [Vector3(-1.6, 0, 4.4), Vector3(-4.2, 1.4, 3.3)],
-	195: [Vector3(1.0, 0, 0.6), Vector3(-4.5, 1.9, -3.8)],
-	330: [Vector3(1.0, 0, 0.2), Vector3(-4.5, 2.0, -4.0)],
-	450: [Vector3(1.0, 0, 0.0), Vector3(-4.5, 1.8, -4.2)],
-	STEPS: [Vector3(0.0, 0, -1.0), Vector3(-5.5, 1.0, -4.4)],
+	0: [Vector3(-1.8, 0, 4.5), Vector3(-4.2, 1.95, 4.2)],
+	40: [Vector3(-1.8, 0, 4.4), Vector3(-4.2, 1.45, 3.4)],
+	115: [Vector3(-1.8, 0, 4.2), Vector3(-4.2, 1.4, 3.3)],
+	155: [Vector3(-1.6, 0, -1.8), Vector3(-4.5, 1.7, -2.2)],
+	195: [Vector3(-1.6, 0, -1.9), Vector3(-4.5, 1.5, -2.9)],
+	235: [Vector3(2.4, 0, 0.6), Vector3(-4.5, 2.0, -4.0)],
+	470: [Vector3(2.4, 0, 0.4), Vector3(-4.5, 1.8, -4.2)],
+	STEPS: [Vector3(1.8, 0, -0.2), Vector3(-5.5, 1.1, -4.4)],
 }
 ## From the first step of a burst of fire to its last.
-const BURSTS: Dictionary[int, int] = {6: 120}
+const BURSTS: Dictionary[int, int] = {6: 96, 156: 186}
 const STEPS_A_SHOT := 6
 ## In radians.
 const RECOIL := 0.05
 ## From a step to where a grenade goes off in it.
 const BLASTS: Dictionary[int, Vector3] = {
-	208: Vector3(-3.6, 1.0, -1.9),
-	333: Vector3(-3.8, 0.8, -6.0),
-	348: Vector3(-3.8, 0.8, -4.0),
+	238: Vector3(-3.6, 1.0, -1.9),
+	353: Vector3(-3.8, 0.8, -6.0),
+	368: Vector3(-3.8, 0.8, -4.0),
 }
 
 
@@ -44,7 +45,7 @@ func _film() -> void:
 	root.msaa_3d = Viewport.MSAA_4X
 	var player: Player = street.get_node("Player")
 	player.set_physics_process(false)
-	player.disc.hide()
+	player.hide()
 	RenderingServer.render_loop_enabled = false
 	seed(1)
 	for step in STEPS:

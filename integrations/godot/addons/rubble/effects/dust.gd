@@ -114,6 +114,7 @@ func _follow_suns() -> void:
 			continue
 		var sun := _suns[index]
 		if sun.is_visible_in_tree() and sun.get_world_3d() == get_world_3d() and sun.sky_mode != sun.SKY_MODE_SKY_ONLY:
-			sum += sun.light_color.srgb_to_linear() * sun.light_energy * (SHADOW_PASS_GAIN if sun.shadow_enabled else 1.0)
+			var gain := SHADOW_PASS_GAIN if sun.shadow_enabled else 1.0
+			sum += sun.light_color.srgb_to_linear() * sun.light_energy * gain
 	for pool: Bursts in [clouds, puffs]:
 		pool.material.set_shader_parameter(&"sunlight", Vector3(sum.r, sum.g, sum.b))
