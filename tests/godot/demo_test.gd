@@ -17,14 +17,16 @@ func test_the_street_stands_until_it_is_shot_and_bombed() -> void:
 	for standing: Destructible3D in [pane, house]:
 		check_equal(standing.get_standing_count(), standing.bundle.get_chunk_count(), "the standing count")
 	check_equal(standing_share(street.get_node("House3/Upstairs")), 1.0, "the share that stands of the kit house")
-	player.camera.look_at(pane.position + Vector3.UP)
+	var target := pane.position + Vector3.UP
+	check(not ray(target + Vector3.BACK * 0.1, target + Vector3.FORWARD * 0.1).is_empty(), "the pane is whole")
+	player.camera.look_at(target)
 	player.shoot()
 	player.position = Vector3(-3, 0, -2.8)
 	player.camera.look_at(Vector3(-4.5, -1, -3))
 	player.throw_grenade()
 	await wait(2.0)
-	for hit: Destructible3D in [pane, house]:
-		check(hit.get_standing_count() < hit.bundle.get_chunk_count(), "%s broke" % hit.name)
+	check(ray(target + Vector3.BACK * 0.1, target + Vector3.FORWARD * 0.1).is_empty(), "the pane has a hole")
+	check(lost_count(house) > 0, "the house broke")
 
 
 func test_the_disc_sticks_where_it_touched_stays_with_its_chunk_and_returns() -> void:
