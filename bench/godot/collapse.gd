@@ -84,8 +84,6 @@ func _replace_with_plain_bodies(stage: Node, releases: Dictionary[int, Array]) -
 		copy.transform = piece.global_transform
 		piece.free()
 		stage.add_child(copy)
-		for intact in copy.find_children("*", "StaticBody3D"):
-			intact.free()
 		bodies_by_piece.append(copy.find_children("*", "RigidBody3D"))
 		for body: RigidBody3D in bodies_by_piece[-1]:
 			body.freeze = true
@@ -111,10 +109,11 @@ func _export_of(bundle: RubbleBundle) -> PackedScene:
 		var path := _folder.get_current_dir().path_join("export.glb")
 		var source := ProjectSettings.globalize_path(bundle.resource_path)
 		var program := OS.get_environment("RUBBLE_BUILD").path_join("rubble")
-		OS.execute(program, ["export", source, "--physics", "omi", "--quiet", "-o", path])
+		OS.execute(program, ["export", source, "--physics", "omi", "--dynamic", "--quiet", "-o", path])
 		var state := GLTFState.new()
-		GLTFDocument.new().append_from_file(path, state)
-		var scene := GLTFDocument.new().generate_scene(state)
+		var document := GLTFDocument.new()
+		document.append_from_file(path, state)
+		var scene := document.generate_scene(state)
 		_exports[bundle] = PackedScene.new()
 		_exports[bundle].pack(scene)
 		scene.free()

@@ -8,6 +8,8 @@ namespace {
 
 /// Of the angle from the vertical within which one thing lies on another.
 constexpr float kLeastStackedCosine = 0.5F;
+/// Of the pairs of chunks in which two things overlap.
+constexpr size_t kMostPairsAsked = 6;
 
 /// The cosine from the vertical of a chunk's surface, where that is nearest to the centre of another.
 float slope_towards(const Piece& piece, uint32_t chunk, const Piece& other, uint32_t other_chunk) {
@@ -44,6 +46,7 @@ void ContactFilter::forget(LooseBody& body) {
 }
 
 void ContactFilter::commit() {
+  if (world_.moving.empty()) slopes_.clear();
   if (stale_.empty() && !has_new_obstacle_) return;
   const auto ignore = [this](const LooseBody& body, std::vector<EngineBody*> others) {
     for (EngineBody* ignored : body.engine->ignored()) world_.note_edit(ignored->piece);
@@ -100,18 +103,26 @@ std::vector<EngineBody*> ContactFilter::find_overlapped(const LooseBody& body) {
   return others;
 }
 
-bool ContactFilter::is_stacked(const LooseBody& body, std::span<const rubble_overlapped> pairs) const {
-  float cosines = 0;
-  for (const rubble_overlapped& pair : pairs) {
+float ContactFilter::slope_between(const Piece& piece, const rubble_overlapped& pair) {
+  const Piece& other = *world_.pieces.at(pair.instance);
+  const auto [known, is_new] = slopes_.try_emplace({piece.node, pair.chunk, other.node, pair.other_chunk});
+  if (is_new) {
     // A beam's side is nearest to the middle of the tile on it, so each is asked about the other.
-    const Piece& other = *world_.pieces.at(pair.instance);
-    const float over = slope_towards(other, pair.other_chunk, body.piece, pair.chunk);
-    const float under = slope_towards(body.piece, pair.chunk, other, pair.other_chunk);
-    cosines += std::abs(over) > std::abs(under) ? over : -under;
+    const float over = slope_towards(other, pair.other_chunk, piece, pair.chunk);
+    const float under = slope_towards(piece, pair.chunk, other, pair.other_chunk);
+    known->second = std::abs(over) > std::abs(under) ? over : -under;
+    slopes_[{other.node, pair.other_chunk, piece.node, pair.chunk}] = -known->second;
   }
+  return known->second;
+}
+
+bool ContactFilter::is_stacked(const LooseBody& body, std::span<const rubble_overlapped> pairs) {
+  const size_t asked = std::min(pairs.size(), kMostPairsAsked);
+  float cosines = 0;
+  for (size_t i = 0; i < asked; ++i) cosines += slope_between(body.piece, pairs[i * pairs.size() / asked]);
   // A body may drop away from what stands over it.
   const LooseBody* other = world_.pieces.at(pairs[0].instance)->find_body(pairs[0].body);
-  return (other && other->engine ? std::abs(cosines) : cosines) > kLeastStackedCosine * pairs.size();
+  return (other && other->engine ? std::abs(cosines) : cosines) > kLeastStackedCosine * asked;
 }
 
 std::vector<EngineBody*> ContactFilter::find_obstacles(const Piece& piece) const {

@@ -27,12 +27,15 @@ class ContactFilter {
 
  private:
   std::vector<EngineBody*> find_overlapped(const LooseBody& body);
-  bool is_stacked(const LooseBody& body, std::span<const rubble_overlapped> pairs) const;
+  bool is_stacked(const LooseBody& body, std::span<const rubble_overlapped> pairs);
+  float slope_between(const Piece& piece, const rubble_overlapped& pair);
   std::vector<EngineBody*> find_obstacles(const Piece& piece) const;
 
   World& world_;
   std::unordered_set<LooseBody*> stale_;
   std::vector<rubble_overlapped> pairs_;
+  /// By the node and chunk of each side. They are slow to find, and asked for at each change round a body.
+  std::map<std::tuple<int64_t, uint32_t, int64_t, uint32_t>, float> slopes_;
   bool has_new_obstacle_ = false;
 };
 

@@ -16,6 +16,10 @@ float to_srgb(float linear) {
   return linear <= 0.0031308F ? 12.92F * linear : 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F;
 }
 
+bool only_moves(const Transform3D& pose) {
+  return pose.basis_rows[0][0] == 1 && pose.basis_rows[1][1] == 1 && pose.basis_rows[2][2] == 1;
+}
+
 /// By the cofactors, which keep it upright on a stretched face.
 Vector3 posed_normal(const Transform3D& pose, const Vector3& normal) {
   const Vector3 x = column(pose, 0), y = column(pose, 1), z = column(pose, 2);
@@ -102,7 +106,8 @@ class SurfaceMaker {
     for (size_t i = 0; i < rows_.size(); ++i) {
       const Transform3D& pose = faces_.poses[pose_of(i)];
       surface.positions[i] = on_grid(pose * row<Vector3>(bundle_.positions, rows_[i]), faces_.grid);
-      surface.normals[i] = posed_normal(pose, row<Vector3>(bundle_.normals, rows_[i]));
+      const auto& normal = row<Vector3>(bundle_.normals, rows_[i]);
+      surface.normals[i] = only_moves(pose) ? normal : posed_normal(pose, normal);
     }
   }
 
@@ -170,7 +175,7 @@ void Faces::list_intact(std::shared_ptr<Tier> of_tier) {
 void Faces::list_visible(std::shared_ptr<Tier> of_tier, const rubble_instance* instance, const Vector3& stretch) {
   tier = std::move(of_tier);
   const rubble_bundle& bundle = tier->tables;
-  poses = resting_poses(bundle, rubble_pose_count(&bundle), stretch);
+  poses = resting_poses(bundle, count_poses(bundle), stretch);
   corners.assign(bundle.materials.count, {});
   // Room for every triangle, of which few are written. It is kept, since fresh pages cost more than the listing.
   static std::vector<uint32_t> indices;

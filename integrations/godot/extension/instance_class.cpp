@@ -164,7 +164,7 @@ void register_queries(InstanceClass& instance) {
   // `point` is from the chunk's pose.
   instance.piece_method("is_chipped_at", [](Piece& piece, int64_t chunk, Point point) {
     const Vector3 unscale{{1 / piece.scale.v[0], 1 / piece.scale.v[1], 1 / piece.scale.v[2]}};
-    return is_chipped_at(piece.instance, piece.bundle(), chunk, point * unscale);
+    return piece.chips.have_left(piece.bundle(), chunk, point * unscale);
   });
   instance.piece_method("get_solid_faces", [](Piece& piece) { return PackedVector3Array(piece.list_solid_faces()); });
   instance.piece_method("closest_point", [](Piece& piece, int64_t chunk, Point point) {
@@ -176,7 +176,6 @@ void register_queries(InstanceClass& instance) {
 }
 
 Faces* list_visible(const Piece& piece, int64_t faces) {
-  piece.open_whole();
   Faces* listed = ScriptClass<Faces>::find(faces);
   if (listed) listed->list_visible(piece.opened->tier, piece.instance, piece.stretch());
   return listed;
@@ -207,14 +206,16 @@ void register_drawing(InstanceClass& instance) {
   });
   // Returns the bounds of what is drawn.
   instance.piece_method("pose_skeleton", [](Piece& piece, Rid skeleton, const Transform3D& from_world, double share) {
-    const PosedBones posed = pose_bones(piece, from_world, share);
+    const Posing last = std::exchange(piece.last_posing, {skeleton, from_world, piece.world.time});
+    const bool is_as_before = last.skeleton.id == skeleton.id && is_near(last.from_world, from_world, 0);
+    const PosedBones posed = pose_bones(piece, from_world, share, is_as_before ? last.time : 0);
     for (const auto& [index, bone] : posed.bones) rendering::skeleton_bone_set_transform(skeleton, index, bone);
     return posed.bounds.aabb();
   });
   // For tests, since a headless renderer keeps no skeleton.
   instance.piece_method("get_bones", [](Piece& piece, const Transform3D& from_world, double share) {
     Array bones(count_bones(piece.bundle()));
-    for (const auto& [index, bone] : pose_bones(piece, from_world, share).bones) bones.set(index, bone);
+    for (const auto& [index, bone] : pose_bones(piece, from_world, share, 0).bones) bones.set(index, bone);
     return bones;
   });
   instance.piece_method("count_bones", [](Piece& piece) { return count_bones(piece.bundle()); });

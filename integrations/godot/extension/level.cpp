@@ -4,7 +4,7 @@
 namespace rubble_godot {
 namespace {
 
-constexpr size_t kMostBodiesPassed = 6;
+constexpr size_t kMostBodiesPassed = 16;
 
 }  // namespace
 

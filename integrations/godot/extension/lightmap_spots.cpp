@@ -43,7 +43,7 @@ void spread_along_bonds(const rubble_bundle& bundle, std::vector<Spot>& spots) {
 }  // namespace
 
 std::vector<Vector2> find_lightmap_spots(const rubble_bundle& bundle, std::span<const uint32_t> pose_of_vertex) {
-  std::vector<Spot> spots(rubble_pose_count(&bundle));
+  std::vector<Spot> spots(count_poses(bundle));
   for (uint32_t pose = 0; pose < first_chip_pose(bundle); ++pose) {
     for_each_triangle(bundle, mesh_of_pose(bundle, pose), [&](uint32_t material, const auto& corners) {
       if (is_interior(bundle, material)) return;

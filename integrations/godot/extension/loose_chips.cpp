@@ -8,12 +8,8 @@ namespace {
 
 /// In metres. What sits in a pock is about as near to the chip that left it as to those round it.
 constexpr float kAsNear = 0.01F;
-
-rubble_chip_state state_of_chip(const rubble_instance* instance, uint32_t chip) {
-  rubble_chip_state state{};
-  rubble_get_chip(instance, chip, &state);
-  return state;
-}
+/// In metres, from the middle of a chip to its farthest corner.
+constexpr float kChipReach = 1;
 
 float distance_to_triangle(const Vector3& point, const std::array<Vector3, 3>& corners) {
   const Vector3 normal = unit(cross(corners[1] - corners[0], corners[2] - corners[0]));
@@ -29,46 +25,27 @@ float distance_to_triangle(const Vector3& point, const std::array<Vector3, 3>& c
 
 }  // namespace
 
-void LooseChips::add_from(const rubble_instance* instance, const rubble_bundle& bundle, const Vector3& scale,
-                          uint32_t chunk) {
+void LooseChips::follow(const rubble_event& event, const rubble_bundle& bundle, const Vector3& scale, double time) {
+  const Transform3D pose = transform_of(event.motion.pose) * scaling(scale * event.size);
   places_.resize(bundle.chips.count, RUBBLE_NONE);
-  const rubble_span span = row<rubble_span>(bundle.chunk_chips, chunk);
-  for (uint32_t chip = span.first; chip < span.first + span.count; ++chip) {
-    if (places_[chip] != RUBBLE_NONE) continue;
-    const rubble_chip_state state = state_of_chip(instance, chip);
-    if (state.place == RUBBLE_CHIP_IN_PLACE) continue;
-    const Transform3D pose = transform_of(state.pose) * scaling(scale * state.size);
-    places_[chip] = chips_.size();
-    chips_.push_back({chip, pose, pose, 0});
+  uint32_t& place = places_.at(event.chip);
+  if (place == RUBBLE_NONE) {
+    place = chips_.size();
+    chips_.push_back({event.chip, pose, pose, time, false});
   }
+  Chip& chip = chips_[place];
+  chip = {chip.number, chip.moved_at == time ? chip.before : chip.now, pose, time, event.size > 0 && !event.rests};
+  if (event.size > 0) bounds_.add(pose * for_script(row<rubble_chip>(bundle.chips, event.chip).centre), kChipReach);
 }
 
-void LooseChips::follow(const rubble_instance* instance, const rubble_bundle& bundle, double time) {
-  size_t count = 0;
-  moved_.resize(bundle.chips.count);
-  places_.resize(bundle.chips.count, RUBBLE_NONE);
-  if (rubble_write_moved_chips(instance, moved_.data(), moved_.size(), &count) != RUBBLE_OK) return;
-  for (const rubble_moved_chip& moved : std::span(moved_.data(), count)) {
-    const uint32_t place = places_[moved.row - first_chip_pose(bundle)];
-    if (place == RUBBLE_NONE) continue;
-    Chip& chip = chips_[place];
-    chip = {chip.number, chip.moved_at == time ? chip.before : chip.now, transform_of(moved.pose), time};
-  }
-}
-
-bool LooseChips::has_any_flying(const rubble_instance* instance) const {
-  return std::ranges::any_of(
-      chips_, [&](const Chip& chip) { return state_of_chip(instance, chip.number).place == RUBBLE_CHIP_FLYING; });
-}
-
-bool is_chipped_at(const rubble_instance* instance, const rubble_bundle& bundle, uint32_t chunk, const Vector3& point) {
+bool LooseChips::have_left(const rubble_bundle& bundle, uint32_t chunk, const Vector3& point) const {
+  if (chips_.empty()) return false;
   const rubble_mesh& mesh = mesh_of_pose(bundle, chunk);
   const rubble_span chips = row<rubble_span>(bundle.chunk_chips, chunk);
   std::vector<bool> is_lost(mesh.vertices.count);
   for (uint32_t chip = chips.first; chip < chips.first + chips.count; ++chip) {
     const rubble_span vertices = row<rubble_chip>(bundle.chips, chip).vertices;
-    std::fill_n(is_lost.begin() + vertices.first, vertices.count,
-                state_of_chip(instance, chip).place != RUBBLE_CHIP_IN_PLACE);
+    std::fill_n(is_lost.begin() + vertices.first, vertices.count, places_[chip] != RUBBLE_NONE);
   }
   float to_kept = INFINITY, to_lost = INFINITY;
   for_each_triangle(bundle, mesh, [&](uint32_t, const auto& corners) {

@@ -12,22 +12,23 @@ class LooseChips {
     uint32_t number;
     Transform3D before, now;  ///< From its chunk's mesh to the world. Of no size once it is gone.
     double moved_at;          ///< On the world's clock.
+    bool is_flying;
   };
 
-  /// Adds those that a chunk has newly lost.
-  void add_from(const rubble_instance* instance, const rubble_bundle& bundle, const Vector3& scale, uint32_t chunk);
-  /// After RUBBLE_EVENT_CHIPS_MOVED.
-  void follow(const rubble_instance* instance, const rubble_bundle& bundle, double time);
-  bool has_any_flying(const rubble_instance* instance) const;
+  /// Takes a RUBBLE_EVENT_CHIP_MOVE.
+  void follow(const rubble_event& event, const rubble_bundle& bundle, const Vector3& scale, double time);
+
   const std::vector<Chip>& all() const { return chips_; }
+  bool has_any_flying() const { return std::ranges::any_of(chips_, &Chip::is_flying); }
+  /// In the world: wherever one has been.
+  const Bounds& bounds() const { return bounds_; }
+  /// Whether the chips nearest to a point of a chunk's mesh have come away.
+  bool have_left(const rubble_bundle& bundle, uint32_t chunk, const Vector3& point) const;
 
  private:
   std::vector<Chip> chips_;
   std::vector<uint32_t> places_;  ///< In `chips_` for each of the bundle's, or RUBBLE_NONE.
-  std::vector<rubble_moved_chip> moved_;
+  Bounds bounds_;
 };
-
-/// Whether the chips nearest to a point of a chunk's mesh have come away.
-bool is_chipped_at(const rubble_instance* instance, const rubble_bundle& bundle, uint32_t chunk, const Vector3& point);
 
 }  // namespace rubble_godot

@@ -28,7 +28,8 @@ Piece::Piece(World& in_world, std::shared_ptr<OpenedBundle> of_bundle, int64_t o
   result = rubble_create(world.runtime, &bundle(), &settings, &instance);
   if (result != RUBBLE_OK) return;
   world.pieces[instance] = this;
-  shapes = Shapes::of(*opened, scale);
+  has_whole_bundle = opened->is_whole();
+  shapes = Shapes::of(*opened, scale, world.is_jolt);
   motion.pose = settings.pose;
   intact_.move(transform_of(motion.pose), false);
   standing_.move(transform_of(motion.pose), false);
@@ -69,11 +70,9 @@ void Piece::apply(const rubble_event& event) {
       [[fallthrough]];
     case RUBBLE_EVENT_CHIP:
       looks_intact_ = false;
-      return chips.add_from(instance, bundle(), scale, event.chunk);
+      return;
     case RUBBLE_EVENT_RESHAPE:
       return world.note_reshaped(*this, event.chunk);
-    case RUBBLE_EVENT_CHIPS_MOVED:
-      return chips.follow(instance, bundle(), world.time);
     default:
       if (LooseBody* body = find_body(event.body)) change_body(*body, event);
   }
@@ -113,11 +112,11 @@ void Piece::swap_for_chunks(uint32_t part) {
 
 size_t Piece::reshape(uint32_t chunk) {
   size_t count = 0;
-  rubble_write_chunk_shape(instance, chunk, nullptr, 0, &count);
+  rubble_write_standing_shape(instance, chunk, nullptr, 0, &count);
   // One that no longer stands keeps its place until its own event.
   if (count == 0 || !standing_.has(chunk)) return 0;
   std::vector<rubble_child_shape> children(count);
-  rubble_write_chunk_shape(instance, chunk, children.data(), children.size(), &count);
+  rubble_write_standing_shape(instance, chunk, children.data(), children.size(), &count);
   const size_t made = shapes->count_made();
   std::vector<PlacedShape> placed;
   placed.reserve(count);
@@ -198,6 +197,7 @@ void Piece::remove_frozen(const LooseBody& body) {
   if (!frozen_set_of(body).has(body.id)) return;
   for (const Owner chunk : body.chunks) {
     frozen_set_of(body).remove(chunk);
+    world.wake(thing_of(chunk));
     if (is_in_the_way(frozen_set_of(body))) unsettle(chunk, body.to_world(body.motion.pose));
   }
 }
@@ -280,7 +280,7 @@ LooseBody* Piece::find_body(uint32_t body) const {
 }
 
 bool Piece::is_at_rest() const {
-  return !status().is_settling && !chips.has_any_flying(instance) &&
+  return !status().is_settling && !chips.has_any_flying() &&
          std::ranges::all_of(bodies, [](const auto& body) { return body.second->is_asleep(); });
 }
 
@@ -302,9 +302,10 @@ std::vector<Vector3> Piece::list_solid_faces() const {
   return corners;
 }
 
+/// The runtime asks for it at the first harm, and no energy does none. Nothing is gone before that but a freed prop.
 void Piece::open_whole() const {
-  if (opened->first->tables.tier != RUBBLE_TIER_WHOLE && !std::exchange(is_opened_whole_, true))
-    rubble_replace_bundle(world.runtime, &opened->first->tables, &opened->whole());
+  for (uint32_t part = 0; part < bundle().parts.count && !has_whole_bundle; ++part)
+    rubble_damage(instance, part_row(part).chunks.first, 0);
 }
 
 bool Piece::is_whole() const {

@@ -17,6 +17,13 @@ struct Layers {
   int64_t mask = 1, debris_mask = 1;  ///< The game's, and the same with the layers of small debris.
 };
 
+/// What a skeleton was last given.
+struct Posing {
+  Rid skeleton;
+  Transform3D from_world{};
+  double time = 0;
+};
+
 /// One instance in the engine: does there what the runtime's events say.
 class Piece {
  public:
@@ -63,6 +70,8 @@ class Piece {
   /// What is uneven in its scale.
   Vector3 stretch() const;
   bool stands(uint32_t chunk) const { return chunk < is_in_place_.size() && is_in_place_[chunk]; }
+  /// What the runtime is to call a frozen chunk that chips lie on. No node's instance id has the highest bit.
+  uint64_t thing_of(uint32_t chunk) const { return ~(node ^ uint64_t{chunk} << 44); }
   /// In scaled model space.
   Vector3 centre_of(Owner owner) const;
   float radius_of(Owner owner) const;
@@ -85,7 +94,9 @@ class Piece {
   bool has_new_faces = false, has_new_props = false;
   std::map<uint32_t, std::unique_ptr<LooseBody>> bodies;
   LooseChips chips;
-  std::set<uint32_t> broken;  ///< The chunks that scripts have been told of as broken.
+  Posing last_posing;
+  bool has_whole_bundle = false;  ///< In the runtime.
+  std::set<uint32_t> broken;      ///< The chunks that scripts have been told of as broken.
 
  private:
   void clear();
@@ -106,7 +117,6 @@ class Piece {
   StaticSet intact_{*this}, standing_{*this}, cover_{*this}, litter_{*this, true};
   std::vector<bool> is_in_place_;  ///< For each chunk, as far as events have told.
   bool looks_intact_ = true;
-  mutable bool is_opened_whole_ = false;
 };
 
 }  // namespace rubble_godot

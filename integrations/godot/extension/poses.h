@@ -7,6 +7,7 @@
 namespace rubble_godot {
 
 inline uint32_t first_chip_pose(const rubble_bundle& bundle) { return bundle.chunks.count + bundle.parts.count; }
+inline uint32_t count_poses(const rubble_bundle& bundle) { return first_chip_pose(bundle) + bundle.chips.count; }
 
 /// RUBBLE_NONE for an intact part.
 inline uint32_t chunk_of_pose(const rubble_bundle& bundle, uint32_t pose) {

@@ -10,20 +10,32 @@ namespace {
 constexpr float kMostSkew = 1e-3F;  ///< The cosine between two edges of what still counts as a box.
 constexpr uint32_t kChunksWarmedAtOnce = 2;
 
+/// A chip's points are its mesh's, many of them nearly in a line. Jolt refuses a hull that it gets wrong by 4 mm, which
+/// it does for about one in a thousand of those that are half a metre long. So it is given a small copy, to scale up.
+void shrink_for_jolt(ScaledCollider& hull) {
+  constexpr float kMostMetres = 0.15F;
+  Bounds bounds;
+  for (const Vector3& point : hull.points) bounds.add(point);
+  const Vector3 middle = (bounds.low + bounds.high) * 0.5F;
+  const float by = std::max(length(bounds.high - bounds.low) / kMostMetres, 1.0F);
+  for (Vector3& point : hull.points) point = (point - middle) * (1 / by);
+  hull.place = translation(middle) * scaling({{by, by, by}});
+}
+
 }  // namespace
 
-std::shared_ptr<Shapes> Shapes::of(OpenedBundle& opened, const Vector3& scale) {
+std::shared_ptr<Shapes> Shapes::of(OpenedBundle& opened, const Vector3& scale, bool is_jolt) {
   std::weak_ptr<Shapes>& known = opened.shapes_by_scale[std::to_array(scale.v)];
   std::shared_ptr<Shapes> shapes = known.lock();
   if (shapes) return shapes;
-  known = shapes = std::make_shared<Shapes>(opened.bundle, scale);
+  known = shapes = std::make_shared<Shapes>(opened.bundle, scale, is_jolt);
   std::erase_if(opened.shapes_by_scale, [](const auto& entry) { return entry.second.expired(); });
   if (!opened.first_shapes) opened.first_shapes = shapes;
   return shapes;
 }
 
-Shapes::Shapes(const rubble_bundle& bundle, const Vector3& scale)
-    : bundle_(bundle), scale_(scale), faces_(bundle.parts.count) {}
+Shapes::Shapes(const rubble_bundle& bundle, const Vector3& scale, bool is_jolt)
+    : bundle_(bundle), scale_(scale), is_jolt_(is_jolt), faces_(bundle.parts.count) {}
 
 Shapes::~Shapes() {
   for (const PlacedShape& shape : colliders_)
@@ -60,9 +72,11 @@ std::vector<PlacedShape> Shapes::colliders(const rubble_bundle& bundle, rubble_s
   for (uint32_t index = span.first; index < span.first + span.count; ++index) {
     PlacedShape& shape = colliders_[index];
     if (shape.rid.id) continue;
-    const ScaledCollider collider = scaled(bundle, index);
+    ScaledCollider collider = scaled(bundle, index);
     ++made_;
     const bool is_box = collider.points.empty();
+    if (is_jolt_ && !is_box && row<rubble_collider>(bundle.colliders, index).faces.count == 0)
+      shrink_for_jolt(collider);
     shape = {is_box ? physics::box_shape_create() : physics::convex_polygon_shape_create(), collider.place};
     physics::shape_set_data(shape.rid,
                             is_box ? Variant(collider.half_extents) : Variant(PackedVector3Array(collider.points)));

@@ -23,9 +23,9 @@ struct PlacedShape {
 class Shapes {
  public:
   /// Instances of one scale share them.
-  static std::shared_ptr<Shapes> of(OpenedBundle& opened, const Vector3& scale);
+  static std::shared_ptr<Shapes> of(OpenedBundle& opened, const Vector3& scale, bool is_jolt);
 
-  Shapes(const rubble_bundle& bundle, const Vector3& scale);
+  Shapes(const rubble_bundle& bundle, const Vector3& scale, bool is_jolt);
   Shapes(const Shapes&) = delete;
   Shapes& operator=(const Shapes&) = delete;
   ~Shapes();
@@ -44,6 +44,7 @@ class Shapes {
 
   const rubble_bundle& bundle_;
   Vector3 scale_;
+  bool is_jolt_;
   std::vector<PlacedShape> colliders_;
   std::vector<Rid> faces_;
   uint32_t warm_chunks_ = 0;

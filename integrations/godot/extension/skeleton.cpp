@@ -7,9 +7,6 @@
 namespace rubble_godot {
 namespace {
 
-/// In metres, from the middle of a chip to its farthest corner.
-constexpr float kChipReach = 1;
-
 uint32_t bone_of_chip(const rubble_bundle& bundle, uint32_t chip) { return bundle.chunks.count + 1 + chip; }
 
 /// Near enough for the turn of one step.
@@ -24,7 +21,7 @@ Transform3D blend(Transform3D from, const Transform3D& to, float share) {
 
 std::vector<uint16_t> list_bones(const Piece& piece) {
   const rubble_bundle& bundle = piece.bundle();
-  std::vector<uint16_t> bones(rubble_pose_count(&bundle));
+  std::vector<uint16_t> bones(count_poses(bundle));
   for (uint32_t pose = 0; pose < bones.size(); ++pose) bones[pose] = chunk_of_pose(bundle, pose);
   for (uint32_t part = 0; part < bundle.parts.count; ++part) {
     const rubble_span chunks = piece.part_row(part).chunks;
@@ -35,7 +32,7 @@ std::vector<uint16_t> list_bones(const Piece& piece) {
   return bones;
 }
 
-PosedBones pose_bones(Piece& piece, const Transform3D& from_world, float share) {
+PosedBones pose_bones(Piece& piece, const Transform3D& from_world, float share, double since) {
   const rubble_bundle& bundle = piece.bundle();
   const World& world = piece.world;
   // The vertices are stretched already, so that bones need not stretch their normals.
@@ -53,21 +50,7 @@ PosedBones pose_bones(Piece& piece, const Transform3D& from_world, float share) 
   };
   posed.bones.reserve(bundle.chunks.count + 1 + piece.chips.all().size());
   for (uint32_t chunk = 0; chunk <= bundle.chunks.count; ++chunk) posed.bones.emplace_back(chunk, translation({}));
-  // The mesh may be a little old. A chunk that has gone has no size, and one that has just shattered follows its chips.
-  for (uint32_t chunk = 0; chunk < bundle.chunks.count; ++chunk) {
-    if (piece.stands(chunk) || piece.bodies.contains(chunk)) continue;
-    const rubble_chunk_state state = piece.state_of(chunk);
-    const bool has_shattered = state.body == RUBBLE_NONE && state.chipped >= 1;
-    posed.bones[chunk].second =
-        has_shattered ? bone_for(transform_of(state.pose) * scaling(piece.scale), chunk) : Transform3D{};
-  }
-  for (const LooseChips::Chip& chip : piece.chips.all()) {
-    const auto& of_chip = row<rubble_chip>(bundle.chips, chip.number);
-    const Transform3D pose = chip.moved_at == world.time && share < 1 ? blend(chip.before, chip.now, share) : chip.now;
-    posed.bones.emplace_back(bone_of_chip(bundle, chip.number), bone_for(pose, of_chip.chunk));
-    if (pose.basis_rows[0][0] != 0 || pose.basis_rows[0][1] != 0 || pose.basis_rows[0][2] != 0)
-      posed.bounds.add(from_world * (pose * for_script(of_chip.centre)), kChipReach);
-  }
+  std::vector<bool> is_in_a_body(bundle.chunks.count);
   for (const auto& [id, body] : piece.bodies) {
     rubble_pose pose = between(body->before.pose, body->motion.pose, share);
     const float faded =
@@ -78,9 +61,27 @@ PosedBones pose_bones(Piece& piece, const Transform3D& from_world, float share) 
     const Transform3D at_origin = body->to_world({{}, pose.rotation});
     const Transform3D bone =
         from_world * translation(pose.position) * scaling(Vector3{{1, 1, 1}} * (1 - faded)) * at_origin * even_scale;
-    for (const Owner chunk : body->chunks) posed.bones[chunk].second = bone;
+    for (const Owner chunk : body->chunks) {
+      posed.bones[chunk].second = bone;
+      is_in_a_body[chunk] = true;
+    }
     posed.bounds.add(from_world * pose.position, body->radius / size);
   }
+  // The mesh may be a little old. A chunk that has gone has no size, and one that has just shattered follows its chips.
+  for (uint32_t chunk = 0; chunk < bundle.chunks.count; ++chunk) {
+    if (piece.stands(chunk) || is_in_a_body[chunk]) continue;
+    const rubble_chunk_state state = piece.state_of(chunk);
+    posed.bones[chunk].second =
+        state.chipped >= 1 ? bone_for(transform_of(state.pose) * scaling(piece.scale), chunk) : Transform3D{};
+  }
+  for (const LooseChips::Chip& chip : piece.chips.all()) {
+    if (chip.moved_at < since) continue;
+    const Transform3D pose = chip.moved_at == world.time && share < 1 ? blend(chip.before, chip.now, share) : chip.now;
+    posed.bones.emplace_back(bone_of_chip(bundle, chip.number),
+                             bone_for(pose, row<rubble_chip>(bundle.chips, chip.number).chunk));
+  }
+  if (const Bounds& flown = piece.chips.bounds(); !flown.is_empty())
+    posed.bounds.add(from_world, flown.low, flown.high);
   return posed;
 }
 

@@ -16,7 +16,7 @@ struct PosedBones {
   Bounds bounds;
 };
 
-/// As they were `share` of the way through the last step.
-PosedBones pose_bones(Piece& piece, const Transform3D& from_world, float share);
+/// As they were `share` of the way through the last step. It leaves out the chips that have kept still `since` then.
+PosedBones pose_bones(Piece& piece, const Transform3D& from_world, float share, double since);
 
 }  // namespace rubble_godot

@@ -26,8 +26,9 @@ void StaticSet::put(Owner owner, std::vector<PlacedShape> shapes, const Transfor
   if (shapes.empty()) return;
   ++present_;
   Member& member = members_[owner];
-  member = {std::move(shapes), place, std::move(member.indices), true, false};
-  join(owner, member);
+  member = {std::move(shapes), place, std::move(member.slots), true, false};
+  stale_.insert(owner);
+  if (!body_) body_ = make_body();
 }
 
 void StaticSet::put_alone(Owner owner, std::vector<PlacedShape> shapes, const Transform3D& place) {
@@ -57,7 +58,7 @@ void StaticSet::remove(Owner owner) {
   Member& member = members_.at(owner);
   member.is_present = false;
   --present_;
-  if (apart_.erase(owner) == 0) leave(member);
+  if (apart_.erase(owner) == 0) stale_.insert(owner);
   piece_.world.vacate(to_world_ * member.place.origin, piece_.radius_of(owner));
 }
 
@@ -65,6 +66,7 @@ void StaticSet::clear() {
   vacate();
   apart_.clear();
   members_.clear();
+  stale_.clear();
   body_.reset();
   present_ = 0;
   is_in_space_ = false;
@@ -75,7 +77,7 @@ EngineBody* StaticSet::set_apart(Owner owner) {
   std::unique_ptr<EngineBody>& body = apart_[owner];
   if (!body) {
     const Member& member = members_.at(owner);
-    if (!member.is_alone) leave(member);
+    stale_.insert(owner);
     body = make_body();
     body->add_shapes(owner, member.shapes, member.place);
     physics::body_set_space(body->rid, piece_.world.level.space);
@@ -85,11 +87,11 @@ EngineBody* StaticSet::set_apart(Owner owner) {
 
 void StaticSet::commit() {
   std::erase_if(apart_, [this](const auto& entry) {
-    Member& member = members_.at(entry.first);
-    if (member.is_alone || !entry.second->ignored_by().empty()) return false;
-    join(entry.first, member);
+    if (members_.at(entry.first).is_alone || !entry.second->ignored_by().empty()) return false;
+    stale_.insert(entry.first);
     return true;
   });
+  for (const Owner owner : std::exchange(stale_, {})) update_shapes(owner, members_.at(owner));
   if (is_in_space_ || present_ == apart_.size()) return;
   physics::body_set_space(body_->rid, piece_.world.level.space);
   is_in_space_ = true;
@@ -123,24 +125,23 @@ std::unique_ptr<EngineBody> StaticSet::make_body() const {
   return body;
 }
 
-void StaticSet::join(Owner owner, Member& member) {
-  if (!body_) body_ = make_body();
-  begin_edit();
-  for (const PlacedShape& shape : member.shapes) {
-    const auto [known, is_new] = member.indices.try_emplace(shape.rid.id, std::ssize(body_->owners));
-    if (is_new) {
-      body_->add_shapes(owner, {&shape, 1}, member.place);
-      continue;
-    }
-    physics::body_set_shape_transform(body_->rid, known->second, member.place * shape.place);
-    physics::body_set_shape_disabled(body_->rid, known->second, false);
+void StaticSet::update_shapes(Owner owner, Member& member) {
+  const bool is_shared = member.is_present && !apart_.contains(owner);
+  const std::span<const PlacedShape> wanted(member.shapes.data(), is_shared ? member.shapes.size() : 0);
+  for (auto& [rid, slot] : member.slots) {
+    const auto shape = std::ranges::find(wanted, rid, [](const PlacedShape& placed) { return placed.rid.id; });
+    const bool is_wanted = shape != wanted.end();
+    if (!is_wanted && !slot.is_enabled) continue;
+    begin_edit();
+    if (is_wanted) physics::body_set_shape_transform(body_->rid, slot.index, member.place * shape->place);
+    physics::body_set_shape_disabled(body_->rid, slot.index, !is_wanted);
+    slot.is_enabled = is_wanted;
   }
-}
-
-void StaticSet::leave(const Member& member) {
-  begin_edit();
-  for (const PlacedShape& shape : member.shapes)
-    physics::body_set_shape_disabled(body_->rid, member.indices.at(shape.rid.id), true);
+  for (const PlacedShape& shape : wanted) {
+    if (!member.slots.try_emplace(shape.rid.id, Slot{std::ssize(body_->owners), true}).second) continue;
+    begin_edit();
+    body_->add_shapes(owner, {&shape, 1}, member.place);
+  }
 }
 
 /// Jolt builds the whole compound again at each change, unless the body is outside its space.

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
+#include <set>
+
 #include "engine_body.h"
 
 namespace rubble_godot {
@@ -28,7 +30,7 @@ class StaticSet {
 
   /// Null if it is no member.
   EngineBody* set_apart(Owner owner);
-  /// Ends a run of changes, and takes back the members that nothing passes through any more.
+  /// Makes a run of changes to the shared body, and takes back the members that nothing passes through any more.
   void commit();
 
   void list_bodies(std::vector<EngineBody*>& bodies) const;
@@ -38,16 +40,20 @@ class StaticSet {
   void vacate() const;
 
  private:
+  struct Slot {
+    int64_t index;
+    bool is_enabled;
+  };
+
   struct Member {
     std::vector<PlacedShape> shapes;
     Transform3D place;
-    std::map<uint64_t, int64_t> indices;  ///< In the shared body, of each shape that it has had there, by RID.
+    std::map<uint64_t, Slot> slots;  ///< Of each shape that it has had in the shared body, by RID.
     bool is_present = false, is_alone = false;
   };
 
   std::unique_ptr<EngineBody> make_body() const;
-  void join(Owner owner, Member& member);
-  void leave(const Member& member);
+  void update_shapes(Owner owner, Member& member);
   void begin_edit();
 
   Piece& piece_;
@@ -57,6 +63,7 @@ class StaticSet {
   std::unique_ptr<EngineBody> body_;
   std::map<Owner, Member> members_;
   std::map<Owner, std::unique_ptr<EngineBody>> apart_;
+  std::set<Owner> stale_;  ///< Those whose shapes in the shared body are not yet as they should be.
   size_t present_ = 0;
   bool is_in_space_ = false;
 };

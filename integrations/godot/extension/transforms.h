@@ -27,7 +27,10 @@ inline Vector3 cross(const Vector3& a, const Vector3& b) {
 }
 
 /// Zero stays zero.
-inline Vector3 unit(const Vector3& a) { return length(a) > 0 ? a * (1 / length(a)) : a; }
+inline Vector3 unit(const Vector3& a) {
+  const float size = length(a);
+  return size > 0 ? a * (1 / size) : a;
+}
 
 inline Transform3D scaling(const Vector3& by) { return {{{by.v[0], 0, 0}, {0, by.v[1], 0}, {0, 0, by.v[2]}}, {}}; }
 inline Transform3D translation(const Vector3& by) { return {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, by}; }

@@ -6,9 +6,9 @@
 namespace rubble_godot {
 namespace {
 
-/// Jolt takes some 30 microseconds over a hull, and the rim of a breach has hundreds of chips. Until its turn comes a
-/// chunk keeps its one hull, which has all its chips in it.
-constexpr size_t kMostChipShapesAStep = 96;
+/// Jolt takes some 40 microseconds over a hull, and the rim of a breach has hundreds of chips. Until its turn comes a
+/// chunk keeps its one hull, which has all its chips in it. A bullet's hole has more to spend, so as to open at once.
+constexpr size_t kMostChipShapesAStep = 24, kMostChipShapesForABullet = 160;
 
 }  // namespace
 
@@ -28,8 +28,11 @@ rubble_result World::create(uint32_t peer, uint32_t peer_count) {
     return int{static_cast<World*>(user)->stops(from, to, *hit)};
   };
   settings_.level.open_whole = [](void* user, const rubble_instance* instance) -> const rubble_bundle* {
-    OpenedBundle& opened = *static_cast<World*>(user)->pieces.at(instance)->opened;
-    return opened.whole().tier == RUBBLE_TIER_WHOLE ? &opened.tier->tables : nullptr;
+    const World& world = *static_cast<World*>(user);
+    OpenedBundle& opened = *world.pieces.at(instance)->opened;
+    if (opened.whole().tier != RUBBLE_TIER_WHOLE) return nullptr;
+    for (const auto& [other, piece] : world.pieces) piece->has_whole_bundle |= piece->opened.get() == &opened;
+    return &opened.tier->tables;
   };
   return rubble_create_world(&runtime, &settings_);
 }
@@ -44,7 +47,7 @@ rubble_result World::configure(const Vector3& gravity, uint32_t most_debris) {
 void World::step(float seconds) {
   time += seconds;
   has_stepped_ = true;
-  shapes_made_ = 0;
+  shapes_to_make_ = kMostChipShapesAStep;
   std::vector<GDExtensionObjectPtr> states(moving.size());
   for (size_t i = 0; i < moving.size(); ++i) states[i] = moving[i]->follow(seconds);
   report_contacts(*this, states);
@@ -55,17 +58,29 @@ void World::step(float seconds) {
   });
 }
 
-void World::apply_events(const Passer& passer) {
+void World::take_events(const Passer& passer) {
+  const Piece* last_with_chips = nullptr;
   for (rubble_event event; rubble_next_event(runtime, &event);) {
     Piece& piece = *static_cast<Piece*>(event.user);
+    // There may be thousands of these in a step.
+    if (event.type == RUBBLE_EVENT_CHIP_MOVE) {
+      piece.chips.follow(event, piece.bundle(), piece.scale, time);
+      if (std::exchange(last_with_chips, &piece) != &piece) note_change(piece);
+      continue;
+    }
     piece.apply(event);
     notice(piece, event);
     cues.note(piece.node, piece.bundle(), piece.scale, event);
+    if (event.type == RUBBLE_EVENT_SOUND && event.material != RUBBLE_NONE) shapes_to_make_ = kMostChipShapesForABullet;
     if (event.type == RUBBLE_EVENT_SOUND || event.type == RUBBLE_EVENT_DAMAGE) continue;
-    if (event.type != RUBBLE_EVENT_CHIPS_MOVED) note_edit(piece);
+    note_edit(piece);
     note_change(piece);
     if (event.type == RUBBLE_EVENT_BREAK) piece.find_body(event.body)->let_pass(passer);
   }
+}
+
+void World::apply_events(const Passer& passer) {
+  take_events(passer);
   reshape_some();
   filter.commit();
   for (const auto& [node, piece] : std::exchange(edited_, {})) piece->commit();
@@ -80,9 +95,9 @@ void World::note_reshaped(Piece& piece, uint32_t chunk) {
 }
 
 void World::reshape_some() {
-  for (; !reshaped_.empty() && shapes_made_ < kMostChipShapesAStep; reshaped_.pop_front()) {
+  for (; !reshaped_.empty() && shapes_to_make_ > 0; reshaped_.pop_front()) {
     const auto [piece, chunk] = reshaped_.front();
-    shapes_made_ += piece->reshape(chunk);
+    shapes_to_make_ -= std::min(piece->reshape(chunk), shapes_to_make_);
     note_edit(*piece);
   }
 }
@@ -153,12 +168,20 @@ bool World::stops(const Vector3& from, const Vector3& to, rubble_ray_hit& hit) {
   // The chunk that it came from may have lain a little way inside the floor.
   const Vector3 start = dot(to - from, up()) < 0 ? from + up() * (2 * kEngineSlop) : from;
   const std::optional<Level::Hit> found = level.cast(start, to, mask, [this](const Level::Hit& met) {
-    return !find_body(met.body) && (supports.contains(met.object) || level.mass_of.call<double>(met.object) == 0);
+    // The runtime knows what stands. An intact part's owner is negative.
+    if (const EngineBody* ours = find_body(met.body))
+      return !ours->loose && ours->owners.at(met.shape) >= 0 && !ours->piece.stands(ours->owners[met.shape]);
+    return supports.contains(met.object) || level.mass_of.call<double>(met.object) == 0;
   });
   if (!found) return false;
   hit = {found->position, found->normal, found->object ? found->object : found->body.id};
+  if (const EngineBody* ours = find_body(found->body)) hit.other = ours->piece.thing_of(ours->owners[found->shape]);
   supports.insert(hit.other);
   return true;
+}
+
+void World::wake(uint64_t thing) {
+  if (supports.erase(thing)) rubble_wake(runtime, thing);
 }
 
 bool World::is_firm(const Level::Hit& hit) const {

@@ -29,6 +29,9 @@ class World {
   void step(float seconds);
   /// Chunks that break off let `passer` through.
   void apply_events(const Passer& passer);
+  /// The first half of that, which leaves static bodies as they are. Each change to one costs as much as all its
+  /// shapes.
+  void take_events(const Passer& passer);
 
   /// For the scripts, which may do anything in reply, and so are told once the engine is up to date.
   Array take_notices() { return Array::of(std::exchange(notices_, {})); }
@@ -49,8 +52,10 @@ class World {
   void forget(Piece& piece);
 
   EngineBody* find_body(Rid rid) const;
-  /// For a loose chip: the first of the game's static things on a line.
+  /// For a loose chip: the first thing on a line that is the game's and static, or frozen debris.
   bool stops(const Vector3& from, const Vector3& to, rubble_ray_hit& hit);
+  /// It has gone or moved, so what lies on it falls.
+  void wake(uint64_t thing);
   /// Whether a thing that a ray has met keeps its place whatever lands on it.
   bool is_firm(const Level::Hit& hit) const;
   Vector3 up() const { return -unit(settings_.gravity); }
@@ -63,7 +68,7 @@ class World {
   std::unordered_map<const rubble_instance*, Piece*> pieces;
   std::unordered_map<uint64_t, EngineBody*> bodies;  ///< By RID.
   std::vector<LooseBody*> moving;                    ///< Those that have a rigid body.
-  std::unordered_set<uint64_t> supports;             ///< The game's things that debris may be frozen on.
+  std::unordered_set<uint64_t> supports;             ///< The things that debris or chips may lie on.
   ContactFilter filter{*this};
   Cues cues;
 
@@ -77,7 +82,7 @@ class World {
   std::map<int64_t, Piece*> changed_, edited_, unsettled_;  ///< By node, for an order that is the same in each run.
   std::unordered_map<Piece*, double> fading_until_;
   std::deque<std::pair<Piece*, uint32_t>> reshaped_;
-  size_t shapes_made_ = 0;  ///< For those, in this step.
+  size_t shapes_to_make_ = 0;  ///< For those, in this step.
   std::vector<Array> notices_;
   Bounds vacated_;
   bool has_stepped_ = false;  ///< Since events were last applied.

@@ -37,15 +37,15 @@ void register_steps(WorldClass& world) {
   });
   world.method("step", [](WorldHandle& self, double seconds) { self.world->step(seconds); });
   world.method("apply_events", [](WorldHandle& self) { self.world->apply_events({}); });
+  // Must be followed by apply_events before the engine's next step.
+  world.method("take_events", [](WorldHandle& self) { self.world->take_events({}); });
   // Each is the instance id of a Destructible3D, one of the events above, and the arguments of that event's signal.
   world.method("take_notices", [](WorldHandle& self) { return self.world->take_notices(); });
   world.method("take_cues", [](WorldHandle& self) { return self.world->cues.take(); });
   world.method("take_changed_nodes", [](WorldHandle& self) { return self.world->take_changed_nodes(); });
   world.method("take_vacated", [](WorldHandle& self) { return self.world->take_vacated(); });
   // Takes the instance id of any node that has gone or moved.
-  world.method("wake", [](WorldHandle& self, int64_t node) {
-    if (self.world->supports.erase(node)) rubble_wake(self.world->runtime, node);
-  });
+  world.method("wake", [](WorldHandle& self, int64_t node) { self.world->wake(node); });
   world.method("count_debris", [](WorldHandle& self) {
     rubble_status status{};
     rubble_get_status(self.world->runtime, nullptr, &status);

@@ -191,7 +191,8 @@ func strike(point: Vector3, impulse: Vector3) -> void:
 ## Takes [param energy] joules from a chunk's health with no push, as fire would. [constant @GDScript.INF] breaks it.
 func damage_chunk(chunk: int, energy: float) -> void:
 	if _is_in_play():
-		_finish("damage_chunk", _instance.damage(chunk, energy))
+		_check("damage_chunk", _instance.damage(chunk, energy))
+		_world.catch_up_soon()
 
 
 ## Puts a lasting [param force], in newtons, on a standing chunk, in place of its last one. Zero takes it off.

@@ -19,7 +19,7 @@ const Surfaces := preload("surfaces.gd")
 
 const QUIET_SECONDS := 1.0
 ## Bones move in every frame. A cut face that comes this much later is not missed, as its gap has hardly opened.
-const SECONDS_BETWEEN_MESHES := 0.045
+const SECONDS_BETWEEN_MESHES := 0.09
 ## Of the model's diagonal: corners this near each other are made one.
 const WELD_SHARE := 1.0 / 32768.0
 ## Godot counts the sharp edges of rubble as large errors, and would keep every triangle until a chunk is under two

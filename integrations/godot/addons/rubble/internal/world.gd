@@ -32,6 +32,7 @@ var _rigid_bodies: Dictionary[RigidBody3D, bool]
 ## Those that a script or an animation may move: frozen rigid bodies too.
 var _driven: Dictionary[PhysicsBody3D, Driven]
 var _last_step := -1
+var _is_behind := false
 
 
 static func find_all(space: RID) -> Array[RefCounted]:
@@ -65,13 +66,34 @@ func _init(tree: SceneTree, space: RID, of_session: Session) -> void:
 ## Follows a call of the game's. Bodies cannot be changed while the engine reports on them, which is when it emits
 ## signals such as body_entered. The step that follows then does it.
 func catch_up() -> void:
-	if not Engine.is_in_physics_frame() or _last_step == Engine.get_physics_frames():
+	if _may_change_bodies():
 		apply_events()
 
 
+## For a call that moves nothing, and may come for a hundred chunks in a row. Static bodies change once for them all.
+func catch_up_soon() -> void:
+	if not _may_change_bodies():
+		return
+	runtime.take_events()
+	if not _is_behind:
+		_is_behind = true
+		apply_events.call_deferred()
+	_tell_nodes()
+
+
 func apply_events() -> void:
+	var _kept := self
+	_is_behind = false
 	runtime.apply_events()
 	wake_sleepers()
+	_tell_nodes()
+
+
+func _may_change_bodies() -> bool:
+	return not Engine.is_in_physics_frame() or _last_step == Engine.get_physics_frames()
+
+
+func _tell_nodes() -> void:
 	for notice: Array in runtime.take_notices():
 		var id: int = notice[0]
 		var type: int = notice[1]
