@@ -39,13 +39,12 @@ size_t count_exposed(const Shape& shape, std::span<const uint32_t> triangles) {
   const double size = solid.bounds().diagonal();
   return std::ranges::count_if(triangles, [&](uint32_t triangle) {
     const auto [a, b, c] = solid[triangle];
-    const Vec3 area = area_vector(a, b, c);
+    const Vec3 area = area_vector(a, b, c), middle = (a + b + c) / 3;
     // Rounding can turn a sliver any way.
     if (length(area) <= kPlaceSlack * size * std::max({length(b - a), length(c - b), length(a - c)})) return false;
     // What covers a face may be very thin, or rounding may have lifted it off the face.
-    return std::ranges::none_of(std::array{1e-3, 1e-5, 1e-4, 1e-2}, [&](double share) {
-      return solid.winding((a + b + c) / 3 + unit(area) * (share * size)) != 0;
-    });
+    return std::ranges::none_of(std::array{1e-3, 1e-5, 1e-4, 1e-2},
+                                [&](double share) { return solid.winding(middle + unit(area) * (share * size)) != 0; });
   });
 }
 
