@@ -49,6 +49,7 @@ sealed class Demolition : ILevel {
 
   static WorldSettings SettingsOf(uint peer) {
     WorldSettings settings = WorldSettings.Default;
+    settings.MostChips = 300;
     settings.Peer = peer;
     settings.PeerCount = 2;
     return settings;

@@ -1,15 +1,21 @@
 // A world whose bundles are open only as far as their intact tier.
 #include <rubble/drawing.h>
 
-#include "runtime/chipped.h"
+#include <fstream>
+
+#include "runtime/game.h"
 
 namespace rubble {
 namespace {
 
 using testing::IsEmpty;
 
+/// The wall is 4 x 3 x 0.3 m of concrete, in 4 chunks that have chips.
 struct Tiers : testing::Test {
-  static Bytes packed(int width) { return write_bundle(chipped_wall(width, 3), BundleForm::packed); }
+  static Bytes packed(const std::string& name) {
+    std::ifstream file(RUBBLE_SOURCE_DIR "/tests/fixtures/packed/" + name + ".rubble", std::ios::binary);
+    return {std::istreambuf_iterator<char>(file), {}};
+  }
 
   Settings asking(uint32_t peer = 0) {
     Settings settings = peer_settings(peer);
@@ -21,7 +27,7 @@ struct Tiers : testing::Test {
     return settings;
   }
 
-  Model whole{packed(3)}, intact{packed(3), RUBBLE_TIER_INTACT};
+  Model whole{packed("wall")}, intact{packed("wall"), RUBBLE_TIER_INTACT};
   const rubble_bundle* answer = nullptr;
   int requests = 0;
 };
@@ -33,9 +39,9 @@ TEST_F(Tiers, TheIntactOneIsEnoughToPlaceJoinDrawAndSave) {
   lower.settle();
   EXPECT_THAT(upper.joins(), testing::Not(IsEmpty()));
   rubble_spot spot;
-  ASSERT_EQ(rubble_find_chunk(lower.instance, RUBBLE_NONE, {{1.4f, 1.6f, 1}}, &spot), RUBBLE_OK);
-  EXPECT_EQ(spot.chunk, 4);
-  lower.strike(4, {1, 1});
+  ASSERT_EQ(rubble_find_chunk(lower.instance, RUBBLE_NONE, {{0, 0.4f, 0.15f}}, &spot), RUBBLE_OK);
+  EXPECT_EQ(spot.chunk, 0);
+  lower.strike(0, {1, 1});
   lower.explode({0, 50, 0}, 1e6f, 5);
   lower.load(lower.snapshot());
   lower.receive(Game(whole, peer_settings(1)).correction());
@@ -44,20 +50,28 @@ TEST_F(Tiers, TheIntactOneIsEnoughToPlaceJoinDrawAndSave) {
   EXPECT_EQ(requests, 0);
 }
 
+/// Game::drain would judge them by the tier that the game was made from.
+std::vector<rubble_event_type> types_of_events(Game& game) {
+  std::vector<rubble_event_type> types;
+  for (rubble_event event; rubble_next_event(game.world.handle, &event);) types.push_back(event.type);
+  return types;
+}
+
 TEST_F(Tiers, HarmChangesNothingUntilTheGameGivesTheRestAndThenDoesAsToAWholeBundle) {
   Game remote(whole, peer_settings(1));
-  remote.shoot_at({1.4, 1.6, 1}, 5000);
+  remote.explode({0, 0.6, 0.3}, 1e5f, 2);
+  ASSERT_THAT(remote.lost_chips(), testing::Not(IsEmpty()));
   const Bytes message = remote.damage(), saved = remote.snapshot();
-  const rubble_bullet bullet{RUBBLE_NONE, {{1.4f, 1.6f, 1}}, {{0, 0, -8}}, 5000};
-  const rubble_blast blast{{{1.5f, 1.5f, 1.1f}}, 5 * kBlastForce, 2};
+  const rubble_bullet bullet{RUBBLE_NONE, {{0, 0.4f, 0.15f}}, {{0, 0, -8}}, 5000};
+  const rubble_blast blast{{{0, 1.5f, 0.3f}}, 1e5f, 2};
   const std::function<rubble_result(Game&)> calls[] = {
       [&](Game& game) { return rubble_shoot(game.instance, &bullet); },
       [&](Game& game) { return rubble_explode(game.world.handle, &blast); },
-      [&](Game& game) { return rubble_damage(game.instance, 4, 1e6f); },
+      [&](Game& game) { return rubble_damage(game.instance, 0, 1e6f); },
       [&](Game& game) { return rubble_receive(game.world.handle, message.data(), message.size(), 0); },
       [&](Game& game) { return rubble_load(game.instance, saved.data(), saved.size()); },
       [&](Game& game) {
-        const rubble_contact contact = game.contact_with(4, {100, 12});
+        const rubble_contact contact = game.contact_with(0, {2000, 12});
         return rubble_collide(game.world.handle, &contact, 1, nullptr);
       }};
   for (const auto& call : calls) {
@@ -72,14 +86,14 @@ TEST_F(Tiers, HarmChangesNothingUntilTheGameGivesTheRestAndThenDoesAsToAWholeBun
     requests = 0;
     EXPECT_EQ(call(late), RUBBLE_OK);
     EXPECT_EQ(call(twin), RUBBLE_OK);
-    EXPECT_EQ(late.drain().size(), twin.drain().size());
+    EXPECT_EQ(types_of_events(late), types_of_events(twin));
     EXPECT_EQ(late.snapshot(), twin.snapshot());
     EXPECT_EQ(requests, 1);
   }
 }
 
 TEST_F(Tiers, OnlyTheWholeOfTheSameFileWillDoAndThenTheIntactOneMayBeClosed) {
-  const Model other(packed(4));
+  const Model other(packed("sheet"));
   World world({}, asking().world);
   const rubble_settings settings = rubble_default_settings();
   rubble_instance* wall = nullptr;
@@ -94,7 +108,7 @@ TEST_F(Tiers, OnlyTheWholeOfTheSameFileWillDoAndThenTheIntactOneMayBeClosed) {
   ASSERT_EQ(rubble_damage(wall, 0, 0), RUBBLE_OK);
   rubble_close(&intact.bundle);
   EXPECT_EQ(rubble_point_hit(wall, 0, {}, &hit), RUBBLE_OK);
-  EXPECT_EQ(rubble_damage(wall, 4, INFINITY), RUBBLE_OK);
+  EXPECT_EQ(rubble_damage(wall, 0, INFINITY), RUBBLE_OK);
   EXPECT_STREQ(rubble_check_world(world.handle), nullptr);
 }
 

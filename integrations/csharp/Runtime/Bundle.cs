@@ -138,7 +138,7 @@ namespace Rubble {
 
     /// <summary>The rows of Colliders for a whole part as a rigid body.</summary>
     public RowSpan PartColliders(uint part) {
-      if (part >= Parts.Length) return default;
+      if (part >= Parts.Length) return default(RowSpan);
       ReadOnlySpan<RowSpan> spans = reader.Rows<RowSpan>(tables.Sections[(int)Section.PartColliders]);
       if (spans.Length > 0 && spans[(int)part].Count > 0) return spans[(int)part];
       return new RowSpan { First = Parts[(int)part].Collider, Count = 1 };

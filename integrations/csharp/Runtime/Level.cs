@@ -10,7 +10,7 @@ namespace Rubble {
     bool Touches(Instance instance, ReadOnlySpan<Float3> points);
     /// <summary>Whether anything static lies on the line from a blast to a chunk.</summary>
     bool Shields(Float3 from, Float3 to);
-    /// <summary>Whether anything static lies on the line that a loose chip is about to take, and the first such.</summary>
+    /// <summary>Whether anything static lies on the line that a loose chip takes, and the first such.</summary>
     bool Stops(Float3 from, Float3 to, out RayHit hit);
   }
 

@@ -4,7 +4,7 @@ using System.Collections.Generic;
 using System.Runtime.InteropServices;
 
 namespace Rubble {
-  /// <summary>Gives the loader pinned arrays, so that a span over a packed bundle's table outlasts the bundle.</summary>
+  /// <summary>Gives the loader pinned arrays, so that a span over a decoded table outlasts its bundle.</summary>
   sealed class PinningAllocator : IDisposable {
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     delegate IntPtr AllocateCall(IntPtr user, UIntPtr size);

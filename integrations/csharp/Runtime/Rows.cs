@@ -68,7 +68,7 @@ namespace Rubble {
     public Hints Hints;
   }
 
-  /// <summary>A small closed piece of a chunk. Its faces are in that chunk's mesh, and it is measured as that is.</summary>
+  /// <summary>A small closed piece of a chunk. Its faces are in that chunk's mesh, and measured alike.</summary>
   public struct ChipRow {
     public uint Chunk;
     public uint Collider;     // as a hull it has points and no faces

@@ -4,7 +4,7 @@ using System.Collections.Generic;
 using System.Runtime.InteropServices;
 
 namespace Rubble {
-  /// <summary>Turns the runtime's pointers to tables into spans over the file's array, or that of what it decodes to.</summary>
+  /// <summary>Turns the runtime's pointers to tables into spans over the file's array, or the decoded one.</summary>
   sealed class TableReader {
     static class SizeOf<T> {
       public static readonly int Bytes = Marshal.SizeOf<T>();

@@ -111,7 +111,8 @@ namespace Rubble {
           break;
         case EventKind.Stand:
           PartRow part = bundle.Parts.At(e.Part);
-          GameObject intact = parts[e.Part] = Show(part.Mesh, Bundle.None, transform, ToUnity(part.Body.Centre), Vector3.one);
+          GameObject intact = parts[e.Part] =
+              Show(part.Mesh, Bundle.None, transform, ToUnity(part.Body.Centre), Vector3.one);
           AddCollider(intact, model.MeshOf(part.Mesh, Bundle.None), false, new Piece { Owner = this, Part = e.Part });
           break;
         case EventKind.Crack:

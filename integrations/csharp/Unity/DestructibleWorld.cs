@@ -170,7 +170,8 @@ namespace Rubble {
       for (int i = 0; i < count; ++i)
         if (IsLevel(hits[i].collider) && (first < 0 || hits[i].distance < hits[first].distance)) first = i;
       hit = first < 0 ? default(RayHit) : new RayHit {
-        Point = ToRubble(hits[first].point), Normal = ToRubble(hits[first].normal), Other = NumberOf(hits[first].collider)
+        Point = ToRubble(hits[first].point), Normal = ToRubble(hits[first].normal),
+        Other = NumberOf(hits[first].collider)
       };
       return first >= 0;
     }

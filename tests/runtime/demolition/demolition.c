@@ -170,6 +170,7 @@ static rubble_world_settings world_settings(uint32_t peer) {
   settings.level.touches = touches;
   settings.level.shields = shields;
   settings.level.stops = stops;
+  settings.most_chips = 300;
   settings.peer = peer;
   settings.peer_count = 2;
   return settings;
