@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 # These test no code of the baker's, and the runtime's tests always have sanitizers of their own.
-set(unsanitized bullet drawing godot guide install runtime)
+set(unsanitized blender bullet drawing godot guide install runtime)
 
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
 list(TRANSFORM folders REPLACE "/.*" "")
