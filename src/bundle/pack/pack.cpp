@@ -72,7 +72,6 @@ void write_streams(Packing& packing) {
   choose_grid(packing);
   side_by_side(
       [&] {
-        snap_points(packing);
         start_pieces(packing);
         pack_intact(packing);
       },

@@ -98,7 +98,7 @@ struct Packing {
   }
 };
 
-/// precision.cpp: sets `hull_shapes`, `extent` and the grid.
+/// precision.cpp: sets `hull_shapes`, `extent` and the grid, and snaps the points to that.
 void choose_grid(Packing& packing);
 
 /// snapping.cpp: sets `points`, and which of them each vertex and hull point is.

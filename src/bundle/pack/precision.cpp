@@ -13,9 +13,8 @@ namespace {
 constexpr double kLeastModelSteps = 40000, kLeastPartSteps = 1024;
 /// In metres, since a player comes as close to a large model as to a small one.
 constexpr double kLongestStep = 0.00025;
-/// In a piece's volume over its area, which is half the thickness of a plate. Snapping moves a face by at most half a
-/// step in that measure, so no piece can go flat or inside out.
-constexpr double kLeastChunkSteps = 4, kLeastChipSteps = 1;
+/// Of the volume of a chunk's mesh, and of a chip's: how much snapping may change it.
+constexpr double kChunkVolumeSlack = 0.08, kChipVolumeSlack = 0.5;
 /// In the inradius of most hulls of debris, if a few more bits will do it. Thinner ones are dearer: see colliders.cpp.
 constexpr double kUsualHullSteps = 128, kThinHullShare = 0.2, kMostRefinement = 8;
 
@@ -52,33 +51,57 @@ HullShape measure_hull(const BundleTables& tables, const rubble_collider& hull) 
   return shape;
 }
 
-/// The longest step that keeps each piece of a chunk solid.
-double step_for_chunk(const Packing& packing, uint32_t chunk) {
-  const BundleTables& tables = packing.tables;
+struct Bulk {
+  double volume = 0;
+  double shadows = 0;  ///< Of its faces along the three axes. Snapping sweeps at most half a step through each.
+};
+
+/// Of a chunk's mesh, and then of each of its chips. `position_of` takes a row of the vertex tables.
+template <class PositionOf>
+std::vector<Bulk> measure_pieces(const Packing& packing, uint32_t chunk, const PositionOf& position_of) {
   const rubble_mesh& mesh = packing.mesh_of(chunk);
-  const std::span<const rubble_float3> positions = rows_in(tables.positions, mesh.vertices);
-  const rubble_span chips = packing.chips_of(chunk);
-  struct Bulk {
-    double volume = 0, area = 0;  ///< Six times the one, and twice the sum of the other's shadows along the axes.
-    double step(double steps) const { return volume > 0 ? volume / (3 * area * steps) : Bounds::kFar; }
-  };
-  std::vector<Bulk> bulks(std::max(1U, chips.count));
-  uint32_t piece = 0;
-  for (const rubble_triangle& triangle : rows_in(tables.triangles, mesh.triangles)) {
+  const std::span<const rubble_chip> chips = rows_in(packing.tables.chips, packing.chips_of(chunk));
+  std::vector<Bulk> bulks(1 + chips.size());
+  uint32_t chip = 0;
+  for (const rubble_triangle& triangle : rows_in(packing.tables.triangles, mesh.triangles)) {
     const auto& [a, b, c] = triangle.corners;
-    if (chips.count > 0) piece = chip_with_vertex(rows_in(tables.chips, chips), a, piece);
-    const Vec3 first = vec_at(positions[a].v);
-    const Vec3 area = cross(vec_at(positions[b].v) - first, vec_at(positions[c].v) - first);
-    bulks[piece].volume += dot(first, area);
-    bulks[piece].area += std::abs(area.x) + std::abs(area.y) + std::abs(area.z);
+    const Vec3 first = position_of(mesh.vertices.first + a);
+    const Vec3 area = area_vector(first, position_of(mesh.vertices.first + b), position_of(mesh.vertices.first + c));
+    if (!chips.empty()) chip = chip_with_vertex(chips, a, chip);
+    Bulk& bulk = bulks[chips.empty() ? 0 : 1 + chip];
+    bulk.volume += dot(first, area) / 3;
+    bulk.shadows += std::abs(area.x) + std::abs(area.y) + std::abs(area.z);
   }
-  Bulk whole;
-  double step = Bounds::kFar;
-  for (const Bulk& bulk : bulks) {
-    whole = {whole.volume + bulk.volume, whole.area + bulk.area};
-    step = std::min(step, bulk.step(kLeastChipSteps));
+  for (const Bulk& bulk : std::span(bulks).subspan(1))
+    bulks[0] = {bulks[0].volume + bulk.volume, bulks[0].shadows + bulk.shadows};
+  return bulks;
+}
+
+/// Whether the chunk and its chips keep their volumes on the grid. Only thin ones need measuring there.
+bool stays_solid(const Packing& packing, uint32_t chunk, std::span<const Bulk> plain) {
+  const auto slack = [&](size_t i) { return (i == 0 ? kChunkVolumeSlack : kChipVolumeSlack) * plain[i].volume; };
+  std::vector<Bulk> snapped;
+  for (size_t i = 0; i < plain.size(); ++i) {
+    if (plain[i].volume <= 0 || plain[i].shadows * packing.grid.step / 2 <= slack(i)) continue;
+    const auto on_grid = [&](uint32_t vertex) {
+      float position[3];
+      pk_place(&packing.grid, packing.at(packing.point_of_vertex[vertex]), packing.tables.chunks[chunk].body.centre,
+               position);
+      return vec_at(position);
+    };
+    if (snapped.empty()) snapped = measure_pieces(packing, chunk, on_grid);
+    if (std::abs(snapped[i].volume - plain[i].volume) > slack(i)) return false;
   }
-  return std::min(step, whole.step(kLeastChunkSteps));
+  return true;
+}
+
+void set_grid(Packing& packing, int exponent, const Vec3& middle) {
+  require_packable(std::abs(exponent) < PK_MOST_EXPONENT / 2);
+  const double step = pk_power_of_two(exponent);
+  require_packable(packing.extent / step < 1.5 * PK_GRID_REACH);
+  packing.header.step_exponent = exponent;
+  for (int axis = 0; axis < 3; ++axis) packing.header.base[axis] = nearest_whole(middle[axis] / step);
+  packing.grid = pk_grid_of(&packing.header);
 }
 
 double usual_inradius(const Packing& packing) {
@@ -103,20 +126,18 @@ Bounds bounds_in_model(const rubble_mesh& mesh, const rubble_body& body) {
 void choose_grid(Packing& packing) {
   const BundleTables& tables = packing.tables;
   packing.hull_shapes.resize(tables.colliders.size());
-  std::vector<double> steps(tables.chunks.size());
-  for_each_index(
-      tables.colliders.size() + steps.size(),
-      [&](size_t i) {
-        if (i < steps.size()) {
-          steps[i] = step_for_chunk(packing, i);
-        } else {
-          packing.hull_shapes[i - steps.size()] = measure_hull(tables, tables.colliders[i - steps.size()]);
-        }
-      },
-      32);
+  std::vector<std::vector<Bulk>> bulks(tables.chunks.size());
+  const auto measure = [&](size_t i) {
+    if (i < bulks.size()) {
+      bulks[i] = measure_pieces(packing, i, [&](uint32_t vertex) { return vec_at(tables.positions[vertex].v); });
+    } else {
+      packing.hull_shapes[i - bulks.size()] = measure_hull(tables, tables.colliders[i - bulks.size()]);
+    }
+  };
+  for_each_index(bulks.size() + tables.colliders.size(), measure, 32);
 
   Bounds model;
-  double step = std::min(kLongestStep, std::ranges::min(steps));
+  double step = kLongestStep;
   for (const rubble_chunk& chunk : tables.chunks) model.add(bounds_in_model(tables.meshes[chunk.mesh], chunk.body));
   for (const rubble_part& part : tables.parts) {
     const Bounds bounds = bounds_in_model(tables.meshes[part.mesh], part.body);
@@ -127,14 +148,15 @@ void choose_grid(Packing& packing) {
   const double plain_step = std::min(kLongestStep, packing.extent / kLeastModelSteps);
   step =
       std::min({step, plain_step, std::max(plain_step / kMostRefinement, usual_inradius(packing) / kUsualHullSteps)});
-  require_packable(std::isnormal(step) && packing.extent / step < PK_GRID_REACH / 2.0);
+  require_packable(std::isnormal(step));
 
-  pk_header& header = packing.header;
-  header.step_exponent = std::ilogb(step);
-  require_packable(std::abs(header.step_exponent) < PK_MOST_EXPONENT / 2);
-  for (int axis = 0; axis < 3; ++axis)
-    header.base[axis] = nearest_whole(model.centre()[axis] / pk_power_of_two(header.step_exponent));
-  packing.grid = pk_grid_of(&header);
+  for (int exponent = std::ilogb(step);; --exponent) {
+    set_grid(packing, exponent, model.centre());
+    snap_points(packing);
+    uint32_t chunk = 0;
+    while (chunk < bulks.size() && stays_solid(packing, chunk, bulks[chunk])) ++chunk;
+    if (chunk == bulks.size()) return;
+  }
 }
 
 }  // namespace rubble

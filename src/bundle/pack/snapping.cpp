@@ -123,6 +123,7 @@ class Snapper {
 
 void snap_points(Packing& packing) {
   const BundleTables& tables = packing.tables;
+  packing.points.clear();
   Snapper snapper(packing);
   packing.point_of_vertex.resize(tables.positions.size());
   const auto snap_mesh = [&](const auto& owner) {

@@ -12,6 +12,8 @@ namespace {
 
 /// Of the diagonal of the solid that hides the face: well above rounding, and far below what shows.
 constexpr double kLiftShare = 3e-5, kInsetShare = 3e-4;
+/// Of the model's diagonal, and in metres: two steps of a packed bundle's grid, which may flatten a thinner cover.
+constexpr double kPackedLiftShare = 5e-5, kMostPackedLift = 5e-4;
 /// Only the largest solids are tried, or else a heap of decals would take quadratic time.
 constexpr size_t kMostBuriers = 8;
 
@@ -24,13 +26,14 @@ struct ChipSolid {
   bool opaque = true;
 };
 
-bool is_buried(const Corners& face, TriangleSet& host) {
+bool is_buried(const Corners& face, TriangleSet& host, double least_lift) {
   const double size = host.bounds().diagonal();
-  const Vec3 middle = centroid(face), lift = unit(area_vector(face)) * (kLiftShare * size);
+  const double height = std::max(kLiftShare * size, least_lift), inset = std::max(kInsetShare * size, 2 * height);
+  const Vec3 middle = centroid(face), lift = unit(area_vector(face)) * height;
   Corners probe;
   for (int k = 0; k < 3; ++k) {
     const Vec3 inwards = middle - face[k];
-    probe[k] = face[k] + lift + inwards * (kInsetShare * size / std::max(kInsetShare * size, length(inwards)));
+    probe[k] = face[k] + lift + inwards * (inset / std::max(inset, length(inwards)));
   }
   const Bounds box = bounds_of(probe);
   if (!host.bounds().contains(box)) return false;
@@ -69,9 +72,11 @@ std::vector<ChipSolid> solids_of(const Chunk& chunk, const DrawOrder& order, con
 
 }  // namespace
 
-std::vector<uint32_t> buried_faces(const Chunk& chunk, const DrawOrder& order, const std::vector<bool>& opaque) {
+std::vector<uint32_t> buried_faces(const Chunk& chunk, const DrawOrder& order, const std::vector<bool>& opaque,
+                                   double model_size) {
   if (std::ranges::adjacent_find(chunk.solid_of_vertex, std::not_equal_to()) == chunk.solid_of_vertex.end()) return {};
   const std::vector<Vec3>& points = chunk.mesh.positions;
+  const double least_lift = std::min(kPackedLiftShare * model_size, kMostPackedLift);
   std::vector<ChipSolid> solids = solids_of(chunk, order, opaque);
   std::vector<uint32_t> buried;
   for (size_t first = 0, end = 0; first < solids.size(); first = end) {
@@ -85,7 +90,7 @@ std::vector<uint32_t> buried_faces(const Chunk& chunk, const DrawOrder& order, c
         std::erase_if(solids[inner].skin, [&](uint32_t t) {
           const auto [a, b, c] = order.triangles[t];
           const Corners face{points[order.vertices[a]], points[order.vertices[b]], points[order.vertices[c]]};
-          if (!reach.contains(bounds_of(face)) || !is_buried(face, host)) return false;
+          if (!reach.contains(bounds_of(face)) || !is_buried(face, host, least_lift)) return false;
           buried.push_back(t);
           return true;
         });

@@ -81,7 +81,8 @@ void label_faces(BundleTables& tables, const rubble_mesh& row, const CentredMesh
     tables.triangle_neighbours[row.triangles.first + t] = chunk.neighbour_of_vertex[vertex_of(t)];
     if (has_chips) tables.triangle_chips[row.triangles.first + t] = chunk.cover_of_vertex[vertex_of(t)];
   }
-  for (const uint32_t t : buried_faces(chunk, order, opaque)) {
+  const double model_size = length(to_vec(tables.model.bounds_max) - to_vec(tables.model.bounds_min));
+  for (const uint32_t t : buried_faces(chunk, order, opaque, model_size)) {
     tables.triangle_neighbours[row.triangles.first + t] = source.chunk_row;
     if (has_chips)
       tables.triangle_chips[row.triangles.first + t] = chunk.first_chip + chunk.chip_of_vertex[vertex_of(t)];
