@@ -94,7 +94,7 @@ std::vector<double> Facade::window_shares(double lowest, double step, size_t cou
 }
 
 double storey_in_proportion(double volume) {
-  // Kits exaggerate their storeys. Those of eight houses and towers from three makers were 0.43 to 0.7 of this root.
+  // Kits exaggerate their storeys: in a real house the share is nearer a third.
   constexpr double kStoreyShare = 0.52;
   return kStoreyShare * cube_root(volume);
 }

@@ -132,7 +132,10 @@ bool is_shallow(const Bulk& bulk) {
   return depth < kLeastDepth * bulk.thickness() && !is_roomy(2 * depth, bulk.thickness());
 }
 
-bool wants_floors(const Member* member) { return member->recipe->floors && !member->body->is_ground; }
+bool wants_floors(std::span<Member* const> group) {
+  return std::ranges::all_of(group, [](const Member* member) { return member->recipe->floors; }) &&
+         std::ranges::any_of(group, [](const Member* member) { return !member->body->is_ground; });
+}
 
 Facade facade_of(std::span<Member* const> group, double storey) {
   Facade facade{storey};
@@ -167,7 +170,7 @@ void hollow_group(std::span<Member* const> group, const Company& company) {
   if (is_auto && is_shallow(bulk)) return;
   const std::vector<Room> rooms = find_rooms(bulk);
   std::optional<Facade> facade;
-  if (std::ranges::all_of(group, wants_floors)) facade = facade_of(group, company.storey);
+  if (wants_floors(group)) facade = facade_of(group, company.storey);
   const std::vector<std::vector<Cell>> cells = cells_of_rooms(rooms, heap.bounds, thickness, facade);
 
   for_each_index(group.size(), [&](size_t i) {
