@@ -8,7 +8,8 @@ namespace rubble {
 namespace {
 
 /// Whether a ray is inside the box anywhere between two distances.
-inline bool ray_meets(const Bounds& box, const Vec3& origin, const Vec3& inverse, double from, double to) {
+[[gnu::always_inline]] inline bool ray_meets(const Bounds& box, const Vec3& origin, const Vec3& inverse, double from,
+                                             double to) {
   const auto distances = [&](const Vec3& p) {
     return Vec3{(p.x - origin.x) * inverse.x, (p.y - origin.y) * inverse.y, (p.z - origin.z) * inverse.z};
   };
@@ -82,16 +83,21 @@ bool TriangleSet::blocks(const Vec3& origin, const Vec3& direction, double from,
 
 int TriangleSet::winding(const Vec3& point) const {
   if (!bounds_.contains(point)) return 0;
-  const Vec3 inverse = finite_inverse(kSight);
   const Vec2 line = sight_line_of(point);
   int winding = 0;
-  search([&](const Bounds& box) { return ray_meets(box, point, inverse, 0, Bounds::kFar); },
-         [&](uint32_t triangle) {
-           const Corners corners = (*this)[triangle];
-           const int crossing = crossing_of(corners, line);
-           if (crossing != 0 && crossing_x(corners, line) > point.x) winding += crossing;
-           return true;
-         });
+  const auto count = [&](uint32_t triangle) {
+    const Corners corners = (*this)[triangle];
+    const int crossing = crossing_of(corners, line);
+    if (crossing != 0 && crossing_x(corners, line) > point.x) winding += crossing;
+    return true;
+  };
+  if (tree_) {
+    const Vec3 inverse = finite_inverse(kSight);
+    tree_->search([&](const Bounds& box) { return ray_meets(box, point, inverse, 0, Bounds::kFar); }, count);
+  } else {
+    // A triangle's box takes longer to find and test than the triangle.
+    for (uint32_t triangle = 0; triangle < size(); ++triangle) count(triangle);
+  }
   return winding;
 }
 

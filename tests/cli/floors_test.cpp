@@ -19,9 +19,10 @@ class Floors : public Sandbox {
   }
 };
 
-TEST_F(Floors, ComeWithThePresetBuildingUnlessTheKeySaysOtherwise) {
+TEST_F(Floors, ComeWithThePresetBuildingUnlessTurnedOff) {
   constexpr double kWalls = 9 * 6 * 6 - 8.5 * 5.5 * 5.5, kFloor = 8.5 * 5.5 * 0.25;
   EXPECT_NEAR(volume_with("--preset building"), kWalls + kFloor, 0.01);
+  EXPECT_NEAR(volume_with("--preset building --no-floors"), kWalls, 0.01);
   EXPECT_NEAR(volume_with(""), kWalls, 0.01);
   write("rubble.json", R"({"floors": false})");
   EXPECT_NEAR(volume_with("--preset building"), kWalls, 0.01);

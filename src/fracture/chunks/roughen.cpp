@@ -152,16 +152,16 @@ class Surroundings {
 };
 
 /// An edge of a cap's outline, in steps of the lattice.
-struct Side {
+struct OutlineSide {
   Vec2 from, to;
 };
 
-bool is_well_inside(Vec2 point, std::span<const Side> sides) {
+bool is_well_inside(Vec2 point, std::span<const OutlineSide> sides) {
   constexpr double kClearanceSquared = 0.1;
   int winding = 0;
   for (const auto& [from, to] : sides) winding += winding_step(from - point, to - point);
   const auto lifted = [](Vec2 at) { return Vec3{at.x, at.y, 0}; };
-  return winding != 0 && std::ranges::all_of(sides, [&](const Side& side) {
+  return winding != 0 && std::ranges::all_of(sides, [&](const OutlineSide& side) {
            return segment_distance_squared(lifted(point), lifted(side.from), lifted(side.to)) > kClearanceSquared;
          });
 }
@@ -200,10 +200,10 @@ void Roughener::add_inner_points(Piece& piece, const Cap& cap, std::span<const E
     return Vec2{dot(offset, across), dot(offset, up)};
   };
   Bounds range;
-  std::vector<Side> sides;
+  std::vector<OutlineSide> sides;
   sides.reserve(outline.size());
   for (const auto& [from, to] : outline) {
-    const Side& side = sides.emplace_back(Side{on_lattice(from), on_lattice(to)});
+    const OutlineSide& side = sides.emplace_back(OutlineSide{on_lattice(from), on_lattice(to)});
     range.add(Vec3{side.from.x, side.from.y, 0});
   }
   for (auto row = static_cast<int>(std::floor(range.low.y)); row <= range.high.y; ++row) {

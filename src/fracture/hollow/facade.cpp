@@ -19,10 +19,10 @@ constexpr double kWeightOfGlass = 4;
 constexpr double kWeightOfAWindow = 3.5;
 
 /// One face's side of an upright edge.
-struct Side {
+struct JambSide {
   uint32_t low, high, triangle;
 
-  auto operator<=>(const Side&) const = default;
+  auto operator<=>(const JambSide&) const = default;
 };
 
 double turn_between(const Body& body, const NodeRecipe& node, uint32_t a, uint32_t b) {
@@ -56,7 +56,7 @@ std::vector<double> jamb_weights(const Facade& facade, double lowest, double ste
 
 void Facade::add(const Body& body, const NodeRecipe& node) {
   bounds.add(body.bounds);
-  std::vector<Side> sides;
+  std::vector<JambSide> sides;
   for (uint32_t t = 0; t < body.triangles.size(); ++t) {
     const Triangle& triangle = body.triangles[t];
     const Corners corners = corners_of(triangle, body.points);
@@ -71,7 +71,7 @@ void Facade::add(const Body& body, const NodeRecipe& node) {
   }
   std::ranges::sort(sides);
   for (size_t i = 1; i < sides.size(); ++i) {
-    const Side &a = sides[i - 1], &b = sides[i];
+    const JambSide &a = sides[i - 1], &b = sides[i];
     if (a.low != b.low || a.high != b.high) continue;
     jambs.push_back({body.points[a.low].y, body.points[a.high].y, turn_between(body, node, a.triangle, b.triangle)});
   }

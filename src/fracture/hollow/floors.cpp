@@ -28,7 +28,7 @@ constexpr double kMostStoreys = 24;
 constexpr double kCostOfWindows = 0.9, kCostOfNoHeadroom = 0.4, kCostOfLedges = 0.1;
 
 /// The heights that a floor lies between.
-struct Slab {
+struct FloorSlab {
   double low, high;
 };
 
@@ -47,13 +47,13 @@ double cost_of_storey(double steps) {
 }
 
 /// What a floor would be like that starts at some step.
-struct Level {
+struct FloorLevel {
   double cost = Bounds::kFar;
   bool is_under_pitched_roof = false;
 };
 
 /// The steps at which floors start, from the top down. The last of the levels is just under the roof.
-std::vector<size_t> cheapest_floors(std::span<const Level> levels, size_t floor_steps) {
+std::vector<size_t> cheapest_floors(std::span<const FloorLevel> levels, size_t floor_steps) {
   const size_t roof = levels.size();
   std::vector<double> totals(roof + 1);
   std::vector<size_t> below(roof + 1);
@@ -76,7 +76,7 @@ std::vector<size_t> cheapest_floors(std::span<const Level> levels, size_t floor_
 }
 
 /// From the bottom up.
-std::vector<Slab> plan_floors(std::span<const Cell* const> shaft, const Facade& facade, double wall_thickness) {
+std::vector<FloorSlab> plan_floors(std::span<const Cell* const> shaft, const Facade& facade, double wall_thickness) {
   Bounds box;
   for (const Cell* cell : shaft) box.add(bounds_of(cell->corners));
   const double storey = std::max(facade.storey, box.size().y / kMostStoreys), step = storey / kStepsInAStorey;
@@ -98,7 +98,7 @@ std::vector<Slab> plan_floors(std::span<const Cell* const> shaft, const Facade& 
   }
   const std::vector<double> windows = facade.window_shares(box.low.y + step / 2, step, steps + floor_steps);
 
-  std::vector<Level> levels(steps);
+  std::vector<FloorLevel> levels(steps);
   for (size_t at = 1; at < steps; ++at) {
     // Under a pitched roof, it is enough that this share of a floor has half a storey over it.
     constexpr double kRoomyShare = 0.25, kPitchedShare = 0.7;
@@ -114,13 +114,14 @@ std::vector<Slab> plan_floors(std::span<const Cell* const> shaft, const Facade& 
     levels[at] = {cost * std::min(1.0, share_at(at - 1)) + kCostOfNoHeadroom * (1 - headroom),
                   share_at((top + steps) / 2) < kPitchedShare};
   }
-  std::vector<Slab> floors;
+  std::vector<FloorSlab> floors;
   for (const size_t at : cheapest_floors(levels, floor_steps))
     floors.insert(floors.begin(), {box.low.y + at * step, box.low.y + at * step + thickness});
   return floors;
 }
 
-std::vector<Cell> storeys_of(const Room& room, const Cell& whole, std::span<const Slab> floors, const Bounds& body) {
+std::vector<Cell> storeys_of(const Room& room, const Cell& whole, std::span<const FloorSlab> floors,
+                             const Bounds& body) {
   const Bounds box = bounds_of(whole.corners);
   std::vector<Cell> storeys;
   for (size_t i = 0; i <= floors.size(); ++i) {
@@ -180,7 +181,8 @@ std::vector<std::vector<Cell>> cells_of_rooms(std::span<const Room> rooms, const
   for (const std::vector<uint32_t>& shaft : find_shafts(wholes)) {
     std::vector<const Cell*> members(shaft.size());
     std::ranges::transform(shaft, members.begin(), [&](uint32_t room) { return &wholes[room]; });
-    const std::vector<Slab> floors = facade ? plan_floors(members, *facade, wall_thickness) : std::vector<Slab>();
+    const std::vector<FloorSlab> floors =
+        facade ? plan_floors(members, *facade, wall_thickness) : std::vector<FloorSlab>();
     for (const uint32_t room : shaft) cells[room] = storeys_of(rooms[room], wholes[room], floors, body);
   }
   return cells;
