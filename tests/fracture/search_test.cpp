@@ -34,7 +34,8 @@ TEST(WideTree, FindsEachBoxThatHoldsAPointOnce) {
 }
 
 std::set<Triangle> as_set(std::vector<Triangle> triangles) {
-  for (Triangle& triangle : triangles) std::ranges::rotate(triangle, std::ranges::min_element(triangle));
+  for (Triangle& triangle : triangles)
+    std::rotate(triangle.begin(), std::ranges::min_element(triangle), triangle.end());
   return {triangles.begin(), triangles.end()};
 }
 

@@ -104,10 +104,10 @@ class EdgeDivider {
 };
 
 /// The faces and the middles of chunks that lie within reach of one piece, which are seldom many.
-class Surroundings {
+class PieceVicinity {
  public:
-  Surroundings(const Bounds& piece, double reach, const TriangleSet& surface, const SiteTree& tree,
-               std::span<const Vec3> middles)
+  PieceVicinity(const Bounds& piece, double reach, const TriangleSet& surface, const SiteTree& tree,
+                std::span<const Vec3> middles)
       : surface_(surface), reach_(reach) {
     constexpr size_t kMostListedFaces = 32;
     const Bounds near = piece.grown(reach);
@@ -236,9 +236,9 @@ void Roughener::roughen(Piece& piece) const {
 
   std::vector<bool> on_skin(piece.points.size());
   for (const auto& [a, b, c] : piece.skin()) on_skin[a] = on_skin[b] = on_skin[c] = true;
-  const Surroundings surroundings(bounds_of(piece.points), depth_ / kFadeSlope, surface_, middle_tree_, middles_);
+  const PieceVicinity vicinity(bounds_of(piece.points), depth_ / kFadeSlope, surface_, middle_tree_, middles_);
   for (size_t i = 0; i < piece.points.size(); ++i) {
-    if (!on_skin[i]) piece.points[i] += displacement(piece.points[i], surroundings.room_at(piece.points[i]));
+    if (!on_skin[i]) piece.points[i] += displacement(piece.points[i], vicinity.room_at(piece.points[i]));
   }
 }
 

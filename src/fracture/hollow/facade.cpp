@@ -3,6 +3,8 @@
 
 #include "fracture/hollow/facade.h"
 
+#include <tuple>
+
 #include "geometry/roots.h"
 #include "geometry/triangle_set.h"
 
@@ -21,8 +23,6 @@ constexpr double kWeightOfAWindow = 3.5;
 /// One face's side of an upright edge.
 struct JambSide {
   uint32_t low, high, triangle;
-
-  auto operator<=>(const JambSide&) const = default;
 };
 
 double turn_between(const Body& body, const NodeRecipe& node, uint32_t a, uint32_t b) {
@@ -69,7 +69,7 @@ void Facade::add(const Body& body, const NodeRecipe& node) {
     const Vec3 area = area_vector(corners);
     if (area.y * area.y > 0.999 * length_squared(area)) ledges.push_back({centroid(corners).y, std::abs(area.y)});
   }
-  std::ranges::sort(sides);
+  std::ranges::sort(sides, {}, [](const JambSide& side) { return std::tuple(side.low, side.high, side.triangle); });
   for (size_t i = 1; i < sides.size(); ++i) {
     const JambSide &a = sides[i - 1], &b = sides[i];
     if (a.low != b.low || a.high != b.high) continue;

@@ -81,9 +81,9 @@ std::vector<FloorSlab> plan_floors(std::span<const Cell* const> shaft, const Fac
   for (const Cell* cell : shaft) box.add(bounds_of(cell->corners));
   const double storey = std::max(facade.storey, box.size().y / kMostStoreys), step = storey / kStepsInAStorey;
   if (box.size().y < storey) return {};
-  const auto steps = static_cast<size_t>(box.size().y / step + 0.5);
+  const auto steps = static_cast<size_t>(std::lround(box.size().y / step));
   const double thickness = std::clamp(wall_thickness, kThinnestFloor * storey, kThickestFloor * storey);
-  const auto floor_steps = static_cast<size_t>(thickness / step + 0.5);
+  const auto floor_steps = static_cast<size_t>(std::lround(thickness / step));
 
   std::vector<Bounds> sections(steps + kStepsInAStorey, {box.low, box.low});
   for (size_t at = 0; at < steps; ++at) {

@@ -9,6 +9,7 @@
 #include "fracture/hollow/room_growth.h"
 
 #include <queue>
+#include <tuple>
 #include <utility>
 
 #include "diagnostics/invariant.h"
@@ -118,7 +119,9 @@ class RoomGrower {
     uint32_t index;
     bool is_branch;
 
-    auto operator<=>(const Waiting&) const = default;
+    bool operator>(const Waiting& other) const {
+      return std::tie(distance, index, is_branch) > std::tie(other.distance, other.index, other.is_branch);
+    }
   };
 
   /// A wall in local units, moved out to where skin is surely clear of it.

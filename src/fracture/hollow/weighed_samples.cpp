@@ -31,7 +31,7 @@ void WeighedSamples::drop_beyond(const Float3& normal, float offset) {
     left -= four.worth > 0;
   }
   // Closing the gaps costs more than a pass, so it waits until there are many.
-  const auto kept = static_cast<size_t>(left[0] + left[1] + left[2] + left[3]);
+  const size_t kept = left[0] + left[1] + left[2] + left[3];
   if (4 * kept > 3 * count_) return;
   WeighedSamples packed;
   packed.fours_.reserve(kept / 4 + 1);
