@@ -10,21 +10,29 @@ namespace rubble {
 namespace {
 
 /// In metres: the size that `auto` aims at. A bullet's hole in a thin wall is smaller than its pock in a thick one.
-constexpr double kFinestChip = 0.085, kCoarsestChip = 0.16, kChipOverHalfThickness = 0.03;
+constexpr double kFinestChip = 0.09, kCoarsestChip = 0.16, kChipOverHalfThickness = 0.03;
+/// This gives bricks of about their real size.
+constexpr double kBrickChip = 0.13;
 /// Where the count allows only coarser chips than that, these are still finer or coarser than the rest.
 constexpr double kGlassCoarseness = 0.5, kGroundCoarseness = 3;
 /// A chunk gets a few chips whatever their size, so that it has a jagged outline and outlasts a bullet. That is one for
 /// each of this many metres across it, within the two counts.
 constexpr double kMetresForAChip = 0.06, kFewestInASmallChunk = 3, kFewestInALargeChunk = 6;
-/// `auto` gives a model up to this many for each chunk, within the two totals.
-constexpr double kMostForEachChunk = 16, kAlwaysAffordable = 2000, kMostForAuto = 50'000;
+/// Likewise, the most that a chunk adds to what `auto` may spend. That total has limits too.
+constexpr double kMetresToAffordAChip = 0.045, kMostInASmallChunk = 6, kMostInALargeChunk = 16;
+constexpr double kAlwaysAffordable = 1800, kMostForAuto = 50'000;
+
+double ideal_size(Pattern pattern, const Demand& demand) {
+  if (pattern == Pattern::brick) return kBrickChip;
+  return std::clamp(kChipOverHalfThickness + demand.thickness() / 2, kFinestChip, kCoarsestChip);
+}
 
 class ChipClaim {
  public:
   explicit ChipClaim(BodyJob& job)
       : job_(&job),
         demand_(job.body),
-        ideal_(std::clamp(kChipOverHalfThickness + demand_.thickness() / 2, kFinestChip, kCoarsestChip)),
+        ideal_(ideal_size(job.pattern, demand_)),
         coarseness_(job.body.is_ground              ? kGroundCoarseness
                     : job.pattern == Pattern::glass ? kGlassCoarseness
                                                     : 1),
@@ -38,6 +46,11 @@ class ChipClaim {
   }
 
   BodyJob& job() const { return *job_; }
+
+  double allowance() const {
+    return job_->count *
+           std::clamp(demand_.size_for(job_->count) / kMetresToAffordAChip, kMostInASmallChunk, kMostInALargeChunk);
+  }
 
   /// `finest` is the size of the finest chips of all bodies, and `affordable` the most that each chunk can be promised.
   double count_at(double finest, double affordable) const {
@@ -60,10 +73,12 @@ class ChipClaim {
 
 /// Returns how many that makes, as far as the limit is concerned.
 double share_chips(const ChipCount& asked, std::span<const ChipClaim> claims) {
-  double chunks = 0;
-  for (const ChipClaim& claim : claims) chunks += claim.job().count;
-  const double most =
-      asked.is_word ? std::clamp(kMostForEachChunk * chunks, kAlwaysAffordable, kMostForAuto) : asked.number;
+  double chunks = 0, allowance = 0;
+  for (const ChipClaim& claim : claims) {
+    chunks += claim.job().count;
+    allowance += claim.allowance();
+  }
+  const double most = asked.is_word ? std::clamp(allowance, kAlwaysAffordable, kMostForAuto) : asked.number;
   const double affordable = std::max(1.0, most / chunks);
   const auto total_at = [&](double finest) {
     double total = 0;

@@ -1,7 +1,5 @@
 #include "physics/chips.h"
 
-#include <tuple>
-
 #include "geometry/buckets.h"
 #include "geometry/oriented_box.h"
 #include "geometry/point_table.h"
@@ -39,6 +37,25 @@ void reduce_collider(ChipPhysics& chip) {
     if (is_corner[i]) points[kept++] = points[i];
   }
   points.resize(kept);
+}
+
+Bounds bounds_of_all(std::span<const ChipPhysics> chips) {
+  Bounds all;
+  for (const ChipPhysics& chip : chips) all.add(chip.bounds);
+  return all;
+}
+
+std::vector<uint32_t> chips_in(std::span<const ChipPhysics> chips, const Bounds& box) {
+  std::vector<uint32_t> found;
+  for (uint32_t i = 0; i < chips.size(); ++i) {
+    if (chips[i].bounds.overlaps(box)) found.push_back(i);
+  }
+  return found;
+}
+
+uint32_t nearest_chip(std::span<const ChipPhysics> chips, const Vec3& point) {
+  const auto distance = [&](const ChipPhysics& chip) { return length_squared(chip.centre - point); };
+  return static_cast<uint32_t>(std::ranges::min_element(chips, {}, distance) - chips.begin());
 }
 
 }  // namespace
@@ -79,25 +96,20 @@ std::vector<ChipPhysics> measure_chips(const Mesh& mesh, std::span<const uint32_
 
 std::vector<std::array<uint32_t, 2>> touching_chips(std::span<const ChipPhysics> first,
                                                     std::span<const ChipPhysics> second, double gap) {
-  Bounds all;
-  for (const ChipPhysics& chip : second) all.add(chip.bounds);
+  const Bounds first_box = bounds_of_all(first), second_box = bounds_of_all(second);
+  const std::vector<uint32_t> near_first = chips_in(second, first_box.grown(gap));
   std::vector<std::array<uint32_t, 2>> pairs;
-  for (uint32_t a = 0; a < first.size(); ++a) {
+  for (const uint32_t a : chips_in(first, second_box.grown(gap))) {
     const Bounds reach = first[a].bounds.grown(gap);
-    if (!reach.overlaps(all)) continue;
-    for (uint32_t b = 0; b < second.size(); ++b) {
+    for (const uint32_t b : near_first) {
       if (reach.overlaps(second[b].bounds) && !separating_direction(first[a].collider.points, second[b].collider.points,
                                                                     gap, second[b].centre - first[a].centre))
         pairs.push_back({a, b});
     }
   }
   if (!pairs.empty()) return pairs;
-  std::tuple<double, uint32_t, uint32_t> nearest{Bounds::kFar, 0, 0};
-  for (uint32_t a = 0; a < first.size(); ++a) {
-    for (uint32_t b = 0; b < second.size(); ++b)
-      nearest = std::min(nearest, {length_squared(second[b].centre - first[a].centre), a, b});
-  }
-  return {{std::get<1>(nearest), std::get<2>(nearest)}};
+  const uint32_t b = nearest_chip(second, first[nearest_chip(first, second_box.centre())].centre);
+  return {{nearest_chip(first, second[b].centre), b}};
 }
 
 }  // namespace rubble

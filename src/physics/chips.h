@@ -16,7 +16,7 @@ struct ChipPhysics {
 std::vector<ChipPhysics> measure_chips(const Mesh& mesh, std::span<const uint32_t> chip_of_vertex, uint32_t count,
                                        double volume);
 
-/// The pairs of a chip of `first` and one of `second` whose colliders come within `gap`, or else the nearest pair.
+/// The pairs of a chip of `first` and one of `second` whose colliders come within `gap`, or else one near pair.
 std::vector<std::array<uint32_t, 2>> touching_chips(std::span<const ChipPhysics> first,
                                                     std::span<const ChipPhysics> second, double gap);
 

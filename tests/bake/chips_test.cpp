@@ -175,7 +175,7 @@ TEST(Chips, APartCanHaveItsOwnCountOrNone) {
 TEST(Chips, AreSmallEnoughForABulletHoleAndGoThroughAThinWall) {
   const Bake bake(slab_of("Plaster", {2, 2, 0.1}), under(Preset::wall));
   const Chips chips(bake);
-  EXPECT_LT(chips.median([&](uint32_t chip) { return chips.rows[chip].volume / 0.1; }), 0.008);
+  EXPECT_LT(chips.median([&](uint32_t chip) { return chips.rows[chip].volume / 0.1; }), 0.0085);
   EXPECT_NEAR(chips.median([&](uint32_t chip) { return chips.size(chip).z; }), 0.1, 1e-4);
 }
 
@@ -201,6 +201,7 @@ TEST(Chips, AreBricksSplintersOrSliversAsTheSurfaceAsks) {
   EXPECT_NEAR(bricks.median(boxiness), 1, 1e-3);
   EXPECT_NEAR(bricks.median([&](uint32_t chip) { return bricks.size(chip).x; }), 0.22, 0.06);
   EXPECT_NEAR(bricks.median([&](uint32_t chip) { return bricks.size(chip).y; }), 0.08, 0.03);
+  EXPECT_NEAR(bricks.median([&](uint32_t chip) { return bricks.size(chip).z; }), 0.1, 1e-3) << "two leaves";
 
   const Bake wood(slab_of("Oak", {3, 0.6, 0.04}), under(Preset::wall));
   const Chips splinters(wood);

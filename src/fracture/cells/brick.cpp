@@ -30,6 +30,7 @@ OrientedBox upright(const OrientedBox& box) {
 /// Counts of half bricks along and through the wall, and of courses.
 struct HalfBricks {
   double along, courses, through;
+  bool in_leaves = false;  ///< No brick reaches from one layer of the wall into the next.
 
   double bricks() const { return courses * (along + 1) / 2 * (through + 1) / 2; }
 };
@@ -39,6 +40,15 @@ double whole_count(double value) { return std::max(1.0, std::floor(value + 0.5))
 HalfBricks grid_of(const Vec3& size, double half) {
   return {whole_count(size.x / half), whole_count(size.y / (kCourseShare * half)),
           size.z <= kSingleLeafDepth * half ? 1 : whole_count(size.z / half)};
+}
+
+/// A wall is a few leaves of bricks, so that one which is shot out leaves a pock and not a hole.
+HalfBricks leaved_grid_of(const Vec3& size, double half) {
+  constexpr double kLeafDepth = 1.1, kDeepestWall = 6;  // In half bricks.
+  HalfBricks grid = grid_of(size, half);
+  grid.in_leaves = size.z <= kDeepestWall * half;
+  if (grid.in_leaves) grid.through = whole_count(size.z / (kLeafDepth * half));
+  return grid;
 }
 
 HalfBricks divide(const Vec3& size, double count) {
@@ -65,7 +75,8 @@ Layout lay_bricks(const OrientedBox& wall, const HalfBricks& grid, std::span<con
     layout.sites.push_back(wall.centre +
                            wall.axes * Vec3{at.x * wall.size().x, at.y * wall.size().y, at.z * wall.size().z});
     layout.groups.push_back(
-        bricks.try_emplace({course, (z + shift) / 2, (x + shift) / 2}, bricks.size()).first->second);
+        bricks.try_emplace({course, grid.in_leaves ? z : (z + shift) / 2, (x + shift) / 2}, bricks.size())
+            .first->second);
   }
   return layout;
 }
@@ -153,7 +164,7 @@ Layout brick_layout_within(const Body& body, const OrientedBox& box, double coun
   Layout best;
   double half = Demand(body).size_for(2 * kCourseShare * count), least_miss = Bounds::kFar;
   for (int round = 0; round < kMostRounds && least_miss > kNearEnough; ++round) {
-    const HalfBricks grid = grid_of(wall.size(), half);
+    const HalfBricks grid = leaved_grid_of(wall.size(), half);
     Layout layout = lay_bricks(wall, grid, cells_of(body, wall, grid, samples));
     const double share = (layout.groups.empty() ? 1 : std::ranges::max(layout.groups) + 1) / count;
     half *= std::clamp(cube_root(share), 0.5, 2.0);

@@ -91,16 +91,9 @@ uint32_t largest_solid(const Cut& cut, std::span<const uint32_t> members) {
   return cut.pieces[*std::max_element(members.begin(), members.end(), is_smaller)].solid;
 }
 
-std::vector<Vec3> middles_of(const Cut& cut, const Grouping& grouping) {
-  std::vector<Bounds> boxes(grouping.chunk_count);
-  for (size_t i = 0; i < cut.pieces.size(); ++i) boxes[grouping.chunk_of_piece[i]].add(cut.pieces[i].bounds);
-  std::vector<Vec3> middles(boxes.size());
-  std::ranges::transform(boxes, middles.begin(), &Bounds::centre);
-  return middles;
-}
-
 void note_covered_caps(Breakage& breakage, double tolerance) {
-  const std::vector<uint32_t>&chunk_of = breakage.grouping.chunk_of_piece, &chip_of = breakage.chips.chunk_of_piece;
+  const std::vector<uint32_t>& chunk_of = breakage.grouping.chunk_of_piece;
+  const std::vector<uint32_t>& chip_of = breakage.chips.chunk_of_piece;
   for (const Link& link : breakage.links) {
     if (link.caps[0] == kNone) continue;
     // Within a chunk both sides are covered or neither is, so that the rest of its faces are closed.

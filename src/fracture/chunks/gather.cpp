@@ -12,15 +12,7 @@
 namespace rubble {
 namespace {
 
-/// The middle of each chip, after the pattern's map.
-std::vector<Vec3> mapped_middles(const Cut& cut, const Grouping& chips, const Mat3& metric) {
-  std::vector<Bounds> boxes(chips.chunk_count);
-  for (size_t i = 0; i < cut.pieces.size(); ++i) boxes[chips.chunk_of_piece[i]].add(cut.pieces[i].bounds);
-  std::vector<Vec3> middles(boxes.size());
-  std::ranges::transform(boxes, middles.begin(), [&](const Bounds& box) { return metric * box.centre(); });
-  return middles;
-}
-
+/// `middles` are after the pattern's map.
 std::vector<uint32_t> nearest_groups(std::span<const Vec3> middles, const Layout& layout) {
   std::vector<uint32_t> groups(middles.size());
   if (layout.sites.empty()) return groups;
@@ -92,7 +84,8 @@ void make_up_count(uint32_t count, std::span<const Link> links, const Grouping& 
 
 Grouping gather_chips(const Cut& cut, std::span<const Link> links, const Grouping& chips, const Layout& layout,
                       JoinRule rule, double tolerance) {
-  const std::vector<Vec3> middles = mapped_middles(cut, chips, layout.metric);
+  std::vector<Vec3> middles = middles_of(cut, chips);
+  for (Vec3& middle : middles) middle = layout.metric * middle;
   const std::vector<uint32_t> group_of_chip = nearest_groups(middles, layout);
   std::vector<uint32_t> groups(cut.pieces.size());
   std::ranges::transform(chips.chunk_of_piece, groups.begin(), [&](uint32_t chip) { return group_of_chip[chip]; });

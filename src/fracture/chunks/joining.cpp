@@ -128,4 +128,12 @@ Grouping join_pieces(const Cut& cut, std::span<const Link> links, const JoinRule
   return grouping;
 }
 
+std::vector<Vec3> middles_of(const Cut& cut, const Grouping& grouping) {
+  std::vector<Bounds> boxes(grouping.chunk_count);
+  for (size_t i = 0; i < cut.pieces.size(); ++i) boxes[grouping.chunk_of_piece[i]].add(cut.pieces[i].bounds);
+  std::vector<Vec3> middles(boxes.size());
+  std::ranges::transform(boxes, middles.begin(), &Bounds::centre);
+  return middles;
+}
+
 }  // namespace rubble

@@ -20,4 +20,7 @@ struct Grouping {
 /// Makes chunks of clumps. The smallest joins the neighbour that it shares most with, for as long as the rule asks.
 Grouping join_pieces(const Cut& cut, std::span<const Link> links, const JoinRule& rule, double tolerance);
 
+/// The middle of each group's box.
+std::vector<Vec3> middles_of(const Cut& cut, const Grouping& grouping);
+
 }  // namespace rubble
