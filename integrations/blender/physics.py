@@ -105,6 +105,17 @@ def _landing_impulses(tables: Json) -> dict[int, float]:
     return impulses
 
 
+def _bond_forces(bonds: list[Json]) -> list[float]:
+    """What each bears in tension. The runtime shares a load by area, but Blender evenly, so there a small bond would
+    fail first, and then the next, all round a house. None is therefore weaker than is usual for one of its chunks."""
+    forces = defaultdict(list)
+    for bond in bonds:
+        for index in bond["chunks"]:
+            forces[index].append(bond["strength"] * bond["area"])
+    means = {index: sum(values) / len(values) for index, values in forces.items()}
+    return [max(bond["strength"] * bond["area"], min(means[index] for index in bond["chunks"])) for bond in bonds]
+
+
 def _add_bodies(world: bpy.types.RigidBodyWorld, chunks: Sequence[bpy.types.Object], tables: Json) -> None:
     for chunk in chunks:
         world.collection.objects.link(chunk)
@@ -138,17 +149,17 @@ def _links(chunks: Sequence[bpy.types.Object], tables: Json, metres: float) -> d
     """A link that bears nothing only keeps its chunks from colliding."""
     links = {pair: Link(chunks[pair[0]].location) for pair in _crowded_pairs(chunks)}
     landing = _landing_impulses(tables)
-    for bond in tables["bonds"]:
+    for bond, force in zip(tables["bonds"], _bond_forces(tables["bonds"])):
         (first, second), place = bond["chunks"], from_rubble(bond["centre"], metres)
         # A constraint has one threshold for every force and torque. A square bears a torque of its force times a sixth
         # of its side, which is the larger number where units are small.
-        area = bond["area"] * max(1, math.sqrt(bond["area"]) / metres / 6)
+        lever = max(1, math.sqrt(bond["area"]) / metres / 6)
         if first in landing:
-            links[first, second] = Link(place, impulse=landing[first] * area)
+            links[first, second] = Link(place, impulse=landing[first] * bond["area"] * lever)
         else:
             # Of the forces, it is the one that weight puts on such a face.
             times = SHEAR_STRENGTH + (CRUSH_STRENGTH - SHEAR_STRENGTH) * abs(bond["normal"][1])
-            links[first, second] = Link(place, force=times * bond["strength"] * area)
+            links[first, second] = Link(place, force=times * force * lever)
     return links
 
 

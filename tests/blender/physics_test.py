@@ -27,11 +27,11 @@ def wake():
         chunk.rigid_body.use_deactivation = False
 
 
-def run_guide():
+def run_guide(seed=0):
     """Gives the ball that the guide's script throws at the selected house."""
     script = re.search(r"```python\n(.*?)```", (ROOT / "docs/engines/blender.md").read_text(), re.DOTALL)[1]
     names = {}
-    exec(script, names)
+    exec(script.replace("physics=True", f"physics=True, seed={seed}"), names)
     return names["ball"]
 
 
@@ -57,6 +57,14 @@ class House(Stage):
 
         bpy.data.collections["Cottage chunks"].rubble.strength = 1000
         self.assertLess(play(16).max(), 0.05)
+
+    def test_the_ball_flattens_no_other_break(self):
+        for seed in (1, 2, 3):
+            with self.subTest(seed):
+                self.setUp()
+                asset("cottage")
+                run_guide(seed)
+                self.assertIn((play(32) > 0.3).sum(), range(5, 60))
 
     def test_it_stands_in_any_unit(self):
         for metres in (0.01, 10):
@@ -92,10 +100,13 @@ class Bodies(Stage):
         bonds = {tuple(bond["chunks"]): bond for bond in inspect(self.folder / "wall.rubble")["bonds"]}
         holding = {(c.object1["chunk"], c.object2["chunk"]): c for c in constraints() if c.enabled and c.use_breaking}
         self.assertEqual(holding.keys(), bonds.keys())
-        for pair, bond in bonds.items():
-            newtons = holding[pair].breaking_threshold * 24 * 10
-            share = 1.5 + 3.5 * abs(bond["normal"][1])
-            self.assertAlmostEqual(newtons / (bond["strength"] * bond["area"]), share, delta=0.01)
+        runtime = np.array([bond["strength"] * bond["area"] for bond in bonds.values()])
+        tension = np.array([holding[pair].breaking_threshold * 24 * 10 / (1.5 + 3.5 * abs(bond["normal"][1]))
+                            for pair, bond in bonds.items()])
+        # The smaller bonds are raised.
+        larger = runtime > np.percentile(runtime, 75)
+        np.testing.assert_allclose(tension[larger], runtime[larger], rtol=0.01)
+        self.assertTrue((tension > 0.99 * runtime).all() and tension.sum() < 1.5 * runtime.sum())
 
     def test_strength_follows_the_slider_and_not_the_time_step(self):
         self.wall()
