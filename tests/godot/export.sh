@@ -39,7 +39,8 @@ END
 }
 
 play() {
-  timeout 280 ${GODOT_EMULATOR:+"$GODOT_EMULATOR"} game/game --headless --fixed-fps 60 -- "$@" >log 2>&1 || fail "the game failed"
+  timeout 280 ${GODOT_EMULATOR:+"$GODOT_EMULATOR"} "$work/game/game" --headless --fixed-fps 60 -- "$@" >log 2>&1 ||
+    fail "the game failed"
   ! grep -qE 'ERROR|leaked|still in use' log || fail "the game logged an error"
   cat log
 }
@@ -52,7 +53,7 @@ mkdir project/sounds
 } >project/sounds/default_break_1.wav
 
 export_game res://tests/export_all.tscn all_resources "$arch" || fail "the export of everything failed"
-play play:grouped_window bundle:share demo:street
+play play:grouped_window bundle:share_an_image effects:bullet demo:street
 
 export_game res://tests/export_selected.tscn scenes "$arch" || fail "the export of one scene failed"
 play

@@ -242,10 +242,13 @@ static func _describe(job: Baker.Job) -> String:
 		return "%s was baked, but this add-on cannot load it. The Output panel says why." % job.bundle
 	var extent := bundle.get_aabb().size
 	var chips := bundle.get_chip_count()
+	var surfaces := {}
+	for material in bundle.get_materials().size():
+		surfaces[bundle._model.tables.get_material(material).surface] = true
 	var lines := PackedStringArray([job.bundle])
 	lines.append("%s m wide, %s m high and %s m deep. %s kg of %s, in %d chunks%s." % [
 		_rounded(extent.x), _rounded(extent.y), _rounded(extent.z), _rounded(bundle.get_mass()),
-		", ".join(job.report.surfaces), bundle.get_chunk_count(), " and %d chips" % chips if chips else ""
+		", ".join(surfaces.keys()), bundle.get_chunk_count(), " and %d chips" % chips if chips else ""
 	])
 	for warning in job.report.warnings:
 		lines.append("Warning: " + warning)

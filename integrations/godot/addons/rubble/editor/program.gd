@@ -15,7 +15,6 @@ class Report:
 	## Why the bake failed, or empty.
 	var error: String
 	var warnings: PackedStringArray
-	var surfaces: PackedStringArray
 
 
 var _process_id := -1
@@ -91,8 +90,4 @@ static func _read(path: String, report: Report) -> bool:
 			continue
 		for warning: Dictionary in model.warnings:
 			report.warnings.append("%s (%s)" % [warning.message, warning.code])
-		for part: Dictionary in model.parts:
-			var surface: String = part.surface
-			if surface not in report.surfaces:
-				report.surfaces.append(surface)
 	return true
