@@ -7,7 +7,9 @@
 namespace rubble_godot {
 namespace {
 
-uint32_t bone_of_chip(const rubble_bundle& bundle, uint32_t chip) { return bundle.chunks.count + 1 + chip; }
+uint32_t bone_of_chip(const rubble_bundle& bundle, uint32_t chip) {
+  return std::min(bundle.chunks.count + 1 + chip, kLastBone);
+}
 
 /// Near enough for the turn of one step.
 Transform3D blend(Transform3D from, const Transform3D& to, float share) {
@@ -75,7 +77,7 @@ PosedBones pose_bones(Piece& piece, const Transform3D& from_world, float share, 
         state.chipped >= 1 ? bone_for(transform_of(state.pose) * scaling(piece.scale), chunk) : Transform3D{};
   }
   for (const LooseChips::Chip& chip : piece.chips.all()) {
-    if (chip.moved_at < since) continue;
+    if (chip.moved_at < since || bone_of_chip(bundle, chip.number) == kLastBone) continue;
     const Transform3D pose = chip.moved_at == world.time && share < 1 ? blend(chip.before, chip.now, share) : chip.now;
     posed.bones.emplace_back(bone_of_chip(bundle, chip.number),
                              bone_for(pose, row<rubble_chip>(bundle.chips, chip.number).chunk));

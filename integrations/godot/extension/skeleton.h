@@ -6,7 +6,12 @@
 
 namespace rubble_godot {
 
-inline uint32_t count_bones(const rubble_bundle& bundle) { return bundle.chunks.count + 1 + bundle.chips.count; }
+/// A vertex names its bone in 16 bits. The chips that are left over share the last, which keeps no size.
+inline constexpr uint32_t kLastBone = UINT16_MAX;
+
+inline uint32_t count_bones(const rubble_bundle& bundle) {
+  return std::min(bundle.chunks.count + bundle.chips.count, kLastBone) + 1;
+}
 
 /// For each pose. An intact part goes with its first chunk, and a chip with its chunk until it is loose.
 std::vector<uint16_t> list_bones(const Piece& piece);

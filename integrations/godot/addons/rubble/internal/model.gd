@@ -7,7 +7,7 @@ const Job := preload("job.gd")
 const Materials := preload("materials.gd")
 const Surfaces := preload("surfaces.gd")
 
-## A vertex names its bone in 16 bits. There is one for each chunk and each chip, and one for what stands.
+## A vertex names its bone in 16 bits. There is one for each chunk, and one for what stands.
 const MOST_CHUNKS := 65535
 
 var tables := RubbleTables.new()
