@@ -57,7 +57,9 @@ func test_whole_instances_share_a_mesh_of_the_source_s_triangles() -> void:
 	var mesh := look_of(add("wall")).mesh
 	check_equal(look_of(add("wall")).mesh, mesh, "the second one's mesh")
 	check_equal(mesh.get_faces().size(), 36, "the number of corners")
-	check(mesh.get_aabb().is_equal_approx(AABB(Vector3(-2, 0, -0.15), Vector3(4, 3, 0.3))), "it has the wall's bounds")
+	var error := mesh.get_aabb().position.distance_to(Vector3(-2, 0, -0.15))
+	error += mesh.get_aabb().end.distance_to(Vector3(2, 3, 0.15))
+	check_between(error, 0.0, 2e-4, "how far its bounds are from the wall's, on the grid of a packed bundle")
 	var corners := mesh.get_faces()
 	var facing := Plane(corners[0], corners[1], corners[2])
 	check(not facing.is_point_over(Vector3(0, 1.5, 0)), "its faces look outwards")

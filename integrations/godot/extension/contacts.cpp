@@ -64,7 +64,7 @@ void add_contact(World& world, const LooseBody& body, GDExtensionObjectPtr state
 void add_catch(World& world, const LooseBody& body, Contacts& contacts) {
   const Level::Hit& hit = *body.caught_by;
   rubble_contact contact{.instance = body.piece.instance,
-                         .chunk = body.id,
+                         .chunk = body.caught_chunk,
                          .other_chunk = RUBBLE_NONE,
                          .point = hit.position,
                          .normal = hit.normal,

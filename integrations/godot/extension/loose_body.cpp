@@ -37,9 +37,6 @@ LooseBody::LooseBody(Piece& of_piece, const rubble_event& event)
     chunks.push_back(chunk);
     radius = std::max(radius, length(piece.centre_of(chunk) - centre_) + piece.radius_of(chunk));
   }
-  const float volume =
-      piece.chunk_row(id).body.volume * std::abs(piece.scale.v[0] * piece.scale.v[1] * piece.scale.v[2]);
-  half_thickness_ = volume / (4 * piece.radius_of(id) * piece.radius_of(id));
   push(event.impulse, event.angular_impulse);
 }
 
@@ -186,21 +183,36 @@ GDExtensionObjectPtr LooseBody::follow(float seconds) {
 }
 
 /// A floor of triangles holds a body only while its middle is in front of them, and a thin or fast one gets past that
-/// in a step. Neither engine's continuous detection stops them all, so a ray follows the middle of the first chunk.
+/// in a step. Neither engine's continuous detection stops them all, so a ray follows the middle of a chunk: of an
+/// island, the lowest and the foremost.
 void LooseBody::catch_if_through() {
-  const Transform3D place = to_world(motion.pose) * translation(piece.centre_of(id));
-  const Vector3 from = to_world(before.pose) * piece.centre_of(id);
-  if (length(place.origin - from) + kEngineSlop < half_thickness_) return;
+  const auto farthest = [this](const Vector3& direction) {
+    if (chunks.size() == 1) return id;
+    const Vector3 local = turned(inverse(transform_of(motion.pose)), direction);
+    return uint32_t(std::ranges::max(chunks, {}, [&](Owner chunk) { return dot(piece.centre_of(chunk), local); }));
+  };
+  const uint32_t lowest = farthest(-piece.world.up()), foremost = farthest(motion.pose.position - before.pose.position);
+  if (!catch_by(lowest) && foremost != lowest) catch_by(foremost);
+}
+
+bool LooseBody::catch_by(uint32_t chunk) {
+  const Transform3D place = to_world(motion.pose) * translation(piece.centre_of(chunk));
+  const Vector3 from = to_world(before.pose) * piece.centre_of(chunk);
+  const float volume =
+      piece.chunk_row(chunk).body.volume * std::abs(piece.scale.v[0] * piece.scale.v[1] * piece.scale.v[2]);
+  const float reach = piece.radius_of(chunk), half_thickness = volume / (4 * reach * reach);
+  if (length(place.origin - from) + kEngineSlop < half_thickness) return false;
   const World& world = piece.world;
   caught_by = world.level.cast(from, place.origin, piece.layers.mask, [&](const Level::Hit& hit) {
     const bool is_ignored = std::ranges::binary_search(engine->ignored(), world.find_body(hit.body));
     return !is_ignored && hit.body.id != passer_.rid.id && world.is_firm(hit);
   });
-  if (!caught_by) return;
+  if (!caught_by) return false;
+  caught_chunk = chunk;
 
   const Vector3 normal = caught_by->normal;
   float depth = dot(caught_by->position - place.origin, normal);
-  const rubble_span colliders = piece.chunk_row(id).colliders;
+  const rubble_span colliders = piece.chunk_row(chunk).colliders;
   for (uint32_t i = colliders.first; i < colliders.first + colliders.count; ++i)
     for (const Vector3& corner : corners_of(piece.bundle(), row<rubble_collider>(piece.bundle().colliders, i)))
       depth = std::max(depth, dot(caught_by->position - place * (corner * piece.scale), normal));
@@ -208,6 +220,7 @@ void LooseBody::catch_if_through() {
   engine->set_state(physics::kTransform, transform_of(motion.pose) * engine_axes_);
   const Vector3 sliding = motion.velocity - normal * std::min(dot(motion.velocity, normal), 0.0F);
   set_velocities(sliding * kShareKeptWhenCaught, motion.spin * kShareKeptWhenCaught);
+  return true;
 }
 
 bool LooseBody::may_sleep() const { return is_prop || seconds_moving_ >= kSecondsAwake; }

@@ -59,7 +59,8 @@ class LooseBody {
   std::unique_ptr<EngineBody> engine;
   bool is_escaping = false;
   std::optional<Level::Hit> caught_by;  ///< What it had passed through in the last step, and was put back on.
-  std::optional<double> fades_at;       ///< On the world's clock.
+  uint32_t caught_chunk = RUBBLE_NONE;
+  std::optional<double> fades_at;  ///< On the world's clock.
   float fade_seconds = 0;
   size_t place_in_moving = 0;
 
@@ -67,6 +68,7 @@ class LooseBody {
   std::vector<std::pair<Owner, rubble_span>> list_colliders() const;
   void enter(Rid prop_rid);
   void catch_if_through();
+  bool catch_by(uint32_t chunk);
 
   Passer passer_;
   rubble_body mass_;
@@ -74,7 +76,6 @@ class LooseBody {
   Transform3D principal_axes_;
   /// Godot's inertia is along a body's own axes, so the rigid body of debris is turned to the principal ones.
   Transform3D engine_axes_;
-  float half_thickness_;  ///< Of its first chunk, roughly.
   float seconds_moving_ = 0;
   int steps_untouched_;
 };
