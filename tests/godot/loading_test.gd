@@ -46,6 +46,10 @@ func test_what_is_nearest_to_the_camera_is_made_ready_as_far_as_the_budget_goes(
 		check(decoded.has(walls[nearest].bundle._model), "the nearest is decoded")
 		check(not decoded.has(walls[5 - nearest].bundle._model), "the farthest is not")
 		check(not walls[nearest]._instance.warm_up(), "the nearest has all its shapes")
+	camera.look_at_from_position(Vector3(0, 1.5, 30), walls[5].position + Vector3.UP)
+	await wait(0.6)
+	await wait_for_readiness(walls[0])
+	check(walls[0]._readiness._decoded.has(walls[5].bundle._model), "the farthest is decoded once it is aimed at")
 	for wall in walls:
 		wall.explode(wall.position + Vector3(0, 1.5, 0.3), GRENADE_FORCE, 1.0)
 		check(lost_count(wall) > 0 and lost_count(wall) == lost_count(walls[0]), "each breaks alike, ready or not")

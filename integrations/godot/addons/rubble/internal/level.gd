@@ -22,6 +22,8 @@ var _held: Dictionary[int, Dictionary]
 var _added: Dictionary[int, bool]
 var _stale: Dictionary[int, bool]
 var _has_been_asked := false
+var _plumb := PhysicsRayQueryParameters3D.new()
+var _box := BoxShape3D.new()
 var _hull := ConvexPolygonShape3D.new()
 var _overlap := PhysicsShapeQueryParameters3D.new()
 var _last_asker := 0
@@ -39,7 +41,7 @@ static func owner_of(node: Node) -> Node3D:
 func _init(space: RID) -> void:
 	_space = space
 	_hull.margin = 0.0
-	_overlap.shape = _hull
+	_box.margin = 0.0
 	_ray.collision_mask = 0
 	path.hit_back_faces = false
 
@@ -58,29 +60,39 @@ func remove(destructible: Destructible3D) -> void:
 
 
 ## Whether the hull of the points meets something static, or the body that carries the destructible.
+## The engine is slow to make a hull, and a ray or a box settles most cases.
 func touches(asker: int, points: PackedVector3Array) -> bool:
 	var destructible: Destructible3D = instance_from_id(asker)
 	_has_been_asked = true
 	if asker != _last_asker:
 		_last_asker = asker
 		_overlap.exclude = []
-	_overlap.collision_mask = destructible.collision_mask
-	_overlap.transform = Transform3D(Basis(), points[0])
-	_hull.points = _overlap.transform.inverse() * points
-	var is_touched := false
-	var hits: Array[Dictionary] = [{}]
-	while not hits.is_empty() and not is_touched:
-		hits = PhysicsServer3D.space_get_direct_state(_space).intersect_shape(_overlap)
-		var passed := _overlap.exclude
-		for hit in hits:
-			if _is_static(hit) or destructible._carrier and hit.collider == destructible._carrier:
-				is_touched = true
-				_held.get_or_add(hit.collider_id, {})[asker] = true
-				_holders[destructible][hit.collider_id] = true
-			elif hit.rid not in passed:
-				passed.append(hit.rid)
-		_overlap.exclude = passed
-	return is_touched
+		_plumb.exclude = []
+		_overlap.collision_mask = destructible.collision_mask
+		_plumb.collision_mask = destructible.collision_mask
+	var bounds := AABB(points[0], Vector3.ZERO)
+	_plumb.from = points[0]
+	_plumb.to = points[0]
+	for point in points:
+		bounds = bounds.expand(point)
+		if point.y == bounds.end.y:
+			_plumb.from = point
+		if point.y == bounds.position.y:
+			_plumb.to = point
+	var holder := PhysicsServer3D.space_get_direct_state(_space).intersect_ray(_plumb)
+	if holder.is_empty() or not _holds(holder, destructible):
+		_overlap.transform = Transform3D(Basis(), bounds.get_center())
+		_box.size = bounds.size
+		if _find_holder(_box, destructible).is_empty():
+			return false
+		_hull.points = _overlap.transform.inverse() * points
+		holder = _find_holder(_hull, destructible)
+	if holder.is_empty():
+		return false
+	# One is enough. If it goes, all this is asked again.
+	_held.get_or_add(holder.collider_id, {})[asker] = true
+	_holders[destructible][holder.collider_id] = true
+	return true
 
 
 ## Whether something static lies between a blast and a chunk.
@@ -141,6 +153,26 @@ func rejoin_where_changed() -> void:
 		if destructible and destructible._instance:
 			destructible._instance.place_again()
 	_stale.clear()
+
+
+## Empty if the shape meets none.
+func _find_holder(shape: Shape3D, destructible: Destructible3D) -> Dictionary:
+	_overlap.shape = shape
+	while true:
+		var hits := PhysicsServer3D.space_get_direct_state(_space).intersect_shape(_overlap, 1)
+		if hits.is_empty():
+			break
+		if _holds(hits[0], destructible):
+			return hits[0]
+		var passed := _overlap.exclude
+		passed.append(hits[0].rid)
+		_overlap.exclude = passed
+		_plumb.exclude = passed
+	return {}
+
+
+static func _holds(hit: Dictionary, destructible: Destructible3D) -> bool:
+	return _is_static(hit) or destructible._carrier and hit.collider == destructible._carrier
 
 
 static func _is_static(hit: Dictionary) -> bool:

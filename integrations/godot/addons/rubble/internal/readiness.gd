@@ -11,6 +11,8 @@ const Model := preload("model.gd")
 const BUDGET_SETTING := "rubble/memory/ready_megabytes"
 const DEFAULT_BUDGET := 32
 const STEPS_BETWEEN_PLANS := 30
+## Of its distance: what counts for a model in the middle of the view.
+const AIMED_AT_SHARE := 0.1
 const MICROSECONDS_A_STEP := 400
 
 
@@ -116,6 +118,8 @@ func _nearest_of_each_model() -> Array[Destructible3D]:
 		var bundle := destructible.bundle
 		var bounds := destructible._placement.transform * bundle._model.bounds
 		var distance := eye.distance_to(eye.clamp(bounds.position, bounds.end))
+		if camera and bounds.intersects_ray(eye, -camera.global_basis.z) != null:
+			distance *= AIMED_AT_SHARE
 		if distance < distances.get(bundle, INF):
 			distances[bundle] = distance
 			nearest[bundle] = destructible
