@@ -1,1 +1,2 @@
 rubble_add_library(bundle PUBLIC rubble_runtime rubble_diagnostics PRIVATE rubble_geometry rubble_xxhash)
+set_target_properties(rubble_bundle PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

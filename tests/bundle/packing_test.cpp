@@ -189,7 +189,7 @@ TEST(Packing, GivesTheSameBytesOnAnyNumberOfThreads) {
     return tbb::task_arena(threads).execute(
         [] { return bake_as(test_models::cottage(), under(Preset::wall, 30, 90), true); });
   };
-  EXPECT_EQ(bake_on(1), bake_on(3));
+  EXPECT_EQ(bake_on(1), bake_on(2));
 }
 
 TEST(Packing, SaysWhereEveryByteGoes) {

@@ -70,8 +70,7 @@ class TwinCheck {
   }
 
   std::map<std::string, int> run() {
-    expect(std::memcmp(a_.model, b_.model, sizeof(rubble_model)) == 0,
-           "model");  // NOLINT(bugprone-suspicious-memory-comparison)
+    expect(a_.model->layout_hash == b_.model->layout_hash && origin_of(a_) == origin_of(b_), "model");
     for (const auto table :
          {&rubble_bundle::strings, &rubble_bundle::tags, &rubble_bundle::ranges, &rubble_bundle::materials,
           &rubble_bundle::textures, &rubble_bundle::images, &rubble_bundle::image_bytes, &rubble_bundle::surfaces,

@@ -143,7 +143,7 @@ static inline const pk_edge* pk_next_gate(const pk_piece* p, pk_tour* tour) {
     const pk_edge* edge = &p->edges[tour->fresh < p->edge_count ? tour->fresh++ : tour->old++];
     if (edge->from != RUBBLE_NONE) return edge;
   }
-  return NULL;
+  return NULL; /* NOLINT(modernize-use-nullptr): C++ includes this too */
 }
 
 /* Intact meshes */
