@@ -48,7 +48,9 @@ elseif(CMAKE_SYSTEM_NAME STREQUAL Linux)
   target_link_options(rubble_godot PRIVATE -static-libstdc++ LINKER:--exclude-libs,ALL,--gc-sections)
 endif()
 
-add_custom_target(godot_addon COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/addons/rubble ${staged}
+add_custom_target(godot_addon
+                  COMMAND ${CMAKE_COMMAND} -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/addons/rubble -DSTAGED=${staged}
+                          -DLIBRARY=$<TARGET_FILE_NAME:rubble_godot> -P ${CMAKE_CURRENT_SOURCE_DIR}/Stage.cmake
                   VERBATIM)
 add_dependencies(godot_addon rubble_godot)
 if(RUBBLE_GODOT)
