@@ -8,8 +8,6 @@ namespace {
 
 /// Of the angle from the vertical within which one thing lies on another.
 constexpr float kLeastStackedCosine = 0.5F;
-/// Of the pairs of chunks in which two things overlap.
-constexpr size_t kMostPairsAsked = 6;
 
 /// The cosine from the vertical of a chunk's surface, where that is nearest to the centre of another.
 float slope_towards(const Piece& piece, uint32_t chunk, const Piece& other, uint32_t other_chunk) {
@@ -117,12 +115,11 @@ float ContactFilter::slope_between(const Piece& piece, const rubble_overlapped& 
 }
 
 bool ContactFilter::is_stacked(const LooseBody& body, std::span<const rubble_overlapped> pairs) {
-  const size_t asked = std::min(pairs.size(), kMostPairsAsked);
   float cosines = 0;
-  for (size_t i = 0; i < asked; ++i) cosines += slope_between(body.piece, pairs[i * pairs.size() / asked]);
+  for (const rubble_overlapped& pair : pairs) cosines += slope_between(body.piece, pair);
   // A body may drop away from what stands over it.
   const LooseBody* other = world_.pieces.at(pairs[0].instance)->find_body(pairs[0].body);
-  return (other && other->engine ? std::abs(cosines) : cosines) > kLeastStackedCosine * asked;
+  return (other && other->engine ? std::abs(cosines) : cosines) > kLeastStackedCosine * pairs.size();
 }
 
 std::vector<EngineBody*> ContactFilter::find_obstacles(const Piece& piece) const {
