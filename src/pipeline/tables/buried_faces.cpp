@@ -90,7 +90,9 @@ std::vector<uint32_t> buried_faces(const Chunk& chunk, const DrawOrder& order, c
         std::erase_if(solids[inner].skin, [&](uint32_t t) {
           const auto [a, b, c] = order.triangles[t];
           const Corners face{points[order.vertices[a]], points[order.vertices[b]], points[order.vertices[c]]};
-          if (!reach.contains(bounds_of(face)) || !is_buried(face, host, least_lift)) return false;
+          // The higher lift alone would pass over a narrow gap.
+          if (!reach.contains(bounds_of(face)) || !is_buried(face, host, least_lift) || !is_buried(face, host, 0))
+            return false;
           buried.push_back(t);
           return true;
         });
