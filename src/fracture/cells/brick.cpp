@@ -42,15 +42,6 @@ HalfBricks grid_of(const Vec3& size, double half) {
           size.z <= kSingleLeafDepth * half ? 1 : whole_count(size.z / half)};
 }
 
-/// A wall is a few leaves of bricks, so that one which is shot out leaves a pock and not a hole.
-HalfBricks leaved_grid_of(const Vec3& size, double half) {
-  constexpr double kLeafDepth = 1.1, kDeepestWall = 6;  // In half bricks.
-  HalfBricks grid = grid_of(size, half);
-  grid.in_leaves = size.z <= kDeepestWall * half;
-  if (grid.in_leaves) grid.through = whole_count(size.z / (kLeafDepth * half));
-  return grid;
-}
-
 HalfBricks divide(const Vec3& size, double count) {
   HalfBricks grid{};
   for (double half = std::max(size.x, size.y); grid.bricks() < count; half *= 0.98) grid = grid_of(size, half);
@@ -163,11 +154,18 @@ Layout brick_layout_within(const Body& body, const OrientedBox& box, double coun
   const Random samples(random.bits());
   Layout best;
   double half = Demand(body).size_for(2 * kCourseShare * count), least_miss = Bounds::kFar;
+  // A wall is a few leaves of bricks, so that one which is shot out leaves a pock and not a hole. With n leaves, a
+  // brick is the root of n times as long as with one.
+  constexpr double kLeafDepth = 1.1, kMostLeaves = 5;  // The depth is in half bricks.
+  const double depth = wall.size().z / (kLeafDepth * half), leaves = whole_count(cube_root(depth * depth));
+  const bool in_leaves = leaves <= kMostLeaves;
+  if (in_leaves) half *= std::sqrt(leaves);
   for (int round = 0; round < kMostRounds && least_miss > kNearEnough; ++round) {
-    const HalfBricks grid = leaved_grid_of(wall.size(), half);
+    HalfBricks grid = grid_of(wall.size(), half);
+    if (in_leaves) grid = {grid.along, grid.courses, leaves, true};
     Layout layout = lay_bricks(wall, grid, cells_of(body, wall, grid, samples));
     const double share = (layout.groups.empty() ? 1 : std::ranges::max(layout.groups) + 1) / count;
-    half *= std::clamp(cube_root(share), 0.5, 2.0);
+    half *= std::clamp(in_leaves ? std::sqrt(share) : cube_root(share), 0.5, 2.0);
     if (std::max(share, 1 / share) >= least_miss) continue;
     least_miss = std::max(share, 1 / share);
     best = std::move(layout);

@@ -26,23 +26,82 @@ struct ChipSolid {
   bool opaque = true;
 };
 
-bool is_buried(const Corners& face, TriangleSet& host, double least_lift) {
-  const double size = host.bounds().diagonal();
-  const double height = std::max(kLiftShare * size, least_lift), inset = std::max(kInsetShare * size, 2 * height);
-  const Vec3 middle = centroid(face), lift = unit(area_vector(face)) * height;
-  Corners probe;
-  for (int k = 0; k < 3; ++k) {
-    const Vec3 inwards = middle - face[k];
-    probe[k] = face[k] + lift + inwards * (inset / std::max(inset, length(inwards)));
+/// A solid that may hide the faces of others.
+class Burier {
+ public:
+  Burier(std::span<const Vec3> points, std::span<const Triangle> triangles, double least_lift)
+      : faces_(points, triangles),
+        low_lift_(kLiftShare * faces_.bounds().diagonal()),
+        high_lift_(std::max(low_lift_, least_lift)),
+        least_inset_(kInsetShare * faces_.bounds().diagonal()) {}
+
+  Bounds reach() const { return faces_.bounds().grown(least_inset_); }
+
+  /// The higher lift alone would pass over a narrow gap.
+  bool buries(const Corners& face) { return holds_lifted(face, high_lift_) && holds_lifted(face, low_lift_); }
+
+ private:
+  bool holds_lifted(const Corners& face, double height) {
+    const double inset = std::max(least_inset_, 2 * height);
+    const Vec3 middle = centroid(face), lift = unit(area_vector(face)) * height;
+    Corners probe;
+    for (int k = 0; k < 3; ++k) {
+      const Vec3 inwards = middle - face[k];
+      probe[k] = face[k] + lift + inwards * (inset / std::max(inset, length(inwards)));
+    }
+    const Bounds box = bounds_of(probe);
+    if (!faces_.bounds().contains(box)) return false;
+    constexpr size_t kWorthATree = 200;
+    if (faces_.size() > kWorthATree) {
+      faces_.index();
+    } else if (const std::optional<bool> verdict = judge_by_planes(probe)) {
+      return *verdict;
+    }
+    return faces_.winding(middle + lift) > 0 &&
+           faces_.search([&](const Bounds& other) { return other.overlaps(box); },
+                         [&](uint32_t triangle) { return !triangles_touch(probe, faces_[triangle], 0); });
   }
-  const Bounds box = bounds_of(probe);
-  if (!host.bounds().contains(box)) return false;
-  constexpr size_t kWorthATree = 200;
-  if (host.size() > kWorthATree) host.index();
-  return host.winding(middle + lift) > 0 &&
-         host.search([&](const Bounds& other) { return other.overlaps(box); },
-                     [&](uint32_t triangle) { return !triangles_touch(probe, host[triangle], 0); });
-}
+
+  struct Side {
+    Plane plane;
+    std::optional<bool> has_all_behind;
+  };
+
+  /// What is behind every face is inside, and what is in front of one that has the whole solid behind it is not. That
+  /// settles all for a convex solid, as most are.
+  std::optional<bool> judge_by_planes(const Corners& probe) {
+    if (sides_.empty()) {
+      sides_.reserve(faces_.size());
+      for (size_t t = 0; t < faces_.size(); ++t) {
+        const Vec3 normal = unit(area_vector(faces_[t]), {});
+        sides_.push_back({{normal, dot(normal, faces_[t][0])}});
+      }
+    }
+    std::optional<bool> verdict = true;
+    for (Side& side : sides_) {
+      if (height_over(side.plane, probe) <= 0) continue;
+      if (!side.has_all_behind) side.has_all_behind = has_all_behind(side.plane);
+      if (side.has_all_behind == true) return false;
+      verdict.reset();
+    }
+    return verdict;
+  }
+
+  static double height_over(const Plane& plane, const Corners& c) {
+    return std::max({plane.distance(c[0]), plane.distance(c[1]), plane.distance(c[2])});
+  }
+
+  bool has_all_behind(const Plane& plane) const {
+    for (size_t t = 0; t < faces_.size(); ++t) {
+      if (height_over(plane, faces_[t]) > low_lift_ / 2) return false;
+    }
+    return true;
+  }
+
+  TriangleSet faces_;
+  double low_lift_, high_lift_, least_inset_;
+  std::vector<Side> sides_;
+};
 
 /// In order of chip, and the largest of each chip first.
 std::vector<ChipSolid> solids_of(const Chunk& chunk, const DrawOrder& order, const std::vector<bool>& opaque) {
@@ -83,16 +142,14 @@ std::vector<uint32_t> buried_faces(const Chunk& chunk, const DrawOrder& order, c
     while (end < solids.size() && solids[end].chip == solids[first].chip) ++end;
     for (size_t outer = first; outer < std::min(end, first + kMostBuriers) && end > first + 1; ++outer) {
       if (!solids[outer].opaque) continue;
-      TriangleSet host(points, solids[outer].triangles);
-      const Bounds reach = host.bounds().grown(kInsetShare * host.bounds().diagonal());
+      Burier host(points, solids[outer].triangles, least_lift);
+      const Bounds reach = host.reach();
       for (size_t inner = first; inner < end; ++inner) {
         if (inner == outer || !reach.overlaps(solids[inner].bounds)) continue;
         std::erase_if(solids[inner].skin, [&](uint32_t t) {
           const auto [a, b, c] = order.triangles[t];
           const Corners face{points[order.vertices[a]], points[order.vertices[b]], points[order.vertices[c]]};
-          // The higher lift alone would pass over a narrow gap.
-          if (!reach.contains(bounds_of(face)) || !is_buried(face, host, least_lift) || !is_buried(face, host, 0))
-            return false;
+          if (!reach.contains(bounds_of(face)) || !host.buries(face)) return false;
           buried.push_back(t);
           return true;
         });
