@@ -156,10 +156,11 @@ Layout brick_layout_within(const Body& body, const OrientedBox& box, double coun
   double half = Demand(body).size_for(2 * kCourseShare * count), least_miss = Bounds::kFar;
   // A wall is a few leaves of bricks, so that one which is shot out leaves a pock and not a hole. With n leaves, a
   // brick is the root of n times as long as with one.
-  constexpr double kLeafDepth = 1.1, kMostLeaves = 5;  // The depth is in half bricks.
-  const double depth = wall.size().z / (kLeafDepth * half), leaves = whole_count(cube_root(depth * depth));
+  constexpr double kLeafDepth = 1.05, kMostLeaves = 5;  // The depth is in half bricks.
+  const double in_one_leaf = std::sqrt(Demand(body).outline / (2 * kCourseShare * count));
+  const double depth = wall.size().z / (kLeafDepth * in_one_leaf), leaves = whole_count(cube_root(depth * depth));
   const bool in_leaves = leaves <= kMostLeaves;
-  if (in_leaves) half *= std::sqrt(leaves);
+  if (in_leaves) half = in_one_leaf * std::sqrt(leaves);
   for (int round = 0; round < kMostRounds && least_miss > kNearEnough; ++round) {
     HalfBricks grid = grid_of(wall.size(), half);
     if (in_leaves) grid = {grid.along, grid.courses, leaves, true};
