@@ -20,18 +20,43 @@ constexpr double kLeastCoreShare = 0.25;
 /// Of a core's volume: what it keeps when chunks of other regions trim it further.
 constexpr double kLeastTrimmedCore = 0.7;
 
+/// A cut that runs straight through the wall is made only if it leaves this share of the smooth collider's volume, and
+/// this share of the core's width. A chunk that lies behind this one would take more.
+constexpr double kLeastPlugShare = 0.6, kLeastKeptByAPlug = 0.7;
+
 struct Obstacle {
   uint32_t chunk;
   const Collider* hull;
   std::vector<Plane> faces;
 };
 
-/// The plane that keeps most of the points' extent on the far side of one of the obstacle's faces.
-std::optional<Plane> clearing_plane(std::span<const Vec3> points, const Vec3& centre, const Obstacle& obstacle) {
+/// The direction through the wall that the chunk is of, if most of its skin faces one way or the opposite.
+std::optional<Vec3> way_out(const ChunkGeometry& chunk) {
+  constexpr double kMostOfTheSkin = 0.6;
+  Mat3 spread = kZeroMatrix;
+  for (const auto& [a, b, c] : std::span(chunk.shape->triangles).first(chunk.skin_triangles)) {
+    const Vec3 area = area_vector(chunk.shape->points[a], chunk.shape->points[b], chunk.shape->points[c]);
+    spread = spread + outer(area, unit(area, {}));
+  }
+  if (chunk.skin_triangles == 0) return std::nullopt;
+  const auto [values, axes] = principal_axes(spread);
+  return values.x > kMostOfTheSkin * (values.x + values.y + values.z) ? std::optional(axes.x) : std::nullopt;
+}
+
+/// Of the planes that touch the obstacle along one of its faces, the one that keeps most of the points' extent behind
+/// it, and more than `least_kept`. With a `way`, each is first turned to run along that.
+std::optional<Plane> clearing_plane(std::span<const Vec3> points, const Vec3& centre, const Obstacle& obstacle,
+                                    const std::optional<Vec3>& way = {}, double least_kept = 0) {
+  constexpr double kSteepestSine = 0.7;
   std::optional<Plane> best;
-  double most_kept = 0;
-  for (const Plane& face : obstacle.faces) {
+  double most_kept = least_kept;
+  for (Plane face : obstacle.faces) {
     if (face.distance(centre) <= 0) continue;
+    if (way) {
+      if (std::abs(dot(face.normal, *way)) > kSteepestSine) continue;
+      face.normal = unit(face.normal - *way * dot(face.normal, *way));
+      face.offset = dot(face.normal, support(obstacle.hull->points, face.normal));
+    }
     double low = Bounds::kFar, high = -Bounds::kFar;
     for (const Vec3& point : points) {
       low = std::min(low, face.distance(point));
@@ -47,15 +72,21 @@ std::optional<Plane> clearing_plane(std::span<const Vec3> points, const Vec3& ce
 
 void cut_back_hull(Convex& convex, const FittedChunk& chunk, std::span<const Obstacle* const> obstacles) {
   const double least = kLeastCoreShare * convex.least_volume;
+  const std::vector<Vec3>& points = convex.collider.points;
+  const auto cut = [&](const std::optional<Plane>& plane, double least_left) {
+    if (!plane) return;
+    const Plane wall = set_back(*plane, convex);
+    if (wall.distance(support(points, wall.normal)) <= 0) return;
+    std::optional<Hull> core = hull_behind(convex, wall, chunk.mass.centre, chunk.options->hull_vertices);
+    if (core && core->volume >= least_left) convex.set(std::move(*core));
+  };
+  // Slanted cuts would leave a wedge, which can leave its hole to one side at most.
+  const std::optional<Vec3> way = way_out(*chunk.geometry);
+  const double least_plug = kLeastPlugShare * convex.least_volume;
   for (const Obstacle* obstacle : obstacles) {
-    const std::vector<Vec3>& points = convex.collider.points;
-    if (separating_direction(points, obstacle->hull->points, convex.skin(), obstacle->hull->points[0] - convex.centre))
-      continue;
-    const std::optional<Plane> plane = clearing_plane(points, convex.centre, *obstacle);
-    if (!plane) continue;
-    std::optional<Hull> core =
-        hull_behind(convex, set_back(*plane, convex), chunk.mass.centre, chunk.options->hull_vertices);
-    if (core && core->volume >= least) convex.set(std::move(*core));
+    if (way) cut(clearing_plane(points, convex.centre, *obstacle, way, kLeastKeptByAPlug), least_plug);
+    if (!separating_direction(points, obstacle->hull->points, convex.skin(), obstacle->hull->points[0] - convex.centre))
+      cut(clearing_plane(points, convex.centre, *obstacle), least);
   }
   convex.least_volume = std::clamp(kLeastTrimmedCore * convex.volume, least, convex.least_volume);
 }
