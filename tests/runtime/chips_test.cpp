@@ -145,7 +145,7 @@ TEST(Chips, AChunkBreaksOffOnceHalfIsGoneAndShattersAtThreeQuarters) {
   for (int column = 0; column < 12; ++column) {
     EXPECT_EQ(game.chunk(1).broken, column >= 8) << column;
     EXPECT_NE(game.chunk(1).body, RUBBLE_NONE) << column;
-    const Events events = game.shoot_at({1.1 + 0.25 * (column % 4), 0.9 - 0.25 * (column / 4), 1}, 5000);
+    const Events events = game.shoot_at({1.1 + 0.25 * (column % 4), 0.9 - 0.25 * std::floor(column / 4.0), 1}, 5000);
     EXPECT_THAT(only(events, RUBBLE_EVENT_SHATTER), SizeIs(column == 11));
   }
   EXPECT_EQ(game.chunk(1).body, RUBBLE_NONE);
@@ -315,7 +315,8 @@ TEST(Chips, AreSavedInAFewBytesForEachChunkAndComeBackWithoutFlying) {
   const Model model(chipped_wall(6, 6));
   Game game(model, with_sturdiness(kNoLoads)), loaded(model, with_sturdiness(kNoLoads));
   const size_t whole = game.snapshot().size();
-  for (uint32_t chunk = 0; chunk < 36; ++chunk) game.shoot_at({chunk % 6 + 0.4, chunk / 6 + 0.6, 1}, 2 * kChipJoules);
+  for (uint32_t chunk = 0; chunk < 36; ++chunk)
+    game.shoot_at({chunk % 6 + 0.4, std::floor(chunk / 6.0) + 0.6, 1}, 2 * kChipJoules);
   EXPECT_LE(game.snapshot().size() - whole, 8 * 36);
   for (const rubble_event& event : only(loaded.load(game.snapshot()), RUBBLE_EVENT_CHIP))
     EXPECT_EQ(event.mass.volume, 0);
@@ -331,7 +332,9 @@ TEST(Chips, AreWrittenAsTheFormatSays) {
   Game game(model);
   game.shoot_at({2.4, 0.6, 1}, 2 * kChipJoules);  // Chips 169 and 185, which is 16 later.
   EXPECT_THAT(game.lost_chips(), ElementsAre(169, 185));
-  const auto holds = [](const Bytes& message, const Bytes& run) { return !std::ranges::search(message, run).empty(); };
+  const auto holds = [](const Bytes& message, const Bytes& run) {
+    return std::search(message.begin(), message.end(), run.begin(), run.end()) != message.end();
+  };
   EXPECT_TRUE(holds(game.damage(), {8, 0xa9, 1, 0x80, 0x80, 2, 0, 0, 0, 0, 250, 0}));
   EXPECT_TRUE(holds(game.snapshot(), {0xaa, 1, 0x80, 0x80, 2, 0, 0}));
 }

@@ -7,6 +7,8 @@
 
 #define DEEPEST_METRES 2.0f
 #define GAP_METRES 0.02f /* a wider one is open space */
+#define SHEET_METRES 0.03f
+#define MARGIN_METRES 0.004f
 #define MOST_CROSSINGS 32u
 #define HOLE_AREA 0.008f /* m^2: how wide a bullet that has energy to spare makes a hole among smaller chips */
 #define SPALL_SHARE 0.5f /* of its price: what the struck chip costs, which nothing holds from the front */
@@ -125,6 +127,15 @@ static int collider_covers(const rubble_instance* in, uint32_t chip, vec3 point,
   return 1;
 }
 
+/* In a thin sheet, whose slivers are narrow, also one that the line passes within an engine's margin. */
+static int would_stop_a_ray(const rubble_instance* in, uint32_t chip, const hole* made, vec3 point, vec3 direction) {
+  if (collider_covers(in, chip, point, direction)) return 1;
+  vec3 aside = scale(perpendicular(direction), MARGIN_METRES);
+  for (int side = 0; side < 4 && made->depth < SHEET_METRES; ++side, aside = cross(direction, aside))
+    if (collider_covers(in, chip, add(point, aside), direction)) return 1;
+  return 0;
+}
+
 /* Of the chips that touch a hole right through, the next to go, or RUBBLE_NONE. First is any whose collider would still
  * stop a ray, as that of a bent sliver can, and then the nearest, while the hole is narrow. */
 static uint32_t next_at_rim(const rubble_instance* in, const hole* made, uint32_t body, vec3 point, vec3 direction) {
@@ -134,7 +145,7 @@ static uint32_t next_at_rim(const rubble_instance* in, const hole* made, uint32_
     FOR_SPAN (link, chip_row(in->bundle, made->chips[i])->links) {
       const uint32_t chip = linked_chip(in->bundle, link);
       if (is_lost(in, chip) || !can_drill(in, chip_row(in->bundle, chip)->chunk, body)) continue;
-      if (collider_covers(in, chip, point, direction)) return chip;
+      if (would_stop_a_ray(in, chip, made, point, direction)) return chip;
       const float gap = length(sub(chip_centre(in, chip), point));
       if (!(gap < least_gap)) continue;
       least_gap = gap;
