@@ -2,6 +2,7 @@
 
 #include "batch/console.h"
 #include "bundle/view.h"
+#include "export/images.h"
 #include "import/import.h"
 #include "platform/paths.h"
 #include "platform/reading.h"
@@ -52,6 +53,17 @@ BundleFolder bundle_folder_of(const Command& command, const std::filesystem::pat
 }
 
 BundleFolder bundle_folder_of(const Command& command) { return bundle_folder_of(command, command.text("BUNDLE")); }
+
+void warn_of_lost_links(const Command& command, const rubble_bundle& bundle) {
+  if (command.has("--quiet")) return;
+  const BundleFolder folder = bundle_folder_of(command);
+  for (uint32_t i = 0; i < bundle.images.count; ++i) {
+    const auto& image = row<rubble_image>(bundle.images, i);
+    const std::filesystem::path linked = folder.path / rubble_text(&bundle, image.path);
+    if (image.bytes.count == 0 && folder.may_read(linked) && image_file(bundle, image, folder).empty())
+      say("warning: the texture " + path_text(linked) + " is missing or damaged [texture-missing]");
+  }
+}
 
 void write_from_bundle(const Command& command,
                        const std::function<std::vector<OutputFile>(const rubble_bundle&)>& make) {

@@ -26,6 +26,9 @@ BundleFolder bundle_folder_of(const Command& command, const std::filesystem::pat
 /// Of the command's BUNDLE.
 BundleFolder bundle_folder_of(const Command& command);
 
+/// Warns of each linked image that may be read, and is missing or damaged.
+void warn_of_lost_links(const Command& command, const rubble_bundle& bundle);
+
 /// Writes what `make` gives for the command's BUNDLE, replacing neither it nor its images, and says so.
 void write_from_bundle(const Command& command,
                        const std::function<std::vector<OutputFile>(const rubble_bundle&)>& make);

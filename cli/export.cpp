@@ -14,8 +14,10 @@ Command export_command(CLI::App& app) {
   command.run = [](const Command& given) {
     ExportOptions options = read_export_options(given);
     options.bundle_folder = bundle_folder_of(given);
-    write_from_bundle(
-        given, [&](const rubble_bundle& bundle) { return export_model(bundle, given.text("--output"), options); });
+    write_from_bundle(given, [&](const rubble_bundle& bundle) {
+      warn_of_lost_links(given, bundle);
+      return export_model(bundle, given.text("--output"), options);
+    });
     return 0;
   };
   return command;

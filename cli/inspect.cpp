@@ -17,6 +17,7 @@ int run_inspect(const Command& command) {
   std::string json;
   const std::filesystem::path file = command.text("BUNDLE");
   with_bundle(file, [&](const rubble_bundle& bundle, std::span<const uint8_t> bytes) {
+    if (!triangle && table.value_or("colours") == "colours") warn_of_lost_links(command, bundle);
     json = triangle ? inspect_triangle(bundle, command.text("--part"), triangle->get<uint32_t>())
                     : inspect_tables(bundle, table, bundle_folder_of(command), bytes);
   });

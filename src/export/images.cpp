@@ -7,6 +7,7 @@
 #include "images/image_file.h"
 #include "platform/paths.h"
 #include "platform/reading.h"
+#include "platform/shared_image.h"
 
 namespace rubble {
 
@@ -23,6 +24,7 @@ std::vector<uint8_t> image_file(const rubble_bundle& bundle, const rubble_image&
   // A pipe or a device could block for ever.
   if (!bundle_folder.may_read(path) || !identity_of(path)) return {};
   try {
+    if (shared_image_hash(path) && !is_intact_shared_image(path)) return {};
     auto file = read_whole_file<std::vector<uint8_t>>(path, INT_MAX);
     return is_accepted_as_it_is(file) ? std::move(file) : std::vector<uint8_t>();
   } catch (const Error&) {

@@ -13,7 +13,8 @@ namespace rubble {
 /// The image's file as the bundle holds it. Empty if the bundle only refers to it.
 std::vector<uint8_t> embedded_image(const rubble_bundle& bundle, const rubble_image& image);
 
-/// The image's file from the bundle or else from disk. Empty if it is not there, may not be read, or is no image.
+/// The image's file from the bundle or else from disk. Empty if it is not there, may not be read, is no image, or is a
+/// shared one that has changed.
 std::vector<uint8_t> image_file(const rubble_bundle& bundle, const rubble_image& image,
                                 const BundleFolder& bundle_folder);
 

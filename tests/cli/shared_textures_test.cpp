@@ -56,6 +56,23 @@ TEST_F(SharedTextures, EachImageIsWrittenOnceAndEveryCommandFindsIt) {
   EXPECT_THAT(ended.err, HasSubstr("is not there"));
 }
 
+TEST_F(SharedTextures, EveryCommandThatNeedsOneSaysWhenItHasChangedOrIsGone) {
+  ASSERT_EQ(rubble("bake art -o out").status, 0);
+  const std::string texture = only_texture();
+  const auto count_warnings = [&] {
+    const Names commands{"export out/a.rubble -o a.glb", "inspect out/a.rubble --table colours",
+                         "preview out/a.rubble --width 32 --height 32 -o a.png"};
+    return std::ranges::count_if(commands, [&](const std::string& command) {
+      return rubble(command).err.find("[texture-missing]") != std::string::npos;
+    });
+  };
+  EXPECT_EQ(count_warnings(), 0);
+  write_png(texture, 1);
+  EXPECT_EQ(count_warnings(), 3);
+  std::filesystem::remove(path(texture));
+  EXPECT_EQ(count_warnings(), 3);
+}
+
 TEST_F(SharedTextures, ConvertedImagesAndBuiltInInteriorsAreSharedToo) {
   write("art/a.mtl", "newmtl Stone\nmap_Kd a.tga\n");
   write("art/a.tga", samples::grey_images_to_convert()["plain.tga"]);

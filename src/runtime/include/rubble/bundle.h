@@ -243,7 +243,7 @@ typedef enum rubble_section {
 
 #define RUBBLE_SECTIONS 4u
 
-/* Where a bundle or a world gets its memory. With null functions that is malloc and free. */
+/* Where a bundle or a world gets its memory. Give both functions, or neither for malloc and free. */
 typedef struct rubble_allocator {
   void* (*allocate)(void* user, size_t size); /* aligned to 8, or null if there is none left */
   void (*release)(void* user, void* memory, size_t size);
