@@ -77,6 +77,14 @@ def involving(scene: bpy.types.Scene, objects: Iterable[bpy.types.Object]) -> li
             and not (wanted.isdisjoint(sources_of(collection)) and wanted.isdisjoint(chunks_of(collection)))]
 
 
+def require_sources(context: bpy.types.Context, fracture: bpy.types.Collection) -> list[bpy.types.Object]:
+    """Without one of them, the chunks are all that is left of it."""
+    sources = [source for source in sources_of(fracture) if source.name in context.view_layer.objects]
+    if len(sources) < len(fracture.rubble.sources):
+        raise Refusal(f'An object that "{fracture.name}" was made from is no longer in this view layer')
+    return sources
+
+
 def selected_sources(context: bpy.types.Context) -> list[bpy.types.Object]:
     """The selected objects, with a chunk standing for all that its fracture was made from."""
     objects = set(context.selected_objects)
@@ -84,10 +92,7 @@ def selected_sources(context: bpy.types.Context) -> list[bpy.types.Object]:
         raise Refusal("Select the objects to break")
     for fracture in involving(context.scene, objects):
         if not objects.isdisjoint(chunks := chunks_of(fracture)):
-            sources = [source for source in sources_of(fracture) if source.name in context.view_layer.objects]
-            if len(sources) < len(fracture.rubble.sources):
-                raise Refusal(f'An object that "{fracture.name}" was made from is no longer in this view layer')
-            objects = objects.difference(chunks).union(sources)
+            objects = objects.difference(chunks).union(require_sources(context, fracture))
     return sorted(objects, key=lambda obj: str(obj.name_full))
 
 

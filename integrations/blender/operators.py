@@ -174,8 +174,15 @@ class RUBBLE_OT_restore(bpy.types.Operator):
         return context.mode == "OBJECT" and bool(fractures.involving(context.scene, context.selected_objects))
 
     def execute(self, context: bpy.types.Context) -> set[str]:
+        chosen = fractures.involving(context.scene, context.selected_objects)
+        try:
+            for fracture in chosen:
+                fractures.require_sources(context, fracture)
+        except Refusal as refusal:
+            self.report({"ERROR"}, str(refusal))
+            return {"CANCELLED"}
         sources = []
-        for fracture in fractures.involving(context.scene, context.selected_objects):
+        for fracture in chosen:
             sources += fractures.sources_of(fracture)
             fractures.remove(context, fracture)
         jobs.select(context, sources)

@@ -258,6 +258,12 @@ class Again(Stage):
 
 
 class Faults(Stage):
+    def test_restore_keeps_chunks_whose_source_is_gone(self):
+        source = box()
+        fracture()
+        bpy.data.objects.remove(source)
+        self.assert_refused("no longer in this view layer", bpy.ops.rubble.restore)
+
     def test_no_selection(self):
         box()
         select()

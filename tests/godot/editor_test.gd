@@ -101,6 +101,24 @@ func test_a_folder_is_baked_at_once_and_shares_compressed_textures() -> void:
 	await _finish()
 
 
+func test_the_shared_textures_of_a_bake_outside_the_editor_are_compressed_too() -> void:
+	await _start()
+	_write_model(FOLDER + "plain.obj", 1.0)
+	var folder := ProjectSettings.globalize_path(FOLDER)
+	var options := "--chunks 4 --interior textured --surface stone --textures shared".split(" ")
+	OS.execute(OS.get_environment("RUBBLE"), PackedStringArray(["bake", folder + "plain.obj"]) + options)
+	EditorInterface.get_resource_filesystem().scan()
+	await _until(func() -> bool: return FileAccess.file_exists(FOLDER + "plain.rubble.import"))
+	await _plugin._baker._wait_for_editor()
+	var files := Array(DirAccess.get_files_at(FOLDER + "textures"))
+	var images := files.filter(func(file: String) -> bool: return file.ends_with(".png"))
+	check(not images.is_empty(), "its cut faces have textures")
+	for file: String in images:
+		var image := (load(FOLDER + "textures/" + file) as Texture2D).get_image()
+		check(image.is_compressed() and image.has_mipmaps(), file + " is compressed, with mipmaps")
+	await _finish()
+
+
 func test_the_viewport_shows_chunks_anchors_joins_and_what_nothing_holds() -> void:
 	await _start()
 	var lower := add("wall", Vector3.ZERO, _level)

@@ -134,6 +134,7 @@ func test_clips_come_from_the_node_the_folder_or_the_generator() -> void:
 	var at_ice := _effects.add_bullet_hit.bind(Vector3.ZERO, Vector3.UP, "ice", Color.WHITE)
 
 	check_equal(await heard.call(at_wall), [""], "what plays with no folder")
+	check_equal(_voices()[0].volume_linear, 1.0, "a bullet's volume")
 	_effects.generated_sounds = false
 	check_equal(await heard.call(at_wall), [], "what plays with no folder and none generated")
 	_effects.sound_folder = folder.get_current_dir()

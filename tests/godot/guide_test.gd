@@ -49,6 +49,24 @@ func test_the_dust_and_saving_scripts() -> void:
 	check_equal(standing_chunks(wall), standing, "what stands")
 
 
+func test_the_navigation_script_bakes_at_the_start_and_after_each_change() -> void:
+	var region: NavigationRegion3D = _scripts_of("godot-reference")[0].new()
+	region.navigation_mesh = NavigationMesh.new()
+	var bakes: Array[bool] = []
+	region.bake_finished.connect(bakes.append.bind(true))
+	var wall := add("wall")
+	wall.reparent(region, false)
+	add_child(region)
+	for count: int in [1, 2]:
+		var deadline := Time.get_ticks_msec() + 20000
+		while bakes.size() < count and Time.get_ticks_msec() < deadline:
+			await wait(0.1)
+		check_equal(bakes.size(), count, "the number of bakes")
+		if count == 1:
+			add_ground()
+			wall.damage_chunk(wall.get_chunk_at(Vector3(2, 3, 0)), INF)
+
+
 func test_the_plain_glb_gets_a_hole_and_falls_when_cut_through() -> void:
 	add_ground()
 	var scene: PackedScene = load("res://tests/wall_broken.glb")

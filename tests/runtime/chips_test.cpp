@@ -31,6 +31,18 @@ TEST(Bullets, KnockOutChipsAsDeepAsTheirEnergyReaches) {
   }
 }
 
+TEST(Bullets, TakeTheSameChipsFromAPointShortOfTheSurface) {
+  const Model model(chipped_wall(3, 3));
+  for (const double short_by : {0.0, 0.03, 0.4}) {
+    Game game(model);
+    game.shoot_at({1.4, 1.6, 1 + short_by}, 1.75f * kChipJoules);
+    EXPECT_THAT(game.lost_chips(), testing::UnorderedElementsAre(chip_at(4, 1, 2, 3), chip_at(4, 1, 2, 2))) << short_by;
+  }
+  Game from_afar(model);
+  from_afar.shoot_at({1.4, 1.6, 6}, 20 * kChipJoules);
+  EXPECT_THAT(from_afar.lost_chips(), SizeIs(1));
+}
+
 TEST(Bullets, NeedABurstToPierceAThickChip) {
   BundleTables tables = with_chips(tables_of(wall_of(1, 1, RUBBLE_BULLET)), 4);
   tables.chunks[0].health = 40000;

@@ -6,7 +6,8 @@
 #include "../world/instance.h"
 
 #define DEEPEST_METRES 2.0f
-#define GAP_METRES 0.02f /* a wider one is open space */
+#define GAP_METRES 0.02f  /* a wider one is open space */
+#define REACH_METRES 0.5f /* how far short of the surface a bullet's point may lie */
 #define SHEET_METRES 0.03f
 #define MARGIN_METRES 0.004f
 #define MOST_CROSSINGS 32u
@@ -161,20 +162,23 @@ void rbl_drill(rubble_instance* in, uint32_t chunk, vec3 point, vec3 direction, 
   bore line;
   line.count = 0;
   find_crossings(in, chunk, point, direction, &line);
-  crossing next = take_next(&line, 0);
-  /* A collider is larger than its mesh, so a bullet may hit the one and miss the other. */
-  if (next.chip == RUBBLE_NONE) next.chip = rbl_nearest_chip(in, chunk, point);
+  crossing next = take_next(&line, REACH_METRES);
+  /* A collider is larger than its mesh, so a bullet may hit the one and miss the other. It then stops at one chip. */
+  const int grazes = next.chip == RUBBLE_NONE;
+  if (grazes) next = LITERAL(crossing){rbl_nearest_chip(in, chunk, point), 0, 0};
+  const float surface = most(next.enters, 0);
 
   hole made = {.count = 0};
   while (next.chip != RUBBLE_NONE && joules > 0) {
     const crossing at = next;
-    made.depth = most(at.leaves, made.depth);
-    next = take_next(&line, made.depth);
+    made.depth = most(at.leaves - surface, made.depth);
+    next = take_next(&line, surface + made.depth);
     if (is_lost(in, at.chip)) continue;
     const float pierced = next.chip == RUBBLE_NONE ? at.leaves - most(at.enters, 0) : 0;
     joules = spend_on_chip(in, at.chip, made.count == 0, pierced, joules, damage);
     if (joules >= 0) widen_by(in, &made, at.chip);
   }
+  if (grazes) joules = 0;
   /* Chips follow a bullet that has gone through, and spring back from one that was stopped. */
   const vec3 kick = scale(direction, joules > 0 ? SPALL_SPEED : -SPALL_SPEED);
   while (joules > 0 && made.count < MOST_CROSSINGS) {

@@ -232,8 +232,8 @@ typedef struct rubble_bullet {
 } rubble_bullet;
 
 /* Sounds, pushes what is loose, and harms a RUBBLE_BULLET chunk. If that has chips, it knocks out those that lie along
- * the impulse from `point`, as deep as its energy reaches. A shell of 25 kJ or more harms the chunk as a whole, as does
- * a round that can break it off with its group. */
+ * the impulse from `point`, which may be up to 0.5 m short of them, as deep as its energy reaches. A shell of 25 kJ or
+ * more harms the chunk as a whole, as does a round that can break it off with its group. */
 RUBBLE_API rubble_result rubble_shoot(rubble_instance* instance, const rubble_bullet* bullet);
 
 typedef struct rubble_blast {

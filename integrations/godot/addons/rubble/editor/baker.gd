@@ -7,11 +7,6 @@ const Importer := preload("importer.gd")
 const ModelSettings := preload("model_settings.gd")
 const Program := preload("program.gd")
 
-## As Godot sets them for a texture that it has seen in 3D: compressed in video memory, and with mipmaps.
-const TEXTURE_OPTIONS: Dictionary[String, Variant] = {
-	"compress/mode": 2, "mipmaps/generate": true, "detect_3d/compress_to": 0
-}
-
 
 class Job:
 	var model: String
@@ -114,27 +109,13 @@ func _fit_height(job: Job, settings: ModelSettings) -> void:
 
 ## Gives import options to the bundle's textures that have none yet, and adds those to [param fresh].
 static func _prepare_textures(bundle: String, fresh: Dictionary[String, bool]) -> void:
-	var tables := RubbleTables.new()
-	if not tables.open(FileAccess.get_file_as_bytes(bundle)).is_empty():
-		return
-	var normal_maps := PackedInt32Array()
-	for index: int in tables.get_model().materials:
-		var text: String = tables.get_material(index).gltf
-		var material: Variant = JSON.parse_string(text)
-		if material is Dictionary and "normalTexture" in material:
-			var texture: int = material.normalTexture.index
-			normal_maps.append(texture)
-	for index: int in tables.get_model().textures:
-		var relative_path: String = tables.get_texture(index).path
-		var path := bundle.get_base_dir().path_join(relative_path).simplify_path()
-		if path.get_extension() not in ["png", "jpg", "jpeg"] or ".." in path or not FileAccess.file_exists(path):
-			continue
+	var wanted := Importer.list_texture_options(bundle)
+	for path in wanted:
 		if not FileAccess.file_exists(path + ".import"):
 			var options := ConfigFile.new()
 			options.set_value("remap", "importer", "texture")
-			for option in TEXTURE_OPTIONS:
-				options.set_value("params", option, TEXTURE_OPTIONS[option])
-			options.set_value("params", "compress/normal_map", int(index in normal_maps))
+			for option: String in wanted[path]:
+				options.set_value("params", option, wanted[path][option])
 			options.save(path + ".import")
 			fresh[path] = true
 

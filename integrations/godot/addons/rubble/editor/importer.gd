@@ -28,6 +28,33 @@ static func set_model(bundle: String, model: String) -> void:
 	options.save(bundle + ".import")
 
 
+## For each image file of a bundle, what Godot would set on seeing it in 3D: compression in video memory, and mipmaps.
+## The editor never draws a cut face, so Godot cannot find that out itself.
+static func list_texture_options(bundle: String) -> Dictionary[String, Dictionary]:
+	var wanted: Dictionary[String, Dictionary] = {}
+	var tables := RubbleTables.new()
+	if not tables.open(FileAccess.get_file_as_bytes(bundle)).is_empty():
+		return wanted
+	var normal_maps := PackedInt32Array()
+	for index: int in tables.get_model().materials:
+		var text: String = tables.get_material(index).gltf
+		var material: Variant = JSON.parse_string(text)
+		if material is Dictionary and "normalTexture" in material:
+			var texture: int = material.normalTexture.index
+			normal_maps.append(texture)
+	for index: int in tables.get_model().textures:
+		var relative_path: String = tables.get_texture(index).path
+		var path := bundle.get_base_dir().path_join(relative_path).simplify_path()
+		if path.get_extension() in ["png", "jpg", "jpeg"] and ".." not in path and FileAccess.file_exists(path):
+			wanted[path] = {
+				"compress/mode": 2,
+				"compress/normal_map": int(index in normal_maps),
+				"mipmaps/generate": true,
+				"detect_3d/compress_to": 0,
+			}
+	return wanted
+
+
 func _get_importer_name() -> String:
 	return NAME
 
@@ -67,4 +94,9 @@ func _import(
 	var bundle := RubbleBundle.load_from_file(source_file)
 	if not bundle:
 		return ERR_FILE_CORRUPT
+	var wanted := list_texture_options(source_file)
+	for path in wanted:
+		var options := ConfigFile.new()
+		if options.load(path + ".import") == OK and options.get_value("params", "detect_3d/compress_to", 0) != 0:
+			append_import_external_resource(path, wanted[path])
 	return ResourceSaver.save(bundle, save_path + "." + _get_save_extension(), ResourceSaver.FLAG_COMPRESS)

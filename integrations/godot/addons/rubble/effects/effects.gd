@@ -114,7 +114,8 @@ func _take_cue(cue: Dictionary, source: Destructible3D) -> void:
 	var material: int = cue.material
 	var substance := Substance.of(surface, clip)
 	if not clip.is_empty() and not source.sounds.get(clip):
-		_play(clip, kind, substance, at, loudness)
+		# A rifle round has too little impulse to be heard beside what add_bullet_hit plays.
+		_play(clip, kind, substance, at, 1.0 if kind == "bullet" else loudness)
 	if not source.is_visible_in_tree() or kind == "impact" and loudness < _LEAST_DUSTY_KNOCK:
 		return
 
