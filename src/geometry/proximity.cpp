@@ -25,7 +25,7 @@ Vec3 nearest_weights(const Vec3& point, const Corners& triangle) {
   return weights;
 }
 
-bool triangles_touch(const Corners& a, const Corners& b, double reach) {
+[[gnu::flatten]] bool triangles_touch(const Corners& a, const Corners& b, double reach) {
   const auto separates = [&](const Vec3& axis) {
     const auto [a_low, a_high] = std::minmax({0.0, dot(a[1] - a[0], axis), dot(a[2] - a[0], axis)});
     const auto [b_low, b_high] = std::minmax({dot(b[0] - a[0], axis), dot(b[1] - a[0], axis), dot(b[2] - a[0], axis)});

@@ -8,8 +8,7 @@ namespace rubble {
 namespace {
 
 /// Whether a ray is inside the box anywhere between two distances.
-[[gnu::always_inline]] inline bool ray_meets(const Bounds& box, const Vec3& origin, const Vec3& inverse, double from,
-                                             double to) {
+bool ray_meets(const Bounds& box, const Vec3& origin, const Vec3& inverse, double from, double to) {
   const auto distances = [&](const Vec3& p) {
     return Vec3{(p.x - origin.x) * inverse.x, (p.y - origin.y) * inverse.y, (p.z - origin.z) * inverse.z};
   };
@@ -53,8 +52,9 @@ void TriangleSet::index() {
   tree_.emplace(boxes);
 }
 
-std::optional<TriangleSet::Hit> TriangleSet::first_hit(const Vec3& origin, const Vec3& direction, double from,
-                                                       double to, Facing wanted, uint32_t most_passed) const {
+[[gnu::flatten]] std::optional<TriangleSet::Hit> TriangleSet::first_hit(const Vec3& origin, const Vec3& direction,
+                                                                        double from, double to, Facing wanted,
+                                                                        uint32_t most_passed) const {
   const Vec3 inverse = finite_inverse(direction);
   std::optional<Hit> first;
   // The tree is not searched in order along the ray, so look nearby before looking far.
@@ -75,13 +75,13 @@ std::optional<TriangleSet::Hit> TriangleSet::first_hit(const Vec3& origin, const
   return first;
 }
 
-bool TriangleSet::blocks(const Vec3& origin, const Vec3& direction, double from, double to) const {
+[[gnu::flatten]] bool TriangleSet::blocks(const Vec3& origin, const Vec3& direction, double from, double to) const {
   const Vec3 inverse = finite_inverse(direction);
   return !search([&](const Bounds& box) { return ray_meets(box, origin, inverse, from, to); },
                  [&](uint32_t triangle) { return !meet((*this)[triangle], origin, direction, from, to); });
 }
 
-int TriangleSet::winding(const Vec3& point) const {
+[[gnu::flatten]] int TriangleSet::winding(const Vec3& point) const {
   if (!bounds_.contains(point)) return 0;
   const Vec2 line = sight_line_of(point);
   int winding = 0;

@@ -140,7 +140,7 @@ bool Triangulator::is_ear(uint32_t corner, Tangle tangle) const {
   const Vec2 c = corners_[tip.after].at;
   const auto is_clear_of = [&](uint32_t other) {
     const Vec2 p = corners_[other].at;
-    return cross(tip.at - a, p - a) < 0 || cross(c - tip.at, p - tip.at) < 0 || corners_[other].convex ||
+    return std::min(cross(tip.at - a, p - a), cross(c - tip.at, p - tip.at)) < 0 || corners_[other].convex ||
            other == tip.before || other == tip.after || turns_left(c - a, p - a) ||
            (may_touch && (p == a || p == tip.at || p == c));
   };

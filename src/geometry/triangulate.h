@@ -29,9 +29,9 @@ struct Projection {
 
 /// What the edge from `a` to `b` adds to the winding number about the origin. The reverse edge gives the negative.
 inline int winding_step(Vec2 a, Vec2 b) {
-  if ((a.y > 0) == (b.y > 0)) return 0;
-  const double side = cross(a, b);
-  return b.y > 0 ? static_cast<int>(side > 0) : -static_cast<int>(side < 0);
+  // Which edges cross cannot be predicted, so this has no branch.
+  const int rise = static_cast<int>(b.y > 0) - static_cast<int>(a.y > 0);
+  return rise * static_cast<int>(rise * cross(a, b) > 0);
 }
 
 /// Removes loops of one point and each pair of opposite edges. The rest come back sorted.

@@ -1,5 +1,7 @@
 #include "fracture/cells/voronoi.h"
 
+#include <numeric>
+#include <utility>
 #include <voro++.hh>
 
 #include "fracture/cells/site_tree.h"
@@ -54,6 +56,7 @@ class CellMaker {
   }
 
  private:
+  static constexpr uint32_t kWalls = 6;
   using Candidate = std::pair<double, uint32_t>;
   struct Ball {
     Vec3 centre;
@@ -109,35 +112,50 @@ class CellMaker {
     const Vec3 own = diagram_->mapped[site_];
     const auto find_balls = [&] {
       balls_.clear();
+      reach_ = {};
       for (int i = 0; i < shape_.p && !empty_; ++i) {
         const Vec3 centre = diagram_->metric * corner(i);
         const double radius_squared = length_squared(centre - own);
-        if (4 * radius_squared >= nearest_.back().first) balls_.push_back({centre, radius_squared});
+        if (4 * radius_squared < nearest_.back().first) continue;
+        balls_.push_back({centre, radius_squared});
+        reach_.add(Bounds{centre, centre}.grown(std::sqrt(radius_squared)));
       }
     };
     find_balls();
     const auto in_a_ball = [&](const Bounds& box) {
-      return std::any_of(balls_.begin(), balls_.end(),
-                         [&](const Ball& b) { return distance_squared(b.centre, box) < b.radius_squared; });
+      const auto meets = [&](const Ball& b) { return distance_squared(b.centre, box) < b.radius_squared; };
+      return reach_.overlaps(box) && std::any_of(balls_.begin(), balls_.end(), meets);
     };
     diagram_->tree.search(own, in_a_ball, [&](uint32_t other) {
       const Vec3& at = diagram_->mapped[other];
-      if (Candidate{length_squared(at - own), other} <= nearest_.back()) return;
+      if (!reach_.contains(at) || Candidate{length_squared(at - own), other} <= nearest_.back()) return;
       const auto holds = [&](const Ball& b) { return length_squared(b.centre - at) < b.radius_squared; };
       if (std::any_of(balls_.begin(), balls_.end(), holds) && cut(other)) find_balls();
     });
   }
 
-  Cell describe() {
-    faces_.clear();
+  /// Walls have the numbers -1 to -6, which puts them last.
+  uint32_t& place_of(uint32_t face) { return places_[face + kWalls]; }
+
+  void list_faces() {
+    for (const uint32_t face : faces_) place_of(face) = kNone;
+    places_.resize(std::max(places_.size(), diagram_->sites.size() + kWalls), kNone);
+    faces_.resize(std::accumulate(shape_.nu, shape_.nu + shape_.p, 0));
+    uint32_t count = 0;
+    // Whether a face is new cannot be predicted, so this has no branch.
     for (int i = 0; i < shape_.p; ++i) {
       for (int j = 0; j < shape_.nu[i]; ++j) {
-        const auto face = static_cast<uint32_t>(shape_.ne[i][j]);
-        if (std::find(faces_.begin(), faces_.end(), face) == faces_.end()) faces_.push_back(face);
+        const uint32_t face = faces_[count] = static_cast<uint32_t>(shape_.ne[i][j]);
+        count += static_cast<uint32_t>(std::exchange(place_of(face), 0) == kNone);
       }
     }
-    // Walls have the numbers -1 to -6, which puts them last.
+    faces_.resize(count);
     std::sort(faces_.begin(), faces_.end());
+    for (uint32_t place = 0; place < count; ++place) place_of(faces_[place]) = place;
+  }
+
+  Cell describe() {
+    list_faces();
     Cell cell;
     cell.planes.reserve(faces_.size());
     cell.neighbours.reserve(faces_.size());
@@ -157,10 +175,6 @@ class CellMaker {
   }
 
   void add_corners_and_edges(Cell& cell) {
-    const auto face_index = [&](int face) {
-      return static_cast<uint32_t>(std::find(faces_.begin(), faces_.end(), static_cast<uint32_t>(face)) -
-                                   faces_.begin());
-    };
     cell.corners.reserve(shape_.p);
     cell.edges.reserve(3 * shape_.p / 2);
     number_.assign(shape_.p, kNone);
@@ -177,7 +191,7 @@ class CellMaker {
         }
         if (number_[k] < from) continue;
         const int back = shape_.ed[i][shape_.nu[i] + j];
-        cell.edges.push_back({from, number_[k], face_index(shape_.ne[k][back]), face_index(shape_.ne[i][j])});
+        cell.edges.push_back({from, number_[k], place_of(shape_.ne[k][back]), place_of(shape_.ne[i][j])});
       }
     }
   }
@@ -188,7 +202,9 @@ class CellMaker {
   voro::voronoicell_neighbor shape_;
   std::vector<Candidate> nearest_;
   std::vector<Ball> balls_;
+  Bounds reach_;  ///< Of the balls.
   std::vector<uint32_t> faces_, number_;
+  std::vector<uint32_t> places_;  ///< In `faces_`, and kNone for all that it lacks.
   std::vector<int> queue_;
 };
 

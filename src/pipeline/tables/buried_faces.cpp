@@ -52,11 +52,8 @@ class Burier {
     const Bounds box = bounds_of(probe);
     if (!faces_.bounds().contains(box)) return false;
     constexpr size_t kWorthATree = 200;
-    if (faces_.size() > kWorthATree) {
-      faces_.index();
-    } else if (const std::optional<bool> verdict = judge_by_planes(probe)) {
-      return *verdict;
-    }
+    if (faces_.size() <= kWorthATree) return holds_by_planes(probe, middle + lift);
+    faces_.index();
     return faces_.winding(middle + lift) > 0 &&
            faces_.search([&](const Bounds& other) { return other.overlaps(box); },
                          [&](uint32_t triangle) { return !triangles_touch(probe, faces_[triangle], 0); });
@@ -69,7 +66,7 @@ class Burier {
 
   /// What is behind every face is inside, and what is in front of one that has the whole solid behind it is not. That
   /// settles all for a convex solid, as most are.
-  std::optional<bool> judge_by_planes(const Corners& probe) {
+  bool holds_by_planes(const Corners& probe, const Vec3& middle) {
     if (sides_.empty()) {
       sides_.reserve(faces_.size());
       for (size_t t = 0; t < faces_.size(); ++t) {
@@ -77,14 +74,26 @@ class Burier {
         sides_.push_back({{normal, dot(normal, faces_[t][0])}});
       }
     }
-    std::optional<bool> verdict = true;
+    // Most faces are ruled out by the side that ruled out the last one.
+    if (last_bar_ != nullptr && height_over(last_bar_->plane, probe) > 0) return false;
+    bool is_behind_all = true;
     for (Side& side : sides_) {
       if (height_over(side.plane, probe) <= 0) continue;
       if (!side.has_all_behind) side.has_all_behind = has_all_behind(side.plane);
-      if (side.has_all_behind == true) return false;
-      verdict.reset();
+      if (side.has_all_behind == true) {
+        last_bar_ = &side;
+        return false;
+      }
+      is_behind_all = false;
     }
-    return verdict;
+    if (is_behind_all) return true;
+    if (faces_.winding(middle) <= 0) return false;
+    for (size_t t = 0; t < faces_.size(); ++t) {
+      const Plane& plane = sides_[t].plane;
+      const double a = plane.distance(probe[0]), b = plane.distance(probe[1]), c = plane.distance(probe[2]);
+      if (std::min({a, b, c}) * std::max({a, b, c}) <= 0 && triangles_touch(probe, faces_[t], 0)) return false;
+    }
+    return true;
   }
 
   static double height_over(const Plane& plane, const Corners& c) {
@@ -101,6 +110,7 @@ class Burier {
   TriangleSet faces_;
   double low_lift_, high_lift_, least_inset_;
   std::vector<Side> sides_;
+  const Side* last_bar_ = nullptr;
 };
 
 /// In order of chip, and the largest of each chip first.
