@@ -111,7 +111,7 @@ func test_the_shared_textures_of_a_bake_outside_the_editor_are_compressed_too() 
 	await _until(func() -> bool: return FileAccess.file_exists(FOLDER + "plain.rubble.import"))
 	await _plugin._baker._wait_for_editor()
 	var files := Array(DirAccess.get_files_at(FOLDER + "textures"))
-	var images := files.filter(func(file: String) -> bool: return file.ends_with(".png"))
+	var images := files.filter(func(file: String) -> bool: return not file.ends_with(".import"))
 	check(not images.is_empty(), "its cut faces have textures")
 	for file: String in images:
 		var image := (load(FOLDER + "textures/" + file) as Texture2D).get_image()
