@@ -105,12 +105,11 @@ bool has_steep_sides(const Shell& shell, std::span<const Loop> loops) {
   return steep > 0.75 * all;
 }
 
-/// Leaves the shell's triangles as they were if patches do not suit it.
-std::optional<Closing> try_patching(Shell& shell, const Surroundings& round) {
+/// Leaves the shell's triangles as they were if the patches do not suit it.
+std::optional<Closing> try_patches(Shell& shell, std::span<const Loop> loops, const std::vector<Patch>& patches,
+                                   const Surroundings& round) {
   // An average view of a convex shape shows a quarter of its area.
   const double own_area = shell.extent.area, may_hide = kHiddenShare * own_area / 4;
-  const std::vector<Loop> loops = find_loops(shell);
-  std::vector<Patch> patches = make_patches(shell, loops);
   std::vector<Triangle> all = triangles_of(patches);
   all.insert(all.end(), shell.triangles.begin(), shell.triangles.end());
   const Extent patched = extent_of(shell.points, all);
@@ -142,6 +141,14 @@ std::optional<Closing> try_patching(Shell& shell, const Surroundings& round) {
       return closing;
   }
   return take_if_sound(patches, plain);
+}
+
+std::optional<Closing> try_patching(Shell& shell, const Surroundings& round) {
+  const std::vector<Loop> loops = find_loops(shell);
+  const std::vector<Patch> patches = make_patches(shell, loops, Waist::inward);
+  const std::optional<Closing> closing = try_patches(shell, loops, patches, round);
+  if (closing || std::ranges::none_of(patches, &Patch::has_waists)) return closing;
+  return try_patches(shell, loops, make_patches(shell, loops, Waist::narrowest), round);
 }
 
 /// Replaces each set of sheets that make a sound solid together by that solid and by empty shells.

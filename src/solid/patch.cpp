@@ -79,7 +79,7 @@ void span_least_area(const std::vector<Vec3>& points, std::span<const RimPoint> 
 }
 
 /// Splits a long loop at its narrowest waist until the halves are short enough to search. Of like waists it
-/// takes the one that lies least far `outward`, since a patch that bulges from a wavy rim shows under it.
+/// takes the one that lies least far `outward`, which may be zero.
 void span_bent_loop(const std::vector<Vec3>& points, const std::vector<RimPoint>& rim, const Vec3& outward,
                     std::vector<Triangle>& out) {
   const size_t n = rim.size();
@@ -136,7 +136,7 @@ std::vector<RimPoint> cut_fringe(const std::vector<Vec3>& points, std::vector<Ri
 
 }  // namespace
 
-std::vector<Patch> make_patches(Shell& shell, std::span<const Loop> loops) {
+std::vector<Patch> make_patches(Shell& shell, std::span<const Loop> loops, Waist waist) {
   std::vector<uint32_t> largest_first(loops.size());
   std::iota(largest_first.begin(), largest_first.end(), 0U);
   std::stable_sort(largest_first.begin(), largest_first.end(), [&](uint32_t a, uint32_t b) {
@@ -162,7 +162,8 @@ std::vector<Patch> make_patches(Shell& shell, std::span<const Loop> loops) {
       }
       bent = cut_fringe(shell.points, std::move(bent), rim.bounds.diagonal(), patch.triangles);
       patch.fringe = static_cast<uint32_t>(patch.triangles.size());
-      span_bent_loop(shell.points, bent, unit(rim.area, {}), patch.triangles);
+      patch.has_waists = bent.size() > kMostPointsToSearch;
+      span_bent_loop(shell.points, bent, waist == Waist::inward ? unit(rim.area, {}) : Vec3{}, patch.triangles);
       continue;
     }
     tree.for_each_overlap(rim.bounds.grown(kFlatLoopShare * rim.bounds.diagonal()), [&](uint32_t other) {

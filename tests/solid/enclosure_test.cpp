@@ -1,4 +1,6 @@
 // Skins that are a solid only as a whole.
+#include <numbers>
+
 #include "geometry/triangle_set.h"
 #include "solid/repaired.h"
 
@@ -16,6 +18,26 @@ TEST(Enclosure, AScanWithManySmallHolesIsSolid) {
     }
     const double volume = enclosed_volume(whole.points, whole.triangles);
     EXPECT_NEAR(Repaired({holed}).volume, volume, 0.01 * volume) << every;
+  }
+}
+
+TEST(Enclosure, AHullThatIsCoveredIsSolidThoughItsRimRisesAndFalls) {
+  constexpr uint32_t kRound = 96, kRows = 8, kKeel = kRound * kRows;
+  for (const auto& [length, top, wave, waves] :
+       {std::array{1.0, 2.1, 0.3, 1.0}, {1.0, 2.1, 0.6, 1.0}, {3.0, 1.7, 0.3, 6.0}, {3.0, 1.7, 0.6, 6.0}}) {
+    Shape hull;
+    for (uint32_t at = 0; at < kKeel; ++at) {
+      const uint32_t row = at / kRound, next = row * kRound + (at + 1) % kRound;
+      const double turn = 2 * std::numbers::pi * (at % kRound) / kRound;
+      const double rise = (top + 0.4 * std::cos(2 * turn) + wave * std::cos(waves * turn)) * (row + 1) / kRows;
+      hull.points.push_back(
+          {length * std::sin(rise) * std::cos(turn), -std::cos(rise), std::sin(rise) * std::sin(turn)});
+      if (row == 0) hull.triangles.push_back({kKeel, at, next});
+      if (row + 1 < kRows)
+        hull.triangles.insert(hull.triangles.end(), {{at, at + kRound, next + kRound}, {at, next + kRound, next}});
+    }
+    hull.points.push_back({0, -1, 0});
+    EXPECT_EQ(Repaired({hull, block({-5, -5, -5}, {5, 5, 5})}).repairs.thickened_sheets, 0U) << length << " " << wave;
   }
 }
 
