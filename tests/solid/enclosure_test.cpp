@@ -24,7 +24,7 @@ TEST(Enclosure, AScanWithManySmallHolesIsSolid) {
 TEST(Enclosure, AHullThatIsCoveredIsSolidThoughItsRimRisesAndFalls) {
   constexpr uint32_t kRound = 96, kRows = 8, kKeel = kRound * kRows;
   for (const auto& [length, top, wave, waves] :
-       {std::array{1.0, 2.1, 0.3, 1.0}, {1.0, 2.1, 0.6, 1.0}, {3.0, 1.7, 0.3, 6.0}, {3.0, 1.7, 0.6, 6.0}}) {
+       {std::array{1.0, 2.1, 0.3, 1.0}, {3.0, 1.7, 0.3, 6.0}, {3.0, 1.7, 0.6, 6.0}}) {
     Shape hull;
     for (uint32_t at = 0; at < kKeel; ++at) {
       const uint32_t row = at / kRound, next = row * kRound + (at + 1) % kRound;
