@@ -1,4 +1,5 @@
 #include "export/glb_file.h"
+#include "export/validate/closure.h"
 
 namespace rubble {
 namespace {
@@ -131,6 +132,25 @@ TEST(Chips, ValidateNamesEachKindOfFault) {
     spoil(tables);
     EXPECT_THAT(find_faults(Opened(tables).bundle), testing::Contains(HasSubstr(message)));
   }
+}
+
+TEST(BuriedFaces, ALobeThatIsInsideOutIsNoCavity) {
+  Shape shape{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {{0, 1, 2}, {0, 3, 1}, {0, 2, 3}, {1, 3, 2}}};
+  const auto add_solid = [&](const Vec3& corner, double size) {
+    const auto at = static_cast<uint32_t>(shape.points.size());
+    for (const Vec3& step : {Vec3{}, Vec3{size, 0, 0}, Vec3{0, size, 0}, Vec3{0, 0, size}})
+      shape.points.push_back(corner + step);
+    shape.triangles.insert(
+        shape.triangles.end(),
+        {{at, at + 2, at + 1}, {at, at + 1, at + 3}, {at, at + 3, at + 2}, {at + 1, at + 2, at + 3}});
+  };
+  add_solid({-1, -1, -1}, 9);
+  const std::array<uint32_t, 1> face{0};
+  EXPECT_EQ(count_exposed(shape, face), 1U);
+
+  add_solid({1, 0, 0}, 2);
+  for (Triangle& triangle : shape.triangles) std::ranges::replace(triangle, 8U, 1U);
+  EXPECT_EQ(count_exposed(shape, face), 0U);
 }
 
 TEST(Chips, ATriangleThatJoinsTwoIsRefused) {

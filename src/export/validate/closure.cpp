@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 
 #include "export/validate/slack.h"
+#include "geometry/disjoint_sets.h"
 #include "geometry/triangle_set.h"
 
 namespace rubble {
@@ -32,6 +34,24 @@ double enclosed_volume(const Shape& shape) {
   return volume / 3;
 }
 
+namespace {
+
+/// Where a shell crosses itself it may be inside out. That is no cavity, and takes nothing from another shell.
+bool is_in_a_shell(const Shape& shape, const Vec3& point) {
+  DisjointSets joined(shape.points.size());
+  for (const Triangle& triangle : shape.triangles) joined.join_all(triangle);
+  std::map<uint32_t, std::vector<Triangle>> shells;
+  for (const Triangle& triangle : shape.triangles) shells[joined.root(triangle[0])].push_back(triangle);
+  int total = 0;
+  for (const auto& [root, triangles] : shells) {
+    const int winding = TriangleSet(shape.points, triangles).winding(point);
+    if (winding > 0 || (winding < 0 && enclosed_volume(Shape{shape.points, triangles}) < 0)) total += winding;
+  }
+  return total > 0;
+}
+
+}  // namespace
+
 size_t count_exposed(const Shape& shape, std::span<const uint32_t> triangles) {
   if (triangles.empty()) return 0;
   TriangleSet solid(shape.points, shape.triangles);
@@ -43,8 +63,10 @@ size_t count_exposed(const Shape& shape, std::span<const uint32_t> triangles) {
     // Rounding can turn a sliver any way.
     if (length(area) <= kPlaceSlack * size * std::max({length(b - a), length(c - b), length(a - c)})) return false;
     // What covers a face may be very thin, or rounding may have lifted it off the face.
-    return std::ranges::none_of(std::array{1e-3, 1e-5, 1e-4, 1e-2},
-                                [&](double share) { return solid.winding(middle + unit(area) * (share * size)) != 0; });
+    return std::ranges::none_of(std::array{1e-3, 1e-5, 1e-4, 1e-2}, [&](double share) {
+      const Vec3 lifted = middle + unit(area) * (share * size);
+      return solid.winding(lifted) != 0 || is_in_a_shell(shape, lifted);
+    });
   });
 }
 
