@@ -29,11 +29,9 @@ def bake(rubble: str, model: str, folder: Path, flags: Sequence[str]) -> Bundle:
 
 
 def measure(options: argparse.Namespace, model: str, folder: Path) -> Figures:
-    ways: dict[str, tuple[str, list[str]]] = {"earlier": (options.earlier, [])} if options.earlier else {}
-    ways["plain"] = options.rubble, ["--no-pack"]
-    ways["packed"] = options.rubble, []
+    ways = {"plain": ["--no-pack"], "packed": []}
     # Taking turns spreads the machine's slow spells evenly, so the ratios hold.
-    rounds = [{way: bake(rubble, model, folder, flags) for way, (rubble, flags) in ways.items()}
+    rounds = [{way: bake(options.rubble, model, folder, flags) for way, flags in ways.items()}
               for _ in range(options.runs)]
     times = {way: statistics.median(bakes[way].bake_ms for bakes in rounds) for way in ways}
     opening = json.loads(subprocess.check_output([options.open_times, folder / "out.rubble"]))
@@ -47,8 +45,7 @@ def measure(options: argparse.Namespace, model: str, folder: Path) -> Figures:
             "building kB": house.size / 1000, "building smaller": plain_house.size / house.size,
             "chips": plain_house.chips, "B a chip": (house.size - no_chips.size) / max(1, plain_house.chips),
             "open ms": opening["whole ms"], "intact ms": opening["intact ms"], "bake ms": times["packed"],
-            "open/bake": opening["whole ms"] / times["packed"], "packed/plain": times["packed"] / times["plain"],
-            "plain/earlier": times["plain"] / times.get("earlier", times["plain"])}
+            "open/bake": opening["whole ms"] / times["packed"], "packed/plain": times["packed"] / times["plain"]}
 
 
 def main() -> None:
@@ -56,7 +53,6 @@ def main() -> None:
     parser.add_argument("rubble")
     parser.add_argument("open_times", help="the program that bench/bundle builds")
     parser.add_argument("models", nargs="+")
-    parser.add_argument("--earlier", help="an earlier rubble, to hold the time of --no-pack against")
     parser.add_argument("--runs", type=int, default=5)
     options = parser.parse_args()
     rows: list[Figures] = []
@@ -71,7 +67,7 @@ def main() -> None:
         in_all = sum(size * ratio for size, ratio in zip(sizes, ratios)) / sum(sizes)
         print(f"{prefix or 'default '}bundles: {in_all:.1f} times smaller in all, and at least {min(ratios):.1f}")
     print(f"a chip adds at most {max(row['B a chip'] for row in rows):.0f} bytes")
-    for name in ["open/bake", "packed/plain"] + ["plain/earlier"] * bool(options.earlier):
+    for name in ["open/bake", "packed/plain"]:
         ratios = [row[name] for row in rows]
         print(f"{name}: geometric mean {statistics.geometric_mean(ratios):.2f}, highest {max(ratios):.2f}")
 

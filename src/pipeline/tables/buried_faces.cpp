@@ -5,6 +5,7 @@
 
 #include <map>
 
+#include "geometry/sight_line.h"
 #include "geometry/triangle_set.h"
 
 namespace rubble {
@@ -16,6 +17,7 @@ constexpr double kLiftShare = 3e-5, kInsetShare = 3e-4;
 constexpr double kPackedLiftShare = 5e-5, kMostPackedLift = 5e-4;
 /// Only the largest solids are tried, or else a heap of decals would take quadratic time.
 constexpr size_t kMostBuriers = 8;
+constexpr size_t kUsualTriangles = 64;
 
 /// The faces of one solid within one chip.
 struct ChipSolid {
@@ -87,13 +89,31 @@ class Burier {
       is_behind_all = false;
     }
     if (is_behind_all) return true;
-    if (faces_.winding(middle) <= 0) return false;
+    if (winding(middle) <= 0) return false;
     for (size_t t = 0; t < faces_.size(); ++t) {
       const Plane& plane = sides_[t].plane;
       const double a = plane.distance(probe[0]), b = plane.distance(probe[1]), c = plane.distance(probe[2]);
       if (std::min({a, b, c}) * std::max({a, b, c}) <= 0 && triangles_touch(probe, faces_[t], 0)) return false;
     }
     return true;
+  }
+
+  /// As TriangleSet's, but a side's shadow rules it out at a glance.
+  int winding(const Vec3& point) {
+    for (size_t t = shadows_.size(); t < faces_.size(); ++t) {
+      const Vec2 a = sight_line_of(faces_[t][0]), b = sight_line_of(faces_[t][1]), c = sight_line_of(faces_[t][2]);
+      shadows_.push_back(
+          {std::min({a.x, b.x, c.x}), std::max({a.x, b.x, c.x}), std::min({a.y, b.y, c.y}), std::max({a.y, b.y, c.y})});
+    }
+    const Vec2 line = sight_line_of(point);
+    int winding = 0;
+    for (size_t t = 0; t < faces_.size(); ++t) {
+      const auto [left, right, low, high] = shadows_[t];
+      if (std::max(std::max(left - line.x, line.x - right), std::max(low - line.y, line.y - high)) > 0) continue;
+      const int crossing = crossing_of(faces_[t], line);
+      if (crossing != 0 && crossing_x(faces_[t], line) > point.x) winding += crossing;
+    }
+    return winding;
   }
 
   static double height_over(const Plane& plane, const Corners& c) {
@@ -110,6 +130,7 @@ class Burier {
   TriangleSet faces_;
   double low_lift_, high_lift_, least_inset_;
   std::vector<Side> sides_;
+  std::vector<std::array<double, 4>> shadows_;  ///< The range of sight lines through each face.
   const Side* last_bar_ = nullptr;
 };
 
@@ -129,6 +150,10 @@ std::vector<ChipSolid> solids_of(const Chunk& chunk, const DrawOrder& order, con
         if (at == solids.size()) solids.push_back({chip, number});
       }
       ChipSolid& solid = solids[at];
+      if (solid.triangles.empty()) {
+        solid.triangles.reserve(kUsualTriangles);
+        solid.skin.reserve(kUsualTriangles);
+      }
       solid.triangles.push_back(triangle);
       if (triangle[0] < chunk.caps.first_vertex) solid.skin.push_back(t);
       for (const uint32_t corner : triangle) solid.bounds.add(chunk.mesh.positions[corner]);
@@ -150,12 +175,16 @@ std::vector<uint32_t> buried_faces(const Chunk& chunk, const DrawOrder& order, c
   std::vector<uint32_t> buried;
   for (size_t first = 0, end = 0; first < solids.size(); first = end) {
     while (end < solids.size() && solids[end].chip == solids[first].chip) ++end;
-    for (size_t outer = first; outer < std::min(end, first + kMostBuriers) && end > first + 1; ++outer) {
-      if (!solids[outer].opaque) continue;
+    for (size_t outer = first; outer < std::min(end, first + kMostBuriers); ++outer) {
+      const auto may_hide = [&](const ChipSolid& other) {
+        return &other != &solids[outer] && !other.skin.empty() && solids[outer].bounds.overlaps(other.bounds);
+      };
+      if (!solids[outer].opaque || std::ranges::none_of(std::span(solids).subspan(first, end - first), may_hide))
+        continue;
       Burier host(points, solids[outer].triangles, least_lift);
       const Bounds reach = host.reach();
       for (size_t inner = first; inner < end; ++inner) {
-        if (inner == outer || !reach.overlaps(solids[inner].bounds)) continue;
+        if (!may_hide(solids[inner])) continue;
         std::erase_if(solids[inner].skin, [&](uint32_t t) {
           const auto [a, b, c] = order.triangles[t];
           const Corners face{points[order.vertices[a]], points[order.vertices[b]], points[order.vertices[c]]};

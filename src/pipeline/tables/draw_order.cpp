@@ -10,6 +10,8 @@ namespace {
 
 /// In vertices. Ordering for a fixed cache is several times as fast as meshoptimizer's adaptive method.
 constexpr uint32_t kVertexCacheSize = 16;
+/// Cut faces of no more triangles than this are too plain to gain by another order.
+constexpr uint32_t kMostPlainCapTriangles = 128;
 
 /// Rewrites `corners` so that they count from 0 in order of first use, and lists the old numbers.
 /// `new_of` is all kNone, before and after.
@@ -46,6 +48,8 @@ DrawOrder optimise_draw_order(const Mesh& mesh) {
   std::vector<uint32_t> new_of(mesh.positions.size(), kNone), old_of;
   old_of.reserve(new_of.size() + 1);
   for (const Submesh& submesh : mesh.submeshes) {
+    // Each cap has vertices of its own, and its triangles come together already.
+    if (submesh.role == FaceRole::cut && submesh.count <= kMostPlainCapTriangles) continue;
     const std::span range = corners.subspan(size_t{submesh.first} * 3, size_t{submesh.count} * 3);
     // meshoptimizer's work grows with the vertex count, so each range is given only its own.
     number_by_first_use(range, new_of, old_of);
