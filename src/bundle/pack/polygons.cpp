@@ -1,12 +1,13 @@
 #include "bundle/pack/polygons.h"
 
+#include <bit>
 #include <utility>
 
 namespace rubble {
 namespace {
 
-/// Halfedges out of one point that a search looks at. What it misses starts a face of its own.
-constexpr uint32_t kMostHalfedges = 128;
+/// Halfedges of one bucket that a search looks at. What it misses starts a face of its own.
+constexpr uint32_t kMostHalfedges = 16;
 /// Edges of an offer at which its mirror is looked for. One may be a cut to a hole, which the other side made
 /// elsewhere.
 constexpr size_t kMirrorTries = 3;
@@ -39,7 +40,12 @@ uint64_t outline_hash(std::span<const pk_corner> corners) {
 }  // namespace
 
 PolygonMaker::PolygonMaker(const Packing& packing)
-    : packing_(packing), first_out_(packing.points.size(), RUBBLE_NONE), vertex_at_(first_out_) {}
+    : packing_(packing), vertex_at_(packing.points.size(), RUBBLE_NONE) {}
+
+/// By both ends, since the hub of a fan may have thousands of edges.
+uint32_t& PolygonMaker::first_in_bucket(uint32_t from, uint32_t to) {
+  return buckets_[edge_hash(from, to) >> 32 & (buckets_.size() - 1)];
+}
 
 void PolygonMaker::start_chunk(uint32_t chunk) {
   const BundleTables& tables = packing_.tables;
@@ -65,18 +71,14 @@ bool PolygonMaker::has_same_normal(uint32_t vertex, uint32_t other) const {
 
 uint32_t PolygonMaker::start_piece(uint32_t piece) {
   const BundleTables& tables = packing_.tables;
-  for (const PieceTriangle& triangle : triangles_) {
-    for (const uint32_t point : triangle.points) first_out_[point] = RUBBLE_NONE;
-  }
   triangles_.clear();
   next_seed_ = {};
   for (; next_placed_ < placed_.size() && placed_[next_placed_].piece == piece; ++next_placed_) {
-    const uint32_t row = placed_[next_placed_].triangle, first_halfedge = 4 * triangles_.size();
+    const uint32_t row = placed_[next_placed_].triangle;
     PieceTriangle& triangle = triangles_.emplace_back();
     for (uint32_t k = 0; k < 3; ++k) {
       triangle.vertices[k] = mesh_->vertices.first + tables.triangles[row].corners[k];
       triangle.points[k] = packing_.point_of_vertex[triangle.vertices[k]];
-      triangle.next_out[k] = std::exchange(first_out_[triangle.points[k]], first_halfedge + k);
     }
     const auto& [a, b, c] = triangle.vertices;
     triangle.range = placed_[next_placed_].range;
@@ -84,18 +86,25 @@ uint32_t PolygonMaker::start_piece(uint32_t piece) {
     triangle.cover = {tables.triangle_neighbours[row], tables.chips.empty() ? RUBBLE_NONE : tables.triangle_chips[row]};
     triangle.is_flat = triangle.source == RUBBLE_NONE && has_same_normal(a, b) && has_same_normal(a, c);
   }
+  buckets_.assign(std::bit_ceil(8 * triangles_.size()), RUBBLE_NONE);
+  for (uint32_t number = 0; number < triangles_.size(); ++number) {
+    PieceTriangle& triangle = triangles_[number];
+    for (uint32_t k = 0; k < 3; ++k)
+      triangle.next[k] = std::exchange(first_in_bucket(triangle.points[k], triangle.points[after(k)]), 4 * number + k);
+  }
   return triangles_.size();
 }
 
 /// Of a triangle that is not taken.
 template <class Accept>
 uint32_t PolygonMaker::find_halfedge(uint32_t from, uint32_t to, const Accept& accept) {
-  uint32_t halfedge = first_out_[from];
+  uint32_t halfedge = first_in_bucket(from, to);
   for (uint32_t tried = 0; halfedge != RUBBLE_NONE && tried < kMostHalfedges; ++tried) {
     const uint32_t k = halfedge % 4;
     const PieceTriangle& triangle = triangles_[halfedge / 4];
-    if (triangle.points[after(k)] == to && !triangle.is_taken && accept(triangle, halfedge)) return halfedge;
-    halfedge = triangle.next_out[k];
+    const bool has_ends = triangle.points[k] == from && triangle.points[after(k)] == to;
+    if (has_ends && !triangle.is_taken && accept(triangle, halfedge)) return halfedge;
+    halfedge = triangle.next[k];
   }
   return RUBBLE_NONE;
 }

@@ -34,7 +34,7 @@ class PolygonMaker {
  private:
   struct PieceTriangle {
     uint32_t points[3], vertices[3];
-    uint32_t next_out[3];  ///< The next halfedge out of each point. A halfedge is four times its triangle, plus 0 to 2.
+    uint32_t next[3];  ///< The next halfedge in the bucket of each. A halfedge is four times its triangle, plus 0 to 2.
     uint32_t range, source;
     pk_cover cover;
     bool is_flat, is_taken;
@@ -43,6 +43,7 @@ class PolygonMaker {
     uint32_t piece, triangle, range;
   };
 
+  uint32_t& first_in_bucket(uint32_t from, uint32_t to);
   template <class Accept>
   uint32_t find_halfedge(uint32_t from, uint32_t to, const Accept& accept);
   void grow_from(uint32_t halfedge, PackedPolygon& polygon);
@@ -55,8 +56,9 @@ class PolygonMaker {
   std::vector<Placed> placed_;
   size_t next_placed_ = 0;
   std::vector<PieceTriangle> triangles_;
-  std::vector<uint32_t> first_out_, vertex_at_;  ///< For each point. RUBBLE_NONE outside the piece, and the polygon.
-  std::vector<uint32_t> taken_;                  ///< The triangles of the latest polygon.
+  std::vector<uint32_t> buckets_;
+  std::vector<uint32_t> vertex_at_;  ///< For each point. RUBBLE_NONE outside the polygon.
+  std::vector<uint32_t> taken_;      ///< The triangles of the latest polygon.
   std::array<uint32_t, 2> next_seed_{};
 };
 

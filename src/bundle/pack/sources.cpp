@@ -141,8 +141,13 @@ class SourceFinder {
       const uint32_t* own = packing_.sources[source].points;
       return own[0] + own[1] + own[2] == points_[0] + points_[1] + points_[2] && accept(source);
     };
+    // Shells come in order, so in a heap of them the first that fits after the last is nearly always the one.
+    const auto [first, count] = intact_.triangles;
+    const uint32_t passed = last_ - first < count ? last_ - first : 0;
     const bool is_found = (is_uncut && index_.any_around(lowest, is_same)) || accept(last_) ||
-                          index_.any_around(lowest, accept) || index_.any_holding(box, intact_.triangles, accept);
+                          index_.any_around(lowest, accept) ||
+                          index_.any_holding(box, {first + passed, count - passed}, accept) ||
+                          index_.any_holding(box, {first, passed}, accept);
     return is_found ? last_ : RUBBLE_NONE;
   }
 
