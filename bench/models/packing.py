@@ -29,7 +29,7 @@ def bake(rubble: str, model: str, folder: Path, flags: Sequence[str]) -> Bundle:
 
 
 def measure(options: argparse.Namespace, model: str, folder: Path) -> Figures:
-    ways = {"plain": ["--no-pack"], "packed": []}
+    ways: dict[str, list[str]] = {"plain": ["--no-pack"], "packed": []}
     # Taking turns spreads the machine's slow spells evenly, so the ratios hold.
     rounds = [{way: bake(options.rubble, model, folder, flags) for way, flags in ways.items()}
               for _ in range(options.runs)]

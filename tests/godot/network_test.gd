@@ -84,14 +84,8 @@ func test_a_client_decides_for_itself_once_it_has_left() -> void:
 	check_equal(upper.get_standing_count(), 0, "the count of what has lost its support, once the session is over")
 
 
-## A chunk that has shattered is no part of it, since loose chips are each peer's own.
 func _height_of(ruin: Node) -> float:
-	var height := 0.0
-	for piece in pieces_of(ruin):
-		for chunk in piece.bundle.get_chunk_count():
-			if not piece.get_closest_point(chunk, Vector3.ZERO).is_empty():
-				height = maxf(height, piece.get_chunk_transform(chunk).origin.y)
-	return height
+	return bounds_of(solid_places_of(ruin)).end.y
 
 
 func _add_kit_house(peer: Peer) -> Node3D:

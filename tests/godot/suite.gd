@@ -209,6 +209,16 @@ func places_of(node: Node) -> Array[Vector3]:
 	return places
 
 
+## Without the chunks that have shattered or gone. Loose chips are for show, and each peer's own.
+func solid_places_of(node: Node) -> Array[Vector3]:
+	var places: Array[Vector3] = []
+	for piece in pieces_of(node):
+		for chunk in piece.bundle.get_chunk_count():
+			if not piece.get_closest_point(chunk, Vector3.ZERO).is_empty():
+				places.append(piece.get_chunk_transform(chunk).origin)
+	return places
+
+
 func bounds_of(places: Array[Vector3]) -> AABB:
 	var bounds := AABB(places[0], Vector3.ZERO)
 	for place in places:
