@@ -5,7 +5,6 @@
 
 #include <map>
 
-#include "geometry/sight_line.h"
 #include "geometry/triangle_set.h"
 
 namespace rubble {
@@ -89,31 +88,13 @@ class Burier {
       is_behind_all = false;
     }
     if (is_behind_all) return true;
-    if (winding(middle) <= 0) return false;
+    if (faces_.winding(middle) <= 0) return false;
     for (size_t t = 0; t < faces_.size(); ++t) {
       const Plane& plane = sides_[t].plane;
       const double a = plane.distance(probe[0]), b = plane.distance(probe[1]), c = plane.distance(probe[2]);
       if (std::min({a, b, c}) * std::max({a, b, c}) <= 0 && triangles_touch(probe, faces_[t], 0)) return false;
     }
     return true;
-  }
-
-  /// As TriangleSet's, but a side's shadow rules it out at a glance.
-  int winding(const Vec3& point) {
-    for (size_t t = shadows_.size(); t < faces_.size(); ++t) {
-      const Vec2 a = sight_line_of(faces_[t][0]), b = sight_line_of(faces_[t][1]), c = sight_line_of(faces_[t][2]);
-      shadows_.push_back(
-          {std::min({a.x, b.x, c.x}), std::max({a.x, b.x, c.x}), std::min({a.y, b.y, c.y}), std::max({a.y, b.y, c.y})});
-    }
-    const Vec2 line = sight_line_of(point);
-    int winding = 0;
-    for (size_t t = 0; t < faces_.size(); ++t) {
-      const auto [left, right, low, high] = shadows_[t];
-      if (std::max(std::max(left - line.x, line.x - right), std::max(low - line.y, line.y - high)) > 0) continue;
-      const int crossing = crossing_of(faces_[t], line);
-      if (crossing != 0 && crossing_x(faces_[t], line) > point.x) winding += crossing;
-    }
-    return winding;
   }
 
   static double height_over(const Plane& plane, const Corners& c) {
@@ -130,7 +111,6 @@ class Burier {
   TriangleSet faces_;
   double low_lift_, high_lift_, least_inset_;
   std::vector<Side> sides_;
-  std::vector<std::array<double, 4>> shadows_;  ///< The range of sight lines through each face.
   const Side* last_bar_ = nullptr;
 };
 
