@@ -18,7 +18,7 @@ std::string_view purpose_of(std::string_view type) {
       {"BOND CBND OVLP PBND", "bonds"},
       {"CLDR HPTS HFCS SCLD PCLD PSTN PDEB", "colliders"},
       {"PINT", "intact meshes"},
-      {"PFAC", "chunk meshes"},
+      {"PREG PFAC", "chunk meshes"},
       {"MESH RNGS TRIS TNBR POSN NORM TANG", "meshes"},
       {"CHIP CCHP CLNK TCHP PCHP", "chips"}};
   if (type.starts_with("UVS") || type.starts_with("COL")) return "meshes";

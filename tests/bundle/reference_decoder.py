@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 NONE = 0xffffffff
 ZERO = (0, 0, 0)
+FIRST_TANGENT = ([256, 0, 0], 0)
 
 
 def f32(x):
@@ -110,7 +111,7 @@ class Stream:
     def __init__(self, data):
         self.words = (word for word, in struct.iter_unpack("I", data))
         self.range, self.code = 2**64 - 1, next(self.words) << 32 | next(self.words)
-        self.chances = defaultdict(lambda: 32768)
+        self.chances, self.reads = defaultdict(lambda: 32768), defaultdict(int)
 
     def refill(self):
         if self.range < 2**32:
@@ -121,7 +122,9 @@ class Stream:
         bound = (self.range >> 16) * chance
         bit = int(self.code >= bound)
         self.code, self.range = (self.code - bound, self.range - bound) if bit else (self.code, bound)
-        self.chances[name] += -(chance >> 5) if bit else (65536 - chance) >> 5
+        self.reads[name] += 1
+        shift = min(self.reads[name].bit_length(), 5)
+        self.chances[name] += -(chance >> shift) if bit else (65536 - chance) >> shift
         self.refill()
         return bit
 
@@ -258,14 +261,14 @@ class Decoder:
                                       centre=struct.unpack_from("3f", row, 68)) for row in self.sections["PART"]]
         self.points, self.vertices, self.triangles, self.meshes = [], [], [], []
         self.chunks, self.bonds, self.colliders, self.chips = [], [], [], []
-        self.last_tangent = ([256, 0, 0], 0)
+        self.last_tangent = FIRST_TANGENT
         for kind, read in [("PCHK", self.read_chunks), ("PBND", self.read_bonds), ("PINT", self.read_intact),
-                           ("PSTN", self.read_standing), ("PDEB", self.read_debris), ("PFAC", self.read_faces)]:
-            self.s = self.stream(kind)
+                           ("PSTN", self.read_standing), ("PDEB", self.read_debris), ("PREG", self.read_regions)]:
+            self.s = Stream(self.bytes_of(kind))
             read()
 
-    def stream(self, kind):
-        return Stream(b"".join(self.sections[kind]))
+    def bytes_of(self, kind):
+        return b"".join(self.sections.get(kind, []))
 
     def place(self, q, centre):
         return [f32((x + base) * self.step - c) for x, base, c in zip(q, self.base, centre)]
@@ -320,9 +323,9 @@ class Decoder:
                 self.chunks[end].bonds.append(self.bonds[-1])
         self.overlaps = list(self.read_pairs(self.overlap_count))
 
-    def read_layout(self, centre):
+    def read_layout(self, centre, like):
         s = self.s
-        before = self.meshes[-1].layout if self.meshes else ZERO
+        before = like.layout if like else ZERO
         mesh = self.mesh = SimpleNamespace(centre=centre, first_vertex=len(self.vertices), ranges=[])
         mesh.layout = mesh.has_tangents, mesh.uvs, mesh.colours = [s.label(("layout", i), before[i]) for i in range(3)]
         material = 0
@@ -424,7 +427,7 @@ class Decoder:
         self.sources = []
         state = SimpleNamespace(g=0, s=0, last=ZERO)
         for part in self.parts:
-            self.read_layout(part.centre)
+            self.read_layout(part.centre, self.meshes and self.meshes[-1])
             self.piece = Piece()
             while len(self.sources) < len(self.triangles):
                 self.read_intact_triangle(state)
@@ -701,7 +704,7 @@ class Decoder:
                 read_face(gate)
 
     def read_chip(self, s, chip):
-        volume = s.near("volume", self.chips[-1].volume if chip else 1, 8)
+        volume = s.near("volume", self.chunk.volume / len(self.chunk.chips), 8)
         points = [self.points[point] for point in self.piece.used]
         middle = self.place([quotient(min(column) + max(column), 2) for column in zip(*points)], self.chunk.centre)
         centre = [x + s.signed("centre") * 2.0**((exponent(volume) + 129) // 3 - 52) for x in middle]
@@ -720,15 +723,25 @@ class Decoder:
                 links.append(links[-1] + s.signed("link"))
         self.chips.append(SimpleNamespace(volume=volume, centre=centre, links=links[1:]))
 
-    def read_faces(self):
-        self.offers, self.styles = defaultdict(list), []
+    def read_regions(self):
+        s, first = self.s, 0
+        for chunk in self.chunks:
+            chunk.chips = range(first, first := first + s.number("chips"))
+        first, intact_points, faces, chips = 0, self.points, self.bytes_of("PFAC"), self.bytes_of("PCHP")
+        while first < len(self.chunks):
+            count, *_, face_bytes, chip_bytes = [s.number(("count", i)) for i in range(8)]
+            self.points, self.s = intact_points[:], Stream(faces[:face_bytes])
+            self.read_region(range(first, first := first + count), chip_bytes and Stream(chips[:chip_bytes]))
+            faces, chips = faces[face_bytes:], chips[chip_bytes:]
+
+    def read_region(self, numbers, chips):
+        # An offer to a later region is never looked at.
+        self.offers, self.styles, self.last_tangent = defaultdict(list), [], FIRST_TANGENT
         self.last = SimpleNamespace(source=0, whole=0, flat=0, range=0, borrows=0, lender=0, styles=[None] * 8,
                                     covers=[(NONE, NONE)] * 2, normals=[((0, 0), ZERO)] * 64)
-        chips, first = self.chip_count and self.stream("PCHP"), 0
-        for chunk in self.chunks if chips else []:
-            chunk.chips = range(first, first := first + chips.number("count"))
-        for number, self.chunk in enumerate(self.chunks):
-            self.read_layout(self.chunk.centre)
+        for number in numbers:
+            self.chunk = self.chunks[number]
+            self.read_layout(self.chunk.centre, self.meshes[self.chunk.part])
             for chip in self.chunk.chips or [NONE]:
                 self.piece, self.own, self.covers, self.last_spelt = Piece(), (number, chip), [], None
                 for offer in self.offers[self.own if chip == NONE else chip]:

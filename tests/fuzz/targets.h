@@ -20,7 +20,7 @@ bool read_as_image(std::string_view bytes);
 bool read_as_settings(std::string_view bytes);
 /// These first mend the checksum, which a fuzzer would never guess.
 bool open_as_bundle(std::string_view bytes);
-/// Only decodes, in both tiers, and so gets through many more inputs.
+/// Decodes in each tier and plays little, and so gets through many more inputs.
 bool open_as_packed(std::string_view bytes);
 bool receive_as_message(std::string_view bytes);
 

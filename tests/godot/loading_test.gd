@@ -19,10 +19,12 @@ func test_an_unbroken_model_stands_and_collides_on_its_first_tier_and_any_harm_o
 		var wall := _add_afresh("plaster", 10.0 * harms.keys().find(harm))
 		await wait_for_readiness(wall)
 		check_equal(share_of_rays_through(wall.position + SPOT, Vector2(0.3, 0.3)), 0.0, "the share through it")
-		check(wall.bundle._model.rest_bytes < 0 and not wall.bundle._model.tables.is_whole(), "no more is decoded")
+		check(not wall.bundle._model.has_rest and not wall.bundle._model.tables.is_whole(), "no more is decoded")
 		harms[harm].call(wall)
 		await wait(0.5)
 		check(share_of_rays_through(wall.position + SPOT, Vector2(0.3, 0.3)) > 0.0, harm + " makes a hole")
+		await wait_for_mesh(wall)
+		check(look_of(wall).form != Look.Form.WHOLE, harm + " comes to show")
 		state = wall.save_state()
 	var copy := _add_afresh("plaster", -10.0)
 	check_equal(copy.load_state(state), OK, "the result of a load")
@@ -45,7 +47,7 @@ func test_what_is_nearest_to_the_camera_is_made_ready_as_far_as_the_budget_goes(
 		var decoded := walls[0]._readiness._decoded
 		check(decoded.has(walls[nearest].bundle._model), "the nearest is decoded")
 		check(not decoded.has(walls[5 - nearest].bundle._model), "the farthest is not")
-		check(not walls[nearest]._instance.warm_up(), "the nearest has all its shapes")
+		check(not walls[5 - nearest]._instance.warm_up(), "even the farthest has all its shapes")
 	camera.look_at_from_position(Vector3(0, 1.5, 30), walls[5].position + Vector3.UP)
 	await wait(0.6)
 	await wait_for_readiness(walls[0])
@@ -53,6 +55,22 @@ func test_what_is_nearest_to_the_camera_is_made_ready_as_far_as_the_budget_goes(
 	for wall in walls:
 		wall.explode(wall.position + Vector3(0, 1.5, 0.3), GRENADE_FORCE, 1.0)
 		check(lost_count(wall) > 0 and lost_count(wall) == lost_count(walls[0]), "each breaks alike, ready or not")
+	ProjectSettings.set_setting(BUDGET, null)
+
+
+func test_a_hit_on_a_model_that_is_not_ready_takes_effect_at_once_and_leaves_the_rest_to_another_thread() -> void:
+	ProjectSettings.set_setting(BUDGET, 0)
+	var walls: Array[Destructible3D] = [_add_afresh("plaster", 0.0), _add_afresh("plaster", 10.0)]
+	walls[1].bundle.get_chip_count()
+	await wait_for_readiness(walls[0])
+	for wall in walls:
+		wall.explode(wall.position + SPOT, 3e4, 1.0)
+	check(not walls[0].bundle._model.tables.is_whole(), "the hit has not decoded all of it")
+	check(lost_count(walls[0]) > 0, "it breaks")
+	check_equal(lost_count(walls[0]), lost_count(walls[1]), "the chunks that it loses, as one that was ready")
+	for wall in walls:
+		await wait_for_mesh(wall)
+		check(look_of(wall).form != Look.Form.WHOLE, "it is drawn broken")
 	ProjectSettings.set_setting(BUDGET, null)
 
 
@@ -64,6 +82,7 @@ func test_a_model_can_be_hit_or_freed_while_it_is_being_decoded() -> void:
 		freed.free()
 		hit.damage_chunk(0, INF)
 		check(not hit.is_chunk_standing(0), "it breaks")
+		await wait(steps / 60.0)
 		hit.free()
 
 

@@ -88,4 +88,15 @@ inline void use_fully(const rubble_bundle& b) {
   ASSERT_STREQ(rubble_check_world(world), nullptr);
 }
 
+inline uint64_t hash_of_tables(const rubble_bundle& b) {
+  uint64_t hash = 0;
+  for (const rubble_table& table :
+       {b.chunks,      b.meshes,      b.ranges,         b.colliders,           b.hull_points,        b.hull_faces,
+        b.bonds,       b.chunk_bonds, b.overlaps,       b.triangles,           b.positions,          b.normals,
+        b.tangents,    b.uvs[0],      b.colours[0],     b.triangle_neighbours, b.standing_colliders, b.chips,
+        b.chunk_chips, b.chip_links,  b.triangle_chips, b.sections[0]})
+    hash = XXH64(table.rows, size_t{table.count} * table.stride, hash);
+  return hash;
+}
+
 }  // namespace rubble

@@ -21,17 +21,6 @@ Bytes bytes_of_rows(const rubble_table& table, uint32_t count) {
   return {table.rows, table.rows + size_t{count} * table.stride};
 }
 
-uint64_t hash_of_tables(const rubble_bundle& b) {
-  uint64_t hash = 0;
-  for (const rubble_table& table :
-       {b.chunks,      b.meshes,      b.ranges,         b.colliders,           b.hull_points,        b.hull_faces,
-        b.bonds,       b.chunk_bonds, b.overlaps,       b.triangles,           b.positions,          b.normals,
-        b.tangents,    b.uvs[0],      b.colours[0],     b.triangle_neighbours, b.standing_colliders, b.chips,
-        b.chunk_chips, b.chip_links,  b.triangle_chips, b.sections[0]})
-    hash = XXH64(table.rows, size_t{table.count} * table.stride, hash);
-  return hash;
-}
-
 /// An allocator that keeps books, and gives only so many blocks.
 struct Lender {
   rubble_result open(rubble_bundle& bundle, const Bytes& bytes, rubble_tier tier = RUBBLE_TIER_WHOLE) {
@@ -55,7 +44,7 @@ struct Lender {
 };
 
 TEST(Packed, DecodesToTheSameBitsOnEveryPortAndInEveryRelease) {
-  const uint64_t hashes[] = {0x8e6bfae8db57831d, 0x1ae448f155cd8b12, 0x030af46cf46b7158};
+  const uint64_t hashes[] = {0x2fca12a42517c76d, 0x929d160bfb614c1d, 0x6932c8025bdafefd};
   for (size_t i = 0; i < std::size(hashes); ++i)
     EXPECT_EQ(hash_of_tables(Model(fixture(kPackedFixtures[i])).bundle), hashes[i]) << kPackedFixtures[i];
 }
@@ -87,10 +76,11 @@ TEST(Packed, TheIntactTierIsTheStartOfTheWhole) {
   const OpenedBundle whole(bytes), intact(bytes, RUBBLE_TIER_INTACT);
   EXPECT_EQ(intact.tier, RUBBLE_TIER_INTACT);
   EXPECT_LT(intact.memory_size, whole.memory_size / 2);
+  EXPECT_EQ(intact.whole_size, whole.memory_size);
   EXPECT_EQ(intact.chips.count, 0);
   using B = rubble_bundle;
-  for (const auto table : {&B::bonds, &B::chunk_bonds, &B::ranges, &B::triangles, &B::positions, &B::normals,
-                           &B::colliders, &B::hull_points, &B::hull_faces, &B::standing_colliders}) {
+  for (const auto table : {&B::chunks, &B::bonds, &B::chunk_bonds, &B::ranges, &B::triangles, &B::positions,
+                           &B::normals, &B::colliders, &B::hull_points, &B::hull_faces, &B::standing_colliders}) {
     const uint32_t count = (intact.*table).count;
     ASSERT_THAT(count, testing::AllOf(testing::Gt(0), testing::Le((whole.*table).count)));
     EXPECT_EQ(bytes_of_rows(intact.*table, count), bytes_of_rows(whole.*table, count));
@@ -98,8 +88,6 @@ TEST(Packed, TheIntactTierIsTheStartOfTheWhole) {
   for (uint32_t i = 0; i < whole.chunks.count; ++i) {
     const auto& chunk = row<rubble_chunk>(intact.chunks, i);
     const auto &mesh = row<rubble_mesh>(intact.meshes, chunk.mesh), &full = row<rubble_mesh>(whole.meshes, chunk.mesh);
-    EXPECT_EQ(chunk.colliders.first, row<rubble_span>(whole.standing_colliders, i).first);
-    EXPECT_EQ(chunk.body.mass, row<rubble_chunk>(whole.chunks, i).body.mass);
     EXPECT_EQ(mesh.triangles.count, 0);
     EXPECT_THAT(mesh.bounds_min, testing::ElementsAreArray(full.bounds_min));
     EXPECT_THAT(mesh.bounds_max, testing::ElementsAreArray(full.bounds_max));
@@ -170,7 +158,7 @@ TEST(Packed, RefusesEveryPrefixOfTheFileAndOfEachStream) {
   for (size_t size = 0; size < whole.size(); ++size)
     ASSERT_EQ(try_open(Bytes(whole.data(), whole.data() + size)), RUBBLE_ERROR_TRUNCATED) << size;
   const Bytes wall = fixture("packed/wall.rubble");
-  for (const char* stream : {"PCHK", "PBND", "PINT", "PSTN", "PDEB", "PFAC", "PCHP"}) {
+  for (const char* stream : {"PCHK", "PBND", "PINT", "PSTN", "PDEB", "PREG", "PFAC", "PCHP"}) {
     const size_t count_at = directory_row_of(wall, stream) + 8;
     Bytes cut = wall;
     for (uint32_t size = 0; size < peek(wall, count_at); ++size) {
@@ -215,8 +203,13 @@ TEST(Packed, WhatItOpensAfterRandomChangesIsSafeToUse) {
       ASSERT_EQ(try_open(bytes), RUBBLE_ERROR_CHECKSUM);
       repair_checksum(bytes);
       rubble_bundle bundle;
-      if (rubble_open(&bundle, bytes.data(), bytes.size()) != RUBBLE_OK) continue;
-      ++opened;
+      if (rubble_open(&bundle, bytes.data(), bytes.size()) == RUBBLE_OK) {
+        ++opened;
+      } else if (seed % 8 != 0 ||
+                 rubble_open_tier(&bundle, bytes.data(), bytes.size(), RUBBLE_TIER_INTACT, nullptr) != RUBBLE_OK) {
+        continue;
+      }
+      // With only the intact tier, a world meets the corrupt region by itself.
       use_fully(bundle);
       rubble_close(&bundle);
     }

@@ -99,6 +99,7 @@ namespace Rubble {
     public uint Chips;                // that are loose
     int isSettling, isIdle;
     public UIntPtr Bytes;
+    IntPtr bundle;  // Instance.Bundle has the same tables
 
     /// <summary>Joins or loads are still being worked out, and more may fall.</summary>
     public bool IsSettling => isSettling != 0;

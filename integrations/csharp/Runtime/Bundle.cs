@@ -5,8 +5,10 @@ using System.Runtime.InteropServices;
 using System.Text;
 
 namespace Rubble {
-  /// <summary>How much of a packed bundle is open. Intact lacks the chunks' faces and the chips.</summary>
-  public enum Tier : uint { Whole, Intact }
+  /// <summary>
+  /// How much of a packed bundle is open. Intact lacks the chunks' faces and the chips. No Bundle is OnDemand.
+  /// </summary>
+  public enum Tier : uint { Whole, Intact, OnDemand }
 
   /// <summary>
   /// A checked copy of a .rubble file, which any number of instances and threads may share. Dispose of it at any time:

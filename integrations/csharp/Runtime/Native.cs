@@ -23,7 +23,7 @@ namespace Rubble {
     public NativeTable TriangleNeighbours, StandingColliders, Chips, ChunkChips, ChipLinks, TriangleChips;
     [MarshalAs(UnmanagedType.ByValArray, SizeConst = Native.Sections)] public NativeTable[] Sections;
     public IntPtr Memory;
-    public UIntPtr MemorySize;
+    public UIntPtr MemorySize, WholeSize;
     public NativeAllocator Allocator;
   }
 

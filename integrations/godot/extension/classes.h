@@ -12,7 +12,7 @@ inline constexpr size_t kPacketBytes = 1200;
 struct Tables {
   static constexpr const char* kName = "RubbleTables";
 
-  const rubble_bundle& bundle() const { return opened->bundle; }
+  const rubble_bundle& bundle() const { return opened->first->tables; }
   const char* text(rubble_string string) const { return rubble_text(&bundle(), string); }
 
   std::shared_ptr<OpenedBundle> opened = std::make_shared<OpenedBundle>();

@@ -20,9 +20,12 @@ constexpr float kMarkingDistance = 0.02F;
 /// A body of more chunks raises no more dust.
 constexpr int kMostChunksWeighed = 32;
 
-/// Cut faces have the colour of their own solid, even where the outside is one texture for a whole kit.
+/// Cut faces have the colour of their own solid, even where the outside is one texture for a whole kit. A chunk
+/// that has not been decoded goes by its part.
 uint32_t dust_material(const rubble_bundle& bundle, uint32_t chunk, uint32_t surface) {
-  const rubble_span ranges = row<rubble_mesh>(bundle.meshes, row<rubble_chunk>(bundle.chunks, chunk).mesh).ranges;
+  const auto& own = row<rubble_chunk>(bundle.chunks, chunk);
+  rubble_span ranges = row<rubble_mesh>(bundle.meshes, own.mesh).ranges;
+  if (ranges.count == 0) ranges = row<rubble_mesh>(bundle.meshes, row<rubble_part>(bundle.parts, own.part).mesh).ranges;
   std::tuple<bool, bool, uint32_t, uint32_t> best{false, false, 0, RUBBLE_NONE};
   for (uint32_t i = 0; i < ranges.count; ++i) {
     const rubble_range& range = row<rubble_range>(bundle.ranges, ranges.first + i);

@@ -75,10 +75,9 @@ void register_life(InstanceClass& instance) {
   // For when the level round it has changed.
   instance.piece_method("place_again", [](Piece& piece) { rubble_place(piece.instance, &piece.motion); });
   instance.piece_method("reset", [](Piece& piece) { return code(rubble_reset(piece.instance)); });
-  // Returns false once no hit has to wait for a shape. The rest of the bundle has been decoded.
-  instance.piece_method("warm_up", [](Piece& piece) {
-    return piece.shapes->warm_up(piece.opened->fullest()->tables, piece.world.level.space);
-  });
+  // Returns false once no hit has to wait for a shape.
+  instance.piece_method("warm_up",
+                        [](Piece& piece) { return piece.shapes->warm_up(piece.bundle(), piece.world.level.space); });
   instance.piece_method("is_touched", [](Piece& piece) { return piece.is_touched; });
   instance.piece_method("is_at_rest", [](Piece& piece) { return piece.is_at_rest(); });
   instance.piece_method("count_standing", [](Piece& piece) { return piece.status().standing; });
@@ -146,7 +145,7 @@ void register_queries(InstanceClass& instance) {
   instance.piece_method("get_pose",
                         [](Piece& piece, int64_t chunk) { return transform_of(piece.state_of(chunk).pose); });
   instance.piece_method("get_material_at", [](Piece& piece, int64_t chunk, Point point) {
-    piece.open_whole();
+    piece.open_rest();
     rubble_hit hit{.material = RUBBLE_NONE};
     rubble_point_hit(piece.instance, chunk, point, &hit);
     return hit.material;
@@ -154,7 +153,7 @@ void register_queries(InstanceClass& instance) {
   // With the body and shape that a query met there, if it is known.
   instance.piece_method("find_chunk", [](Piece& piece, Point point, Rid rid, int64_t shape) {
     const EngineBody* body = piece.world.find_body(rid);
-    piece.open_whole();
+    piece.open_rest();
     return body && &body->piece == &piece ? body->chunk_at(shape, point) : piece.find_chunk(RUBBLE_NONE, point);
   });
   instance.piece_method("is_fading", [](Piece& piece, int64_t chunk) {
@@ -168,7 +167,7 @@ void register_queries(InstanceClass& instance) {
   });
   instance.piece_method("get_solid_faces", [](Piece& piece) { return PackedVector3Array(piece.list_solid_faces()); });
   instance.piece_method("closest_point", [](Piece& piece, int64_t chunk, Point point) {
-    piece.open_whole();
+    piece.open_rest();
     rubble_spot spot;
     if (rubble_closest_point(piece.instance, chunk, point, &spot) != RUBBLE_OK) return Dictionary();
     return Dictionary().with("position", spot.position).with("normal", spot.normal).with("distance", spot.distance);
@@ -176,14 +175,17 @@ void register_queries(InstanceClass& instance) {
 }
 
 Faces* list_visible(const Piece& piece, int64_t faces) {
-  Faces* listed = ScriptClass<Faces>::find(faces);
-  if (listed) listed->list_visible(piece.opened->tier, piece.instance, piece.stretch());
+  const std::shared_ptr<Tier> tier = piece.tier_to_draw();
+  Faces* listed = tier ? ScriptClass<Faces>::find(faces) : nullptr;
+  if (listed) listed->list_visible(tier, piece.instance, piece.stretch());
   return listed;
 }
 
 void register_drawing(InstanceClass& instance) {
   // Whether the faces that can be seen may have changed since the last call.
   instance.piece_method("take_new_faces", [](Piece& piece) { return std::exchange(piece.has_new_faces, false); });
+  // False after a hit, until the rest of the bundle has been decoded.
+  instance.piece_method("can_list_faces", [](Piece& piece) { return piece.tier_to_draw() != nullptr; });
   // Each of these takes the instance id of a RubbleFaces.
   instance.piece_method("list_moving", [](Piece& piece, int64_t faces) {
     if (Faces* listed = list_visible(piece, faces)) listed->bones = list_bones(piece);

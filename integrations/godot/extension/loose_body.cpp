@@ -65,7 +65,7 @@ void LooseBody::enter(Rid prop_rid) {
 void LooseBody::start_debris() {
   enter({});
   for (const auto& [owner, colliders] : list_colliders())
-    engine->add_shapes(owner, piece.shapes->colliders(colliders),
+    engine->add_shapes(owner, piece.shapes->colliders(piece.bundle(), colliders),
                        inverse(engine_axes_) * translation(piece.centre_of(owner) - centre_));
   engine->set_parameter(physics::kMass, mass_.mass);
   engine->set_parameter(physics::kCentreOfMass, Vector3{});
@@ -89,7 +89,7 @@ Dictionary LooseBody::describe_prop() const {
     const rubble_part& part = piece.part_row(owner < 0 ? ~owner : piece.chunk_row(owner).part);
     is_continuous = is_continuous || (part.flags & RUBBLE_CONTINUOUS) != 0;
     for (uint32_t i = 0; i < colliders.count; ++i) {
-      const ScaledCollider collider = piece.shapes->scaled(colliders.first + i);
+      const ScaledCollider collider = piece.shapes->scaled(piece.bundle(), colliders.first + i);
       shapes.push_back(Dictionary()
                            .with("points", PackedVector3Array(collider.points))
                            .with("size", collider.half_extents * 2)

@@ -25,34 +25,33 @@ const Tier::Lookups& Tier::lookups() {
 }
 
 rubble_result OpenedBundle::open(const PackedByteArray& bytes) {
-  tier = first = std::make_shared<Tier>(bytes, RUBBLE_TIER_INTACT);
-  bundle = tier->tables;
-  return tier->result;
+  first = std::make_shared<Tier>(bytes, RUBBLE_TIER_INTACT);
+  if (first->tables.tier == RUBBLE_TIER_WHOLE) whole_ = rest_ = first;
+  return first->result;
 }
 
-size_t OpenedBundle::decode_rest() {
-  const std::lock_guard lock(mutex_);
-  if (!rest_ && first && first->tables.tier != RUBBLE_TIER_WHOLE)
-    rest_ = std::make_shared<Tier>(first->bytes, RUBBLE_TIER_WHOLE);
-  return rest_ ? rest_->tables.memory_size : 0;
+bool OpenedBundle::decode_rest() {
+  const std::lock_guard only_one(decoding_);
+  if (const std::lock_guard lock(rest_mutex_); rest_) return true;
+  const auto decoded = std::make_shared<Tier>(first->bytes, RUBBLE_TIER_WHOLE);
+  const std::lock_guard lock(rest_mutex_);
+  if (decoded->result == RUBBLE_OK) rest_ = decoded;
+  return rest_ != nullptr;
 }
 
 void OpenedBundle::drop_rest() {
-  const std::lock_guard lock(mutex_);
-  if (!is_whole()) rest_.reset();
+  const std::lock_guard lock(rest_mutex_);
+  rest_ = whole_;
 }
 
-const rubble_bundle& OpenedBundle::whole() {
-  if (is_whole()) return bundle;
+std::shared_ptr<Tier> OpenedBundle::take_whole() {
+  const std::lock_guard lock(rest_mutex_);
+  return whole_ = rest_;
+}
+
+const rubble_bundle& OpenedBundle::wait_for_whole() {
   decode_rest();
-  tier = fullest();
-  bundle = tier->tables;
-  return bundle;
-}
-
-std::shared_ptr<Tier> OpenedBundle::fullest() {
-  const std::lock_guard lock(mutex_);
-  return rest_ && rest_->result == RUBBLE_OK ? rest_ : tier;
+  return (take_whole() ? whole_ : first)->tables;
 }
 
 }  // namespace rubble_godot

@@ -48,29 +48,28 @@ class Tier {
 };
 
 /// What the instances of a bundle share, and keep alive. Of a packed bundle it has at first only what an unbroken model
-/// needs. The rest may be decoded ahead of need, and dropped again, until `whole` takes it into use for good.
+/// needs. The rest may be decoded ahead of need, and dropped again, until `take_whole` takes it into use for good.
 class OpenedBundle {
  public:
   rubble_result open(const PackedByteArray& bytes);
 
-  /// For any thread. Returns the bytes that the rest takes.
-  size_t decode_rest();
+  /// For any thread. It waits if another is at it. Returns false if the rest cannot be decoded.
+  bool decode_rest();
   /// Nothing happens if it is in use.
   void drop_rest();
-  /// Decodes the rest if no thread has, or waits for the one that is at it. If that fails, the tables stay as they are.
-  const rubble_bundle& whole();
-  bool is_whole() const { return bundle.tier == RUBBLE_TIER_WHOLE; }
-  /// The fullest tables that there are without waiting.
-  std::shared_ptr<Tier> fullest();
+  /// Null if the rest has not been decoded. It never waits for that.
+  std::shared_ptr<Tier> take_whole();
+  /// Decodes the rest on the spot. If that fails, they are the first tables.
+  const rubble_bundle& wait_for_whole();
+  bool is_whole() const { return whole_ != nullptr; }
 
-  rubble_bundle bundle{};             ///< The tables of `tier`.
-  std::shared_ptr<Tier> first, tier;  ///< As it was opened, and as it is in use.
+  std::shared_ptr<Tier> first = std::make_shared<Tier>(PackedByteArray(), RUBBLE_TIER_INTACT);
   std::map<std::array<float, 3>, std::weak_ptr<Shapes>> shapes_by_scale;
   std::shared_ptr<Shapes> first_shapes;  ///< These outlast their instances, since more are likely to come.
 
  private:
-  std::mutex mutex_;  ///< Over `rest_`, and held while that is decoded.
-  std::shared_ptr<Tier> rest_;
+  std::mutex decoding_, rest_mutex_;
+  std::shared_ptr<Tier> rest_, whole_;  ///< Only the main thread touches the second.
 };
 
 }  // namespace rubble_godot

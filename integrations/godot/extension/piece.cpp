@@ -25,10 +25,10 @@ Piece::Piece(World& in_world, std::shared_ptr<OpenedBundle> of_bundle, int64_t o
              rubble_settings settings, rubble_result& result)
     : world(in_world), opened(std::move(of_bundle)), node(of_node), carrier(on_carrier), scale(settings.scale) {
   settings.user = this;
-  result = rubble_create(world.runtime, &bundle(), &settings, &instance);
+  result = rubble_create(world.runtime, &opened->first->tables, &settings, &instance);
   if (result != RUBBLE_OK) return;
   world.pieces[instance] = this;
-  has_whole_bundle = opened->is_whole();
+  bundle_ = status().bundle;
   shapes = Shapes::of(*opened, scale, world.is_jolt);
   motion.pose = settings.pose;
   intact_.move(transform_of(motion.pose), false);
@@ -94,7 +94,7 @@ void Piece::clear() {
 void Piece::stand(uint32_t part) {
   std::fill_n(is_in_place_.begin() + part_row(part).chunks.first, part_row(part).chunks.count, true);
   const bool is_large = row<rubble_mesh>(bundle().meshes, part_row(part).mesh).triangles.count > kMostSharingTriangles;
-  (intact_.*(is_large ? &StaticSet::put_alone : &StaticSet::put))(~part, shapes->faces(part),
+  (intact_.*(is_large ? &StaticSet::put_alone : &StaticSet::put))(~part, shapes->faces(bundle(), part),
                                                                   translation(centre_of(~part)));
 }
 
@@ -104,7 +104,7 @@ void Piece::swap_for_chunks(uint32_t part) {
   for (uint32_t chunk = chunks.first; chunk < chunks.first + chunks.count; ++chunk)
     if (state_of(chunk).body == RUBBLE_STANDING && !standing_.has(chunk)) {
       is_in_place_[chunk] = true;
-      standing_.put(chunk, shapes->colliders(row<rubble_span>(bundle().standing_colliders, chunk)),
+      standing_.put(chunk, shapes->colliders(bundle(), row<rubble_span>(bundle().standing_colliders, chunk)),
                     translation(centre_of(chunk)));
       if (bundle().chips.count > 0) world.note_reshaped(*this, chunk);
     }
@@ -120,7 +120,8 @@ size_t Piece::reshape(uint32_t chunk) {
   const size_t made = shapes->count_made();
   std::vector<PlacedShape> placed;
   placed.reserve(count);
-  for (const rubble_child_shape& child : children) placed.push_back(shapes->colliders({child.collider, 1}).front());
+  for (const rubble_child_shape& child : children)
+    placed.push_back(shapes->colliders(bundle(), {child.collider, 1}).front());
   standing_.reshape(chunk, std::move(placed));
   return shapes->count_made() - made;
 }
@@ -187,7 +188,7 @@ void Piece::change_body(LooseBody& body, const rubble_event& event) {
 void Piece::put_frozen(const LooseBody& body) {
   const Transform3D to_world = body.to_world(body.motion.pose);
   for (const Owner chunk : body.chunks) {
-    frozen_set_of(body).put(chunk, shapes->colliders(chunk_row(chunk).colliders),
+    frozen_set_of(body).put(chunk, shapes->colliders(bundle(), chunk_row(chunk).colliders),
                             to_world * translation(centre_of(chunk)));
     if (is_in_the_way(frozen_set_of(body))) unsettle(chunk, to_world);
   }
@@ -303,9 +304,13 @@ std::vector<Vector3> Piece::list_solid_faces() const {
 }
 
 /// The runtime asks for it at the first harm, and no energy does none. Nothing is gone before that but a freed prop.
-void Piece::open_whole() const {
-  for (uint32_t part = 0; part < bundle().parts.count && !has_whole_bundle; ++part)
+void Piece::open_rest() const {
+  for (uint32_t part = 0; part < bundle().parts.count && bundle().tier == RUBBLE_TIER_INTACT; ++part)
     rubble_damage(instance, part_row(part).chunks.first, 0);
+}
+
+std::shared_ptr<Tier> Piece::tier_to_draw() const {
+  return bundle().tier == RUBBLE_TIER_INTACT ? opened->first : opened->take_whole();
 }
 
 bool Piece::is_whole() const {

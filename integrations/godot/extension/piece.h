@@ -58,12 +58,14 @@ class Piece {
   /// What is in a walker's way, as clockwise triangles in the world.
   std::vector<Vector3> list_solid_faces() const;
   /// Chunks' faces and chips can be used from now on.
-  void open_whole() const;
+  void open_rest() const;
+  /// The tables that have all its faces. Null after a hit, until another thread has decoded them.
+  std::shared_ptr<Tier> tier_to_draw() const;
 
   /// Whether the mesh that all instances share can draw it.
   bool is_whole() const;
 
-  const rubble_bundle& bundle() const { return opened->bundle; }
+  const rubble_bundle& bundle() const { return *bundle_; }
   const rubble_chunk& chunk_row(uint32_t chunk) const { return row<rubble_chunk>(bundle().chunks, chunk); }
   const rubble_part& part_row(uint32_t part) const { return row<rubble_part>(bundle().parts, part); }
   const rubble_surface& surface_of(uint32_t chunk) const;
@@ -95,8 +97,7 @@ class Piece {
   std::map<uint32_t, std::unique_ptr<LooseBody>> bodies;
   LooseChips chips;
   Posing last_posing;
-  bool has_whole_bundle = false;  ///< In the runtime.
-  std::set<uint32_t> broken;      ///< The chunks that scripts have been told of as broken.
+  std::set<uint32_t> broken;  ///< The chunks that scripts have been told of as broken.
 
  private:
   void clear();
@@ -113,6 +114,7 @@ class Piece {
   bool is_in_the_way(const StaticSet& set) const { return &set != &litter_ || (layers.debris & layers.solid) != 0; }
   StaticSet& frozen_set_of(const LooseBody& body) { return body.is_small ? litter_ : cover_; }
 
+  const rubble_bundle* bundle_ = nullptr;  ///< The runtime's, which gains rows as they are needed.
   /// Intact parts have a body to themselves, as Jolt has only 32 bits for a shape's index and a triangle's together.
   StaticSet intact_{*this}, standing_{*this}, cover_{*this}, litter_{*this, true};
   std::vector<bool> is_in_place_;  ///< For each chunk, as far as events have told.

@@ -28,14 +28,13 @@ std::shared_ptr<Shapes> Shapes::of(OpenedBundle& opened, const Vector3& scale, b
   std::weak_ptr<Shapes>& known = opened.shapes_by_scale[std::to_array(scale.v)];
   std::shared_ptr<Shapes> shapes = known.lock();
   if (shapes) return shapes;
-  known = shapes = std::make_shared<Shapes>(opened.bundle, scale, is_jolt);
+  known = shapes = std::make_shared<Shapes>(opened.first->tables.parts.count, scale, is_jolt);
   std::erase_if(opened.shapes_by_scale, [](const auto& entry) { return entry.second.expired(); });
   if (!opened.first_shapes) opened.first_shapes = shapes;
   return shapes;
 }
 
-Shapes::Shapes(const rubble_bundle& bundle, const Vector3& scale, bool is_jolt)
-    : bundle_(bundle), scale_(scale), is_jolt_(is_jolt), faces_(bundle.parts.count) {}
+Shapes::Shapes(uint32_t parts, const Vector3& scale, bool is_jolt) : scale_(scale), is_jolt_(is_jolt), faces_(parts) {}
 
 Shapes::~Shapes() {
   for (const PlacedShape& shape : colliders_)
@@ -84,12 +83,12 @@ std::vector<PlacedShape> Shapes::colliders(const rubble_bundle& bundle, rubble_s
   return {colliders_.begin() + span.first, colliders_.begin() + span.first + span.count};
 }
 
-std::vector<PlacedShape> Shapes::faces(uint32_t part) {
-  const auto& mesh = row<rubble_mesh>(bundle_.meshes, row<rubble_part>(bundle_.parts, part).mesh);
+std::vector<PlacedShape> Shapes::faces(const rubble_bundle& bundle, uint32_t part) {
+  const auto& mesh = row<rubble_mesh>(bundle.meshes, row<rubble_part>(bundle.parts, part).mesh);
   if (mesh.triangles.count == 0) return {};
   if (!faces_[part].id) {
     std::vector<Vector3> points;
-    add_part_faces(bundle_, part, scaling(scale_), points);
+    add_part_faces(bundle, part, scaling(scale_), points);
     faces_[part] = physics::concave_polygon_shape_create();
     physics::shape_set_data(
         faces_[part],
@@ -99,17 +98,17 @@ std::vector<PlacedShape> Shapes::faces(uint32_t part) {
 }
 
 /// Jolt builds a shape only when a body in a space first uses it.
-bool Shapes::warm_up(const rubble_bundle& whole, Rid space) {
-  if (warm_chunks_ == whole.chunks.count) return false;
+bool Shapes::warm_up(const rubble_bundle& bundle, Rid space) {
+  if (warm_chunks_ == bundle.chunks.count) return false;
   const Rid body = physics::body_create();
   physics::body_set_mode(body, physics::kStaticMode);
   physics::body_set_collision_layer(body, 0);
   physics::body_set_collision_mask(body, 0);
-  const uint32_t end = std::min(warm_chunks_ + kChunksWarmedAtOnce, whole.chunks.count);
+  const uint32_t end = std::min(warm_chunks_ + kChunksWarmedAtOnce, bundle.chunks.count);
   for (; warm_chunks_ < end; ++warm_chunks_)
-    for (const rubble_span span : {row<rubble_span>(whole.standing_colliders, warm_chunks_),
-                                   row<rubble_chunk>(whole.chunks, warm_chunks_).colliders})
-      for (const PlacedShape& shape : colliders(whole, span))
+    for (const rubble_span span : {row<rubble_span>(bundle.standing_colliders, warm_chunks_),
+                                   row<rubble_chunk>(bundle.chunks, warm_chunks_).colliders})
+      for (const PlacedShape& shape : colliders(bundle, span))
         physics::body_add_shape(body, shape.rid, shape.place, false);
   physics::body_set_space(body, space);
   physics::free_rid(body);

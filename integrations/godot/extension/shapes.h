@@ -25,24 +25,21 @@ class Shapes {
   /// Instances of one scale share them.
   static std::shared_ptr<Shapes> of(OpenedBundle& opened, const Vector3& scale, bool is_jolt);
 
-  Shapes(const rubble_bundle& bundle, const Vector3& scale, bool is_jolt);
+  Shapes(uint32_t parts, const Vector3& scale, bool is_jolt);
   Shapes(const Shapes&) = delete;
   Shapes& operator=(const Shapes&) = delete;
   ~Shapes();
 
-  ScaledCollider scaled(uint32_t collider) const { return scaled(bundle_, collider); }
-  std::vector<PlacedShape> colliders(rubble_span span) { return colliders(bundle_, span); }
-  size_t count_made() const { return made_; }
-  /// The triangles of an intact part, if it has any.
-  std::vector<PlacedShape> faces(uint32_t part);
-  /// Makes those of a few more chunks, so that no hit has to wait for them. Returns false once there are none left.
-  bool warm_up(const rubble_bundle& whole, Rid space);
-
- private:
+  // `bundle` is any tier that has the rows.
   ScaledCollider scaled(const rubble_bundle& bundle, uint32_t collider) const;
   std::vector<PlacedShape> colliders(const rubble_bundle& bundle, rubble_span span);
+  size_t count_made() const { return made_; }
+  /// The triangles of an intact part, if it has any.
+  std::vector<PlacedShape> faces(const rubble_bundle& bundle, uint32_t part);
+  /// Makes those of a few more chunks, so that no hit has to wait for them. Returns false once there are none left.
+  bool warm_up(const rubble_bundle& bundle, Rid space);
 
-  const rubble_bundle& bundle_;
+ private:
   Vector3 scale_;
   bool is_jolt_;
   std::vector<PlacedShape> colliders_;

@@ -130,7 +130,7 @@ void register_survey() {
   survey.method("outline", [](Survey&, int64_t tables, double lift) {
     std::vector<Vector3> ends;
     if (const Tables* rows = ScriptClass<Tables>::find(tables)) {
-      const rubble_bundle& bundle = rows->opened->whole();
+      const rubble_bundle& bundle = rows->opened->wait_for_whole();
       for (uint32_t chunk = 0; chunk < bundle.chunks.count; ++chunk) outline_chunk(bundle, chunk, lift, ends);
     }
     return PackedVector3Array(ends);

@@ -29,6 +29,7 @@ Dictionary describe_model(const Tables& self) {
       .with("has_colours", bundle.colours[0].count > 0)
       .with("has_lightmap_uvs", bundle.uvs[1].count > 0)
       .with("mass", mass)
+      .with("rest_bytes", int64_t(bundle.whole_size))
       .with("chunks", bundle.chunks.count)
       .with("sounds", bundle.sounds.count)
       .with("materials", bundle.materials.count)
@@ -99,7 +100,7 @@ void register_tables() {
   tables.method("get_material", [](Tables& self, int64_t index) { return describe_material(self, index); });
   tables.method("get_sound", [](Tables& self, int64_t index) { return describe_sound(self, index); });
   tables.method("get_texture", [](Tables& self, int64_t index) { return describe_texture(self, index); });
-  tables.method("count_chips", [](Tables& self) { return self.opened->whole().chips.count; });
+  tables.method("count_chips", [](Tables& self) { return self.opened->wait_for_whole().chips.count; });
   // Clockwise triangles, in model space.
   tables.method("get_faces", [](Tables& self, bool has_props) { return list_intact_faces(self.bundle(), has_props); });
   // Takes the instance id of a RubbleFaces.
@@ -107,8 +108,8 @@ void register_tables() {
     if (Faces* listed = ScriptClass<Faces>::find(faces); listed && self.bundle().model)
       listed->list_intact(self.opened->first);
   });
-  // For any thread. Returns the bytes that the rest takes.
-  tables.method("decode_rest", [](Tables& self) { return int64_t(self.opened->decode_rest()); });
+  // For any thread. Returns false if it cannot be decoded.
+  tables.method("decode_rest", [](Tables& self) { return self.opened->decode_rest(); });
   tables.method("drop_rest", [](Tables& self) { self.opened->drop_rest(); });
   tables.method("is_whole", [](Tables& self) { return self.opened->is_whole(); });
 }

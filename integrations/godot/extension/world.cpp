@@ -28,11 +28,11 @@ rubble_result World::create(uint32_t peer, uint32_t peer_count) {
     return int{static_cast<World*>(user)->stops(from, to, *hit)};
   };
   settings_.level.open_whole = [](void* user, const rubble_instance* instance) -> const rubble_bundle* {
-    const World& world = *static_cast<World*>(user);
-    OpenedBundle& opened = *world.pieces.at(instance)->opened;
-    if (opened.whole().tier != RUBBLE_TIER_WHOLE) return nullptr;
-    for (const auto& [other, piece] : world.pieces) piece->has_whole_bundle |= piece->opened.get() == &opened;
-    return &opened.tier->tables;
+    World& world = *static_cast<World*>(user);
+    const std::shared_ptr<Tier> whole = world.pieces.at(instance)->opened->take_whole();
+    // The runtime then decodes what is hit, which takes the time that the rim of the breach would have had.
+    if (!whole) world.shapes_to_make_ = 0;
+    return whole ? &whole->tables : nullptr;
   };
   return rubble_create_world(&runtime, &settings_);
 }

@@ -43,19 +43,16 @@ void pack_links(Packing& packing, pk_chip_odds& odds, uint32_t chip, const pk_co
 
 }  // namespace
 
-void pack_chip_counts(Packing& packing, pk_chip_odds& odds) {
-  for (const rubble_span& chips : packing.tables.chunk_chips) packing.streams[PK_CHIPS].number(odds.count, chips.count);
-  packing.used.chips = packing.tables.chips.size();
-}
-
-void pack_chip(Packing& packing, pk_chip_odds& odds, uint32_t chip, const pk_covers& covers, float& volume) {
+void pack_chip(Packing& packing, pk_chip_odds& odds, uint32_t chip, const pk_covers& covers) {
   StreamWriter& out = packing.streams[PK_CHIPS];
   const rubble_chip& row = packing.tables.chips[chip];
   const rubble_collider& collider = packing.tables.colliders[row.collider];
   require_packable(packing.piece.used_count > 0 && std::isnormal(row.volume) && collider.faces.count == 0);
-  volume = out.near_float(odds.volume, row.volume, volume, PK_CHIP_VOLUME_DROP);
+  const rubble_body& body = packing.tables.chunks[row.chunk].body;
+  const float guess = pk_mean_chip_volume(&body, packing.chips_of(row.chunk).count);
+  const float volume = out.near_float(odds.volume, row.volume, guess, PK_CHIP_VOLUME_DROP);
   float middle[3];
-  pk_middle_of(&packing.piece, &packing.grid, packing.tables.chunks[row.chunk].body.centre, middle);
+  pk_middle_of(&packing.piece, &packing.grid, body.centre, middle);
   for (int axis = 0; axis < 3; ++axis)
     out.signed_number(odds.centre, nearest_whole((double{row.centre[axis]} - middle[axis]) / pk_chip_spacing(volume)));
   if (!pack_subset_hull(packing, odds.collider, collider))

@@ -11,29 +11,29 @@ namespace {
 
 class FacePacker {
  public:
-  explicit FacePacker(Packing& packing)
+  FacePacker(Packing& packing, PolygonMaker& polygons, LenderFinder& lenders, rubble_span chunks)
       : packing_(packing),
         tables_(packing.tables),
         piece_(packing.piece),
         out_(packing.streams[PK_FACES]),
-        polygons_(packing),
+        polygons_(polygons),
         styles_(packing),
-        lenders_(packing),
+        lenders_(lenders),
+        end_chunk_(chunks.first + chunks.count),
         mailboxes_(tables_.chunks.size() + tables_.chips.size(), RUBBLE_NONE) {
     pk_start_habits(&habits_);
-    pack_chip_counts(packing, chip_odds_);
+    packing.last_tangent = pk_first_tangent();
   }
 
   void pack_chunk(uint32_t chunk) {
-    const uint32_t mesh = tables_.chunks[chunk].mesh;
-    mesh_ = &tables_.meshes[mesh];
-    pack_layout(packing_, out_, odds_.layout, tables_.meshes[mesh - 1], *mesh_);
+    mesh_ = &packing_.mesh_of(chunk);
+    pack_layout(packing_, out_, odds_.layout, tables_.meshes[tables_.chunks[chunk].part], *mesh_);
     polygons_.start_chunk(chunk);
     const rubble_span chips = packing_.chips_of(chunk);
     if (chips.count == 0) pack_piece({chunk, RUBBLE_NONE}, 0);
     for (uint32_t i = 0; i < chips.count; ++i) {
       pack_piece({chunk, chips.first + i}, i);
-      pack_chip(packing_, chip_odds_, own_.chip, covers_, chip_volume_);
+      pack_chip(packing_, chip_odds_, own_.chip, covers_);
     }
   }
 
@@ -216,7 +216,7 @@ class FacePacker {
       pack_inner_vertex(face_.corners[i].point, face_.vertices[i], is_styled);
     pk_add_cover(&covers_, face_.cover.chip, own_.chip);
     pk_add_inner_edges(&piece_, face_.corners.data(), face_.corners.size(), is_mirror ? 1 : 0);
-    if (is_mirror || pk_is_later(face_.cover, own_) == 0) return;
+    if (is_mirror || pk_is_later(face_.cover, own_, end_chunk_) == 0) return;
     made.earlier = std::exchange(mailboxes_[pk_mailbox(face_.cover, tables_.chunks.size())], packing_.used.offers++);
     offers_.push_back(made);
     offer_corners_.insert(offer_corners_.end(), face_.corners.begin(), face_.corners.end());
@@ -227,13 +227,13 @@ class FacePacker {
   const BundleTables& tables_;
   pk_piece& piece_;
   StreamWriter& out_;
-  PolygonMaker polygons_;
+  PolygonMaker& polygons_;
   StylePacker styles_;
-  LenderFinder lenders_;
+  LenderFinder& lenders_;
+  uint32_t end_chunk_;
   pk_face_odds odds_{};
   pk_chip_odds chip_odds_{};
   pk_habits habits_{};
-  float chip_volume_ = 1;
   std::vector<uint32_t> mailboxes_;
   std::vector<pk_offer> offers_;
   std::vector<pk_corner> offer_corners_;
@@ -249,9 +249,9 @@ class FacePacker {
 
 }  // namespace
 
-void pack_faces(Packing& packing) {
-  FacePacker packer(packing);
-  for (uint32_t chunk = 0; chunk < packing.header.chunks; ++chunk) packer.pack_chunk(chunk);
+void pack_faces(Packing& packing, PolygonMaker& polygons, LenderFinder& lenders, rubble_span chunks) {
+  FacePacker packer(packing, polygons, lenders, chunks);
+  for (uint32_t chunk = chunks.first; chunk < chunks.first + chunks.count; ++chunk) packer.pack_chunk(chunk);
 }
 
 }  // namespace rubble

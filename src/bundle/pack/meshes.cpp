@@ -39,11 +39,11 @@ void pack_channels(const pk_shades& shades, StreamWriter& out, pk_vertex_odds& o
   }
 }
 
-void pack_layout(Packing& packing, StreamWriter& out, pk_layout_odds& odds, const rubble_mesh& before,
+void pack_layout(Packing& packing, StreamWriter& out, pk_layout_odds& odds, const rubble_mesh& like,
                  const rubble_mesh& mesh) {
-  out.label(odds.has_tangents, mesh.has_tangents, before.has_tangents);
-  out.label(odds.uv_sets, mesh.uv_sets, before.uv_sets);
-  out.label(odds.colour_sets, mesh.colour_sets, before.colour_sets);
+  out.label(odds.has_tangents, mesh.has_tangents, like.has_tangents);
+  out.label(odds.uv_sets, mesh.uv_sets, like.uv_sets);
+  out.label(odds.colour_sets, mesh.colour_sets, like.colour_sets);
   out.number(odds.ranges, mesh.ranges.count);
   uint32_t material = 0;
   for (const rubble_range& range : rows_in(packing.tables.ranges, mesh.ranges)) {

@@ -82,11 +82,12 @@ void write_streams(Packing& packing) {
   side_by_side(
       [&] {
         pack_standing(packing, part_colliders);
-        packing.header.tiers[RUBBLE_TIER_INTACT] = packing.used;
         pack_debris(packing);
       },
       [&] { find_sources(packing); });
-  pack_faces(packing);
+  for (size_t stream = 0; stream <= PK_DEBRIS; ++stream) packing.streams[stream].end();
+  packing.header.tiers[RUBBLE_TIER_INTACT] = packing.used;
+  pack_regions(packing);
   packing.header.tiers[RUBBLE_TIER_WHOLE] = packing.used;
 }
 
@@ -96,7 +97,7 @@ std::vector<PackedSection> finish_sections(Packing& packing) {
   std::vector<PackedSection> sections{{"PACK", {first, first + sizeof header}, sizeof header}};
   uint64_t size = 0;
   for (size_t stream = 0; stream < (packing.tables.chips.empty() ? PK_CHIPS : PK_STREAMS); ++stream) {
-    sections.push_back({std::string(&PK_STREAM_TYPES[4 * stream], 4), packing.streams[stream].finish()});
+    sections.push_back({std::string(&PK_STREAM_TYPES[4 * stream], 4), packing.streams[stream].bytes()});
     size += sections.back().bytes.size();
   }
   // Something very regular can pack so well that the loader would take it for an attack.

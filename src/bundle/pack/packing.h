@@ -68,12 +68,13 @@ struct Packing {
   std::vector<uint32_t> point_of_vertex;
   std::vector<uint32_t> point_of_hull_point;  ///< For those of standing hulls and of chips.
   std::vector<uint32_t> numbers;              ///< RUBBLE_NONE for a point that the decoder does not have yet.
+  std::vector<uint32_t> known;                ///< The other way round.
 
   pk_piece piece{};
   std::unique_ptr<pk_edge[]> piece_edges;
   std::unique_ptr<pk_vertex[]> piece_vertices;
   std::unique_ptr<uint32_t[]> piece_points;
-  pk_last_tangent last_tangent{{1 << PK_TANGENT_BITS, 0, 0}, 0};
+  pk_last_tangent last_tangent = pk_first_tangent();
 
   std::vector<pk_source> sources;            ///< With the decoder's vertices.
   std::vector<uint32_t> intact_vertices;     ///< For each of those, the plain one.
@@ -86,7 +87,10 @@ struct Packing {
 
   const int32_t* at(uint32_t point) const { return points[point].at; }
   bool is_known(uint32_t point) const { return numbers[point] != RUBBLE_NONE; }
-  void make_known(uint32_t point) { numbers[point] = used.points++; }
+  void make_known(uint32_t point) {
+    numbers[point] = used.points++;
+    known.push_back(point);
+  }
   const rubble_mesh& mesh_of(uint32_t chunk) const { return tables.meshes[tables.chunks[chunk].mesh]; }
   rubble_span chips_of(uint32_t chunk) const {
     return tables.chips.empty() ? rubble_span{} : tables.chunk_chips[chunk];
@@ -112,7 +116,7 @@ void pack_chunks(Packing& packing);
 void pack_bonds(Packing& packing);
 
 // meshes.cpp
-void pack_layout(Packing& packing, StreamWriter& out, pk_layout_odds& odds, const rubble_mesh& before,
+void pack_layout(Packing& packing, StreamWriter& out, pk_layout_odds& odds, const rubble_mesh& like,
                  const rubble_mesh& mesh);
 /// `kin` and `vertex` are rows of the plain tables.
 void pack_channels(const pk_shades& shades, StreamWriter& out, pk_vertex_odds& odds, const rubble_mesh& mesh,
@@ -158,12 +162,15 @@ void pack_debris(Packing& packing);
 void pack_free_collider(Packing& packing, StreamWriter& out, pk_collider_odds& odds, uint32_t collider,
                         bool stays_inside);
 
+// regions.cpp
+void pack_regions(Packing& packing);
+
 // faces.cpp
-void pack_faces(Packing& packing);
+class LenderFinder;
+class PolygonMaker;
+void pack_faces(Packing& packing, PolygonMaker& polygons, LenderFinder& lenders, rubble_span chunks);
 
 // chips.cpp
-void pack_chip_counts(Packing& packing, pk_chip_odds& odds);
-/// `volume` is that of the chip before as the decoder has it, and becomes this one's.
-void pack_chip(Packing& packing, pk_chip_odds& odds, uint32_t chip, const pk_covers& covers, float& volume);
+void pack_chip(Packing& packing, pk_chip_odds& odds, uint32_t chip, const pk_covers& covers);
 
 }  // namespace rubble

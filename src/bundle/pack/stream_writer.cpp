@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "bundle/pack/packing.h"
 
@@ -27,11 +28,16 @@ void StreamWriter::rotation(const float quaternion[4], uint32_t precision) {
   }
 }
 
-std::vector<uint8_t> StreamWriter::finish() {
+uint32_t StreamWriter::end() {
   shift();
   shift();
+  range_ = UINT64_MAX;
+  return (words_.size() - std::exchange(ended_words_, words_.size())) * sizeof(uint32_t);
+}
+
+std::vector<uint8_t> StreamWriter::bytes() const {
   const auto* first = reinterpret_cast<const uint8_t*>(words_.data());
-  return {first, first + words_.size() * sizeof(uint32_t)};
+  return {first, first + ended_words_ * sizeof(uint32_t)};
 }
 
 void round_direction(const float vector[3], int precision, int32_t direction[3]) {

@@ -92,8 +92,10 @@ class StreamWriter {
                   at[axis] - anchor[axis] - pk_rise(normal, axis, across, up));
   }
 
-  /// Ends the stream.
-  std::vector<uint8_t> finish();
+  /// Ends the stream, and gives its size in bytes. Whatever is written next is another, which follows it.
+  uint32_t end();
+  /// Of the streams that have ended.
+  std::vector<uint8_t> bytes() const;
 
  private:
   void narrow(uint64_t from, uint64_t range) {
@@ -106,6 +108,7 @@ class StreamWriter {
   void shift();
 
   std::vector<uint32_t> words_;
+  size_t ended_words_ = 0;
   uint64_t low_ = 0, range_ = UINT64_MAX;
 };
 

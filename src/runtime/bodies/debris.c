@@ -16,7 +16,7 @@ static void discard(rubble_instance* in, uint32_t id) {
 rubble_result rubble_discard(rubble_instance* in, uint32_t id) {
   if (!in) return RUBBLE_ERROR_ARGUMENT;
   if (!rbl_announced_body(in, id)) return RUBBLE_ERROR_OUT_OF_RANGE;
-  if (!rbl_rouse(in)) return rbl_shortage(in->world);
+  if (!rbl_rouse(in)) return RUBBLE_ERROR_OUT_OF_MEMORY;
   discard(in, id);
   rbl_remove_body(in, id, RUBBLE_NONE);
   rbl_commit(in->world);

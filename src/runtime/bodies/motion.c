@@ -32,7 +32,7 @@ rubble_result rubble_move(rubble_instance* in, uint32_t id, const rubble_motion*
   body_state* body = rbl_announced_body(in, id);
   if (!body) return RUBBLE_ERROR_OUT_OF_RANGE;
   if (body->flags & BODY_FROZEN || in->events.moved.contains[id]) return RUBBLE_OK;
-  if (rbl_may_break_up(body, motion) && !rbl_rouse(in)) return rbl_shortage(in->world);
+  if (rbl_may_break_up(body, motion) && !rbl_rouse(in)) return RUBBLE_ERROR_OUT_OF_MEMORY;
   body = body_named(in, id);
 
   const pace before = {body->motion.velocity, body->motion.spin};

@@ -78,9 +78,17 @@ typedef struct chip_budget {
   int is_shaken;
 } chip_budget;
 
+/* This much is known of a chip without decoding it. */
+static inline uint32_t chunk_of_chip(const rubble_bundle* b, uint32_t chip) {
+  RBL_ASSERT(chip < b->chips.count);
+  return RUBBLE_ROW(rubble_chip, b->chips, chip)->chunk;
+}
+
 static inline const rubble_chip* chip_row(const rubble_bundle* b, uint32_t chip) {
   RBL_ASSERT(chip < b->chips.count);
-  return RUBBLE_ROW(rubble_chip, b->chips, chip);
+  const rubble_chip* row = RUBBLE_ROW(rubble_chip, b->chips, chip);
+  if (b->tier == RUBBLE_TIER_ON_DEMAND && row->vertices.count == 0) rbl_unpack_chunk(b, row->chunk);
+  return row;
 }
 
 static inline rubble_span chips_of(const rubble_bundle* b, uint32_t chunk) {

@@ -79,7 +79,7 @@ static crossing take_next(bore* line, float depth) {
 
 /* `pierced` is the metres of the line within a chip that is the last before open space, and otherwise 0. */
 static float price_of_chip(const rubble_instance* in, uint32_t chip, int is_struck, float pierced) {
-  const uint32_t chunk = chip_row(in->bundle, chip)->chunk;
+  const uint32_t chunk = chunk_of_chip(in->bundle, chip);
   const float own = full_health(in, chunk) * squared(cube_root(chip_share(in, chip))) * (is_struck ? SPALL_SHARE : 1);
   const float toughness =
       chunk_row(in->bundle, chunk)->health / squared(cube_root(chunk_row(in->bundle, chunk)->body.volume));
@@ -89,7 +89,7 @@ static float price_of_chip(const rubble_instance* in, uint32_t chip, int is_stru
 /* Returns the joules that are left, which are negative if the chip has held. */
 static float spend_on_chip(rubble_instance* in, uint32_t chip, int is_struck, float pierced, float joules,
                            chunk_damage damage) {
-  const uint32_t chunk = chip_row(in->bundle, chip)->chunk;
+  const uint32_t chunk = chunk_of_chip(in->bundle, chip);
   const float worth = chip_share(in, chip) / BREAKING_SHARE, spent = rbl_share_gone(in, chunk) / BREAKING_SHARE;
   const float price = price_of_chip(in, chip, is_struck, pierced);
   const float lost = 1 - health_left(in, chunk);
@@ -145,7 +145,7 @@ static uint32_t next_at_rim(const rubble_instance* in, const hole* made, uint32_
   for (uint32_t i = 0; i < made->count; ++i)
     FOR_SPAN (link, chip_row(in->bundle, made->chips[i])->links) {
       const uint32_t chip = linked_chip(in->bundle, link);
-      if (is_lost(in, chip) || !can_drill(in, chip_row(in->bundle, chip)->chunk, body)) continue;
+      if (is_lost(in, chip) || !can_drill(in, chunk_of_chip(in->bundle, chip), body)) continue;
       if (would_stop_a_ray(in, chip, made, point, direction)) return chip;
       const float gap = length(sub(chip_centre(in, chip), point));
       if (!(gap < least_gap)) continue;
@@ -187,5 +187,5 @@ void rbl_drill(rubble_instance* in, uint32_t chunk, vec3 point, vec3 direction, 
     joules = spend_on_chip(in, chip, 0, 0, joules, damage);
     if (joules >= 0) widen_by(in, &made, chip);
   }
-  for (uint32_t i = 0; i < made.count; ++i) in->chips->chunks[chip_row(in->bundle, made.chips[i])->chunk].kick = kick;
+  for (uint32_t i = 0; i < made.count; ++i) in->chips->chunks[chunk_of_chip(in->bundle, made.chips[i])].kick = kick;
 }

@@ -46,7 +46,7 @@ static void halt(const rubble_world* world, flight* path) {
 void rbl_launch(rubble_instance* in, uint32_t chip) {
   rubble_world* world = in->world;
   chip_table* table = in->chips;
-  const uint32_t chunk = chip_row(in->bundle, chip)->chunk, number = chunk_count(in) + chip;
+  const uint32_t chunk = chunk_of_chip(in->bundle, chip), number = chunk_count(in) + chip;
   const body_state* body = carrier(in, chunk);
   const vec3 position = world_point(body, chip_centre(in, chip)), kick = table->chunks[chunk].kick;
   const vec3 chance = rbl_random_direction(in, number);

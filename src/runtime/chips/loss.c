@@ -27,7 +27,7 @@ void rbl_lay_out_chips(rubble_instance* in, layout* block) {
 }
 
 void rbl_record_chip(rubble_instance* in, uint32_t chip, vec3 kick, uint32_t flags) {
-  const uint32_t chunk = chip_row(in->bundle, chip)->chunk;
+  const uint32_t chunk = chunk_of_chip(in->bundle, chip);
   if (is_lost(in, chip) || chunk_row(in->bundle, chunk)->flags & RUBBLE_UNBREAKABLE) return;
   in->chips->flags[chip] = (uint8_t)(CHIP_LOST | flags);
   in->chips->chunks[chunk].kick = kick;
@@ -38,7 +38,7 @@ void rbl_record_chip(rubble_instance* in, uint32_t chip, vec3 kick, uint32_t fla
 void rbl_knock_out(rubble_instance* in, uint32_t chip, vec3 kick) {
   if (is_lost(in, chip)) return;
   rbl_record_chip(in, chip, kick, 0);
-  const uint32_t place = chip - chips_of(in->bundle, chip_row(in->bundle, chip)->chunk).first;
+  const uint32_t place = chip - chips_of(in->bundle, chunk_of_chip(in->bundle, chip)).first;
   if (is_lost(in, chip)) set_add(&in->chips->unsent, chip - place % CHIPS_IN_A_RECORD);
 }
 
@@ -113,7 +113,7 @@ static void leave_chip_hole(rubble_instance* in, uint32_t chip) {
   const rubble_chip* row = chip_row(in->bundle, chip);
   border_on_hole(in, row->chunk);
   set_add(&in->chips->reshaped, row->chunk);
-  FOR_SPAN (link, row->links) border_on_hole(in, chip_row(in->bundle, linked_chip(in->bundle, link))->chunk);
+  FOR_SPAN (link, row->links) border_on_hole(in, chunk_of_chip(in->bundle, linked_chip(in->bundle, link)));
 }
 
 static void take_chips_off(rubble_instance* in, uint32_t chunk, int shatters) {
@@ -223,6 +223,6 @@ void rbl_respawn_chips(rubble_instance* in) {
   for (uint32_t chip = 0; chip < in->bundle->chips.count; ++chip) {
     if (!is_lost(in, chip)) continue;
     table->flags[chip] = CHIP_LOST | CHIP_UNSEEN;
-    set_add(&table->unshown, chip_row(in->bundle, chip)->chunk);
+    set_add(&table->unshown, chunk_of_chip(in->bundle, chip));
   }
 }

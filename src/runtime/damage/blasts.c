@@ -190,5 +190,5 @@ rubble_result rubble_explode(rubble_world* world, const rubble_blast* blast) {
   }
   rbl_clear_roster(world, ROSTER_FOUND);
   rbl_commit(world);
-  return is_ready ? RUBBLE_OK : rbl_shortage(world);
+  return is_ready ? RUBBLE_OK : RUBBLE_ERROR_OUT_OF_MEMORY;
 }

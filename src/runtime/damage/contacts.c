@@ -101,7 +101,7 @@ rubble_result rubble_collide(rubble_world* world, const rubble_contact* contacts
     look_up_chunks(&contacts[i], &notes[i]);
     const rubble_contact contact = looked_up(contacts[i], &notes[i]);
     if (contact.chunk != RUBBLE_NONE && is_impact(&contact) && !rbl_prepare_strike(&contact))
-      return rbl_shortage(world);
+      return RUBBLE_ERROR_OUT_OF_MEMORY;
   }
 
   ++world->blows.call;

@@ -31,7 +31,7 @@ int rbl_apply_damage(rubble_instance* in, uint32_t chunk, chunk_damage damage) {
 rubble_result rubble_damage(rubble_instance* in, uint32_t chunk, float energy) {
   if (!in || !(energy >= 0)) return RUBBLE_ERROR_ARGUMENT;
   if (!is_present(in, chunk)) return RUBBLE_ERROR_OUT_OF_RANGE;
-  if (!rbl_find_footings(in->world, 0) || !rbl_rouse(in)) return rbl_shortage(in->world);
+  if (!rbl_find_footings(in->world, 0) || !rbl_rouse(in)) return RUBBLE_ERROR_OUT_OF_MEMORY;
   rbl_apply_damage(in, chunk, LITERAL(chunk_damage){.share = share_of(energy, full_health(in, chunk)), .loudness = 1});
   rbl_commit(in->world);
   return RUBBLE_OK;
@@ -52,10 +52,10 @@ static void take_bullet(rubble_instance* in, uint32_t chunk, vec3 point, float j
 rubble_result rubble_shoot(rubble_instance* in, const rubble_bullet* bullet) {
   if (!in || !bullet || !is_vector(bullet->point) || !is_vector(bullet->impulse) || !(bullet->energy >= 0))
     return RUBBLE_ERROR_ARGUMENT;
-  if (!rbl_open_whole(in)) return RUBBLE_ERROR_ONLY_INTACT;
+  if (!rbl_open_rest(in)) return RUBBLE_ERROR_OUT_OF_MEMORY;
   const uint32_t chunk = rbl_chunk_at(in, bullet->chunk, bullet->point);
   if (chunk == RUBBLE_NONE) return RUBBLE_ERROR_OUT_OF_RANGE;
-  if (!rbl_find_footings(in->world, 0) || !rbl_rouse(in)) return rbl_shortage(in->world);
+  if (!rbl_find_footings(in->world, 0) || !rbl_rouse(in)) return RUBBLE_ERROR_OUT_OF_MEMORY;
   const float impulse = length(bullet->impulse);
   unsent_push push = {chunk, local_point(carrier(in, chunk), bullet->point),
                       local_direction(carrier(in, chunk), bullet->impulse),

@@ -37,7 +37,7 @@ static int is_hidden(const rubble_instance* in, shown_chunk* own, uint32_t trian
     if (is_off(in, own->chip_number)) return !is_loose_chip(in, own->chip_number);
     if (own->body == RUBBLE_NONE) return 1;
   }
-  if (across != RUBBLE_NONE) return !is_off(in, across) && body_of(in, chip_row(b, across)->chunk) == own->body;
+  if (across != RUBBLE_NONE) return !is_off(in, across) && body_of(in, chunk_of_chip(b, across)) == own->body;
   return other != RUBBLE_NONE && body_of(in, other) == own->body && !is_chipped(in, other);
 }
 
@@ -96,6 +96,7 @@ rubble_result rubble_write_indices(const rubble_instance* in, uint32_t* indices,
   if (!in || !indices || !lists) return RUBBLE_ERROR_ARGUMENT;
   const uint32_t materials = in->bundle->materials.count;
   if (capacity / 3 < in->bundle->triangles.count || list_capacity < materials) return RUBBLE_ERROR_TOO_SMALL;
+  rbl_open_all_chunks(in);
   index_writer out = {in, lists, NULL};
 
   /* Each list first gets room for all its triangles, so that each triangle is judged only once. */

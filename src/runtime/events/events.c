@@ -178,7 +178,7 @@ static int about_moved_chip(const rubble_instance* in, rubble_event* event, uint
   const chip_pose shown = rbl_chip_pose(in, chip);
   event->type = RUBBLE_EVENT_CHIP_MOVE;
   event->chip = chip;
-  event->chunk = chip_row(in->bundle, chip)->chunk;
+  event->chunk = chunk_of_chip(in->bundle, chip);
   event->motion.pose = shown.pose;
   event->size = shown.size;
   event->rests = in->chips->flights[chip].stage == FLIGHT_RESTING;

@@ -6,7 +6,7 @@
 
 /* A discarded chunk is gone, whichever chips it had. */
 static int chip_is_sent(const rubble_instance* in, uint32_t chip) {
-  return is_lost(in, chip) && !(in->ledger.chunks[chip_row(in->bundle, chip)->chunk] & CHUNK_DISCARDED);
+  return is_lost(in, chip) && !(in->ledger.chunks[chunk_of_chip(in->bundle, chip)] & CHUNK_DISCARDED);
 }
 
 static rubble_span chips_in_range(const rubble_instance* in, uint32_t first_chunk, uint32_t end_chunk) {
@@ -28,7 +28,7 @@ uint32_t rbl_count_sent_chips(const rubble_instance* in, uint32_t first_chunk, u
 
 void rbl_put_unsent_chips(writer* out, rubble_instance* in) {
   uint32_t first = set_pop(&in->chips->unsent), mask = 0;
-  const uint32_t chunk = chip_row(in->bundle, first)->chunk, end = first + CHIPS_IN_A_RECORD;
+  const uint32_t chunk = chunk_of_chip(in->bundle, first), end = first + CHIPS_IN_A_RECORD;
   while (!is_lost(in, first)) ++first;
   for (uint32_t chip = first + 1; chip < end && is_in_span(chips_of(in->bundle, chunk), chip); ++chip)
     mask |= (uint32_t)is_lost(in, chip) << (chip - first - 1);
@@ -63,9 +63,9 @@ static uint32_t get_chip_mask(reader* from, rubble_span range, uint32_t first) {
 
 /* Chips are named by their rows, which a bundle that is open only as far as its intact tier lacks. */
 static int can_name_chips(rubble_instance* in, envelope* message, reader* from) {
-  message->lacks_whole = !rbl_open_whole(in);
-  if (message->lacks_whole) *from = LITERAL(reader){NULL, 0, 1};
-  return !message->lacks_whole;
+  message->lacks_memory = !rbl_open_rest(in);
+  if (message->lacks_memory) *from = LITERAL(reader){NULL, 0, 1};
+  return !message->lacks_memory;
 }
 
 void rbl_get_knocked_chips(reader* from, rubble_instance* in, envelope* message, pass mode) {

@@ -26,7 +26,7 @@ void rbl_claim_damage(const rubble_instance* in, envelope* message, uint32_t chu
 }
 
 void rbl_claim_chip(const rubble_instance* in, envelope* message, uint32_t chip) {
-  const uint32_t chunk = chip_row(in->bundle, chip)->chunk;
+  const uint32_t chunk = chunk_of_chip(in->bundle, chip);
   message->has_content = 1;
   if (chunk_row(in->bundle, chunk)->flags & RUBBLE_UNBREAKABLE || (!message->claim.resets && is_lost(in, chip))) return;
   ++message->claim.chips;

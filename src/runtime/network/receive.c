@@ -26,10 +26,10 @@ static rubble_result check_for(rubble_instance* in, envelope* message, int is_sa
   message->notes = (uint32_t*)rbl_buffer(in->world, sizeof(uint32_t) * (uint64_t)chunk_count(in));
   if (!message->notes) return RUBBLE_ERROR_OUT_OF_MEMORY;
   message->claim = LITERAL(rubble_claim){.instance = in, .resets = is_after(message->epoch, in->ledger.epoch)};
-  message->has_content = message->is_founded = message->lacks_whole = 0;
+  message->has_content = message->is_founded = message->lacks_memory = 0;
   message->own_latest = in->outbox.latest;
   const rubble_result result = read_payload(in, message, 0, is_saved_game, PASS_CHECK);
-  return message->lacks_whole ? RUBBLE_ERROR_ONLY_INTACT : result;
+  return message->lacks_memory ? RUBBLE_ERROR_OUT_OF_MEMORY : result;
 }
 
 /* The instance is then in the message's claim. */
@@ -70,7 +70,7 @@ rubble_result rubble_receive(rubble_world* world, const void* bytes, size_t size
   const rubble_result result = route(world, &message, bytes, size);
   if (result != RUBBLE_OK) return result;
   rubble_instance* in = message.claim.instance;
-  if (is_current(&message) && message.has_content && !rbl_rouse(in)) return rbl_shortage(in->world);
+  if (is_current(&message) && message.has_content && !rbl_rouse(in)) return RUBBLE_ERROR_OUT_OF_MEMORY;
 
   if (message.claim.resets) {
     begin_epoch(in, message.epoch);
@@ -119,7 +119,7 @@ rubble_result rubble_load(rubble_instance* in, const void* bytes, size_t size) {
   rubble_result result = rbl_open_message(&message, bytes, size);
   if (result == RUBBLE_OK) result = check_for(in, &message, 1);
   if (result != RUBBLE_OK) return result;
-  if (message.has_content && !rbl_rouse(in)) return rbl_shortage(in->world);
+  if (message.has_content && !rbl_rouse(in)) return RUBBLE_ERROR_OUT_OF_MEMORY;
 
   /* Peers that each load the same game as they start take nothing back, and must not reset each other. */
   const int has_peers = in->world->settings.peer_count > 1;

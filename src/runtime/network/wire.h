@@ -30,7 +30,7 @@ typedef struct envelope {
   rubble_claim claim;
   int has_content; /* it says more than that an instance is untouched */
   int is_founded;
-  int lacks_whole;     /* it names chips, and the game gave no bundle that has them */
+  int lacks_memory;    /* for the chips that it names */
   uint32_t own_latest; /* the number of this peer's last message, as the sender knows it */
 } envelope;
 

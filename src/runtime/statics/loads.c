@@ -55,7 +55,7 @@ rubble_result rubble_set_load(rubble_instance* in, uint32_t chunk, vec3 point, v
   if (!in || !is_vector(point) || !is_vector(force)) return RUBBLE_ERROR_ARGUMENT;
   if (chunk >= chunk_count(in)) return RUBBLE_ERROR_OUT_OF_RANGE;
   if (!stands(in, chunk) || (!is_roused(in) && !(length(force) > 0))) return RUBBLE_OK;
-  if (!rbl_rouse(in)) return rbl_shortage(in->world);
+  if (!rbl_rouse(in)) return RUBBLE_ERROR_OUT_OF_MEMORY;
   const vec3 local = local_direction(&in->bodies.standing, force);
   const wrench load = {local, cross(sub(local_point(&in->bodies.standing, point), chunk_centre(in, chunk)), local)};
   wrench* applied = &in->loads.applied[chunk];
@@ -84,7 +84,7 @@ rubble_result rubble_get_bond(rubble_instance* in, uint32_t bond, rubble_bond_st
   if (bond >= in->bundle->bonds.count) return RUBBLE_ERROR_OUT_OF_RANGE;
   const rubble_bond* row = bond_row(in->bundle, bond);
   const int bears = bond_holds(in, bond) && stands(in, row->chunks[0]) && stands(in, row->chunks[1]);
-  if (bears && !make_figures(in)) return rbl_shortage(in->world);
+  if (bears && !make_figures(in)) return RUBBLE_ERROR_OUT_OF_MEMORY;
   *state = LITERAL(rubble_bond_state){.holds = bond_holds(in, bond)};
   if (!bears) return RUBBLE_OK;
   rubble_instance* const ends[2] = {in, in};

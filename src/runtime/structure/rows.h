@@ -4,6 +4,7 @@
 #define RUBBLE_ROWS_H
 
 #include "../base/vectors.h"
+#include "../unpack/on_demand.h"
 
 static inline const rubble_chunk* chunk_row(const rubble_bundle* b, uint32_t chunk) {
   RBL_ASSERT(chunk < b->chunks.count);
@@ -25,7 +26,9 @@ static inline const rubble_surface* surface_of(const rubble_bundle* b, uint32_t 
 }
 
 static inline const rubble_mesh* mesh_of(const rubble_bundle* b, uint32_t chunk) {
-  return RUBBLE_ROW(rubble_mesh, b->meshes, chunk_row(b, chunk)->mesh);
+  const rubble_mesh* mesh = RUBBLE_ROW(rubble_mesh, b->meshes, chunk_row(b, chunk)->mesh);
+  if (b->tier == RUBBLE_TIER_ON_DEMAND && mesh->vertices.count == 0) rbl_unpack_chunk(b, chunk);
+  return mesh;
 }
 
 static inline vec3 mesh_corner(const rubble_bundle* b, const rubble_mesh* mesh, uint32_t triangle, int corner) {

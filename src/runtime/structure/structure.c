@@ -133,12 +133,28 @@ structure* rbl_share_structure(heap* memory, hash_table* structures, const rubbl
   return shared;
 }
 
-int rbl_complete_structure(hash_table* structures, structure* shared, const rubble_bundle* whole) {
+int rbl_open_on_demand(heap* memory, structure* shared) {
+  rubble_bundle rest;
+  if (!rbl_unpack_on_demand(&rest, &shared->bundle, &memory->allocator)) return 0;
+  memory->used += rest.memory_size;
+  shared->bundle = rest;
+  return 1;
+}
+
+static void close_own_tables(heap* memory, structure* shared) {
+  if (shared->bundle.tier != RUBBLE_TIER_ON_DEMAND) return;
+  memory->used -= shared->bundle.memory_size;
+  rubble_close(&shared->bundle);
+}
+
+int rbl_complete_structure(heap* memory, hash_table* structures, structure* shared, const rubble_bundle* whole) {
   const rubble_bundle* own = &shared->bundle;
   if (!whole->model || whole->tier != RUBBLE_TIER_WHOLE || whole->model->layout_hash != own->model->layout_hash ||
       whole->chunks.count != own->chunks.count || whole->parts.count != own->parts.count ||
-      whole->bonds.count != own->bonds.count || whole->overlaps.count != own->overlaps.count)
+      whole->bonds.count != own->bonds.count || whole->overlaps.count != own->overlaps.count ||
+      (own->tier == RUBBLE_TIER_ON_DEMAND && whole->chips.count != own->chips.count))
     return 0;
+  close_own_tables(memory, shared);
   rbl_erase(structures, &shared->entry);
   shared->bundle = *whole;
   rbl_insert(structures, &shared->entry, (uintptr_t)whole->model, shared);
@@ -149,5 +165,6 @@ void rbl_unshare_structure(heap* memory, hash_table* structures, structure* shar
   RBL_ASSERT(shared->users > 0);
   if (--shared->users > 0) return;
   rbl_erase(structures, &shared->entry);
+  close_own_tables(memory, shared);
   rbl_release(memory, shared);
 }

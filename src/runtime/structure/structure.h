@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT
- * What all the instances of one bundle in a world share. It never changes, but for being given all of a bundle
+ * What all the instances of one bundle in a world share. It never changes, but for getting the rest of a bundle
  * that it had the intact tier of. */
 #ifndef RUBBLE_STRUCTURE_H
 #define RUBBLE_STRUCTURE_H
@@ -41,7 +41,9 @@ typedef struct structure {
 /* The bundle's structure, with one more user. Null if there is no memory. */
 structure* rbl_share_structure(heap* memory, hash_table* structures, const rubble_bundle* bundle);
 /* Gives it the same file's whole tier, whose rows have the same numbers. Returns 0 if `whole` is not that. */
-int rbl_complete_structure(hash_table* structures, structure* shared, const rubble_bundle* whole);
+int rbl_complete_structure(heap* memory, hash_table* structures, structure* shared, const rubble_bundle* whole);
+/* Puts tables of its own in place of the intact tier's. Returns 0 if there is no memory. */
+int rbl_open_on_demand(heap* memory, structure* shared);
 void rbl_unshare_structure(heap* memory, hash_table* structures, structure* shared);
 
 #endif

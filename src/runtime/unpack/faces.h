@@ -10,6 +10,7 @@ typedef struct pk_face_reader {
   pk_reader* r;
   pk_face_odds m;
   pk_habits habits;
+  uint32_t end_chunk; /* the first after the region */
 
   /* The piece */
   pk_cover own;

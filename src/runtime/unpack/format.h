@@ -7,9 +7,10 @@
 
 #include "rubble/bundle.h"
 
-/* The streams, in the order of their sections. The first four are the intact tier. */
-enum { PK_CHUNKS, PK_BONDS, PK_INTACT, PK_STANDING, PK_DEBRIS, PK_FACES, PK_CHIPS, PK_STREAMS };
-#define PK_STREAM_TYPES "PCHKPBNDPINTPSTNPDEBPFACPCHP"
+/* The streams, in the order of their sections. The first six are the intact tier. The last two start afresh for each
+ * region, which is a run of chunks. */
+enum { PK_CHUNKS, PK_BONDS, PK_INTACT, PK_STANDING, PK_DEBRIS, PK_REGIONS, PK_FACES, PK_CHIPS, PK_STREAMS };
+#define PK_STREAM_TYPES "PCHKPBNDPINTPSTNPDEBPREGPFACPCHP"
 
 /* The most rows that a tier has in each table, and that decoding it keeps in mind. */
 typedef struct pk_counts {
@@ -25,6 +26,19 @@ typedef struct pk_header {
   pk_counts tiers[2]; /* by rubble_tier */
 } pk_header;
 
+/* What a region has of the tables, and of its two streams. */
+enum {
+  PK_REGION_CHUNKS,
+  PK_REGION_VERTICES,
+  PK_REGION_TRIANGLES,
+  PK_REGION_RANGES,
+  PK_REGION_HULL_POINTS,
+  PK_REGION_LINKS,
+  PK_REGION_FACE_BYTES,
+  PK_REGION_CHIP_BYTES,
+  PK_REGION_SPANS
+};
+
 /* A file may not ask for more memory than this many times its size without images, so a small one cannot take much. */
 #define PK_MOST_GROWTH 256u
 
@@ -34,7 +48,7 @@ static inline uint64_t pk_memory_bound(const pk_header* h, const pk_counts* n, u
       24 + 16 * (uint64_t)h->has_tangents + 8 * (uint64_t)h->uv_sets + 16 * (uint64_t)h->colour_sets;
   const uint64_t small_rows = (uint64_t)h->overlaps + n->ranges + n->hull_points + n->hull_faces + n->links;
   const uint64_t large_rows = (uint64_t)parts + h->bonds + n->colliders + n->chips + n->offers + n->styles;
-  return vertex * n->vertices + 16 * small_rows + 72 * large_rows + 224 * (uint64_t)h->chunks +
+  return vertex * n->vertices + 16 * small_rows + 72 * large_rows + 300 * (uint64_t)h->chunks +
          20 * (uint64_t)n->triangles + 36 * (uint64_t)h->tiers[RUBBLE_TIER_INTACT].triangles +
          28 * (uint64_t)n->points + 180 * (uint64_t)n->piece_triangles + 8 * (uint64_t)n->offer_corners;
 }
@@ -83,15 +97,19 @@ enum { PK_SKIN, PK_INNER }; /* the kinds of face: cut from an intact triangle, o
 
 /* Odds. All start at zero. */
 
-/* The chance of a 0 is (32768 + odds) / 65536. */
-typedef int16_t pk_odds;
+typedef struct pk_odds {
+  int16_t lean;  /* the chance of a 0 is (32768 + lean) / 65536 */
+  uint16_t seen; /* how many bits it has learnt from, up to 15 */
+} pk_odds;
 
-static inline uint32_t pk_chance(pk_odds odds) { return (uint32_t)(32768 + odds); }
+static inline uint32_t pk_chance(pk_odds odds) { return (uint32_t)(32768 + odds.lean); }
 
-/* The chance stays between 31 and 65505. */
+/* The first bits teach the most, so that a short stream packs well. The chance stays between 31 and 65505. */
 static inline void pk_learn(pk_odds* odds, uint32_t bit) {
-  const uint32_t chance = pk_chance(*odds);
-  *odds = (pk_odds)((int32_t)(bit ? chance - (chance >> 5) : chance + ((65536 - chance) >> 5)) - 32768);
+  static const uint8_t shifts[16] = {1, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 4, 4, 4, 4, 5};
+  const uint32_t chance = pk_chance(*odds), shift = shifts[odds->seen];
+  odds->lean = (int16_t)((int32_t)(bit ? chance - (chance >> shift) : chance + ((65536 - chance) >> shift)) - 32768);
+  odds->seen = (uint16_t)(odds->seen + (odds->seen < 15));
 }
 
 typedef struct pk_number {
@@ -166,6 +184,10 @@ typedef struct pk_collider_odds {
   pk_offset offset;
 } pk_collider_odds;
 
+typedef struct pk_region_odds {
+  pk_number chips, counts[PK_REGION_SPANS];
+} pk_region_odds;
+
 typedef struct pk_face_odds {
   pk_layout_odds layout;
   pk_odds mirrors, beyond[2][2], seed[2], across, whole[3][2];
@@ -181,7 +203,7 @@ typedef struct pk_face_odds {
 } pk_face_odds;
 
 typedef struct pk_chip_odds {
-  pk_number count, volume, centre, link_count, link;
+  pk_number volume, centre, link_count, link;
   pk_odds covers;
   pk_rank passed;
   pk_collider_odds collider;

@@ -204,6 +204,10 @@ static inline uint32_t pk_is_in_plane(const pk_bond_plane* plane, const int32_t 
   return pk_abs(height) <= slack;
 }
 
+static inline float pk_mean_chip_volume(const rubble_body* chunk, uint32_t chips) {
+  return chunk->volume / (float)chips;
+}
+
 /* A chip's centre is a whole number of these, in metres: about a thousandth of its width. */
 static inline double pk_chip_spacing(float volume) {
   return pk_power_of_two((pk_exponent_of(volume) + 129) / 3 - 43 - 9);

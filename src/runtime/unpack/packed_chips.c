@@ -2,13 +2,6 @@
  * The stream of chips. A chip's row comes after its faces, which predict its centre, its hull and its links. */
 #include "unpack.h"
 
-void rbl_unpack_chip_counts(pk_decoder* d, pk_chip_odds* m) {
-  pk_reader* r = &d->readers[PK_CHIPS];
-  for (uint32_t chunk = 0; chunk < d->header.chunks; ++chunk)
-    PK_TAKE_ROWS(d, r, chips, pk_get_number(r, &m->count), &d->chunk_chips[chunk]);
-  pk_require(r, d->used.chips == d->room.chips);
-}
-
 /* Some of the piece's own points, with no faces. */
 static void unpack_subset_hull(pk_decoder* d, pk_reader* r, pk_collider_odds* m, const float centre[3],
                                rubble_collider* collider) {
@@ -34,6 +27,7 @@ static void unpack_links(pk_decoder* d, pk_reader* r, pk_chip_odds* m, uint32_t 
     } else {
       link += (uint32_t)pk_get_signed(r, &m->link);
     }
+    pk_require(r, link < d->room.chips);
     d->chip_links[links->first + i] = link;
   }
 }
@@ -41,11 +35,13 @@ static void unpack_links(pk_decoder* d, pk_reader* r, pk_chip_odds* m, uint32_t 
 void rbl_unpack_chip(pk_decoder* d, pk_chip_odds* m, uint32_t chip, const pk_covers* covers) {
   pk_reader* r = &d->readers[PK_CHIPS];
   rubble_chip* row = &d->chips[chip];
-  const float* centre = d->chunks[row->chunk].body.centre;
+  const rubble_body* body = &d->chunks[row->chunk].body;
+  const float* centre = body->centre;
   rubble_span collider;
   if (!pk_require(r, d->piece.used_count > 0) || !PK_TAKE_ROWS(d, r, colliders, 1, &collider)) return;
 
-  row->volume = pk_get_near(r, &m->volume, chip > 0 ? row[-1].volume : 1, PK_CHIP_VOLUME_DROP);
+  const rubble_span chips = d->chip_spans[row->chunk];
+  row->volume = pk_get_near(r, &m->volume, pk_mean_chip_volume(body, chips.count), PK_CHIP_VOLUME_DROP);
   const double spacing = pk_chip_spacing(row->volume);
   pk_middle_of(&d->piece, &d->grid, centre, row->centre);
   for (int axis = 0; axis < 3; ++axis)

@@ -36,7 +36,7 @@ static uint32_t unpack_covering_chip(pk_face_reader* f, uint32_t chunk) {
   if (kind == PK_ANY_ROW) return pk_get_below(f->r, d->room.chips);
   if (kind != PK_NEAR_ROW) return kind == PK_OWN_ROW ? f->own.chip : RUBBLE_NONE;
   if (!pk_require(f->r, chunk != RUBBLE_NONE)) return RUBBLE_NONE;
-  return d->chunk_chips[chunk].first + pk_get_below(f->r, d->chunk_chips[chunk].count);
+  return d->chip_spans[chunk].first + pk_get_below(f->r, d->chip_spans[chunk].count);
 }
 
 static pk_cover unpack_cover(pk_face_reader* f, int kind) {
@@ -233,7 +233,7 @@ static void unpack_inner_face(pk_face_reader* f, const pk_offer* offer) {
   if (f->r->failed) return;
   add_face_triangles(f, range, cover, is_mirror);
   pk_add_inner_edges(&f->d->piece, f->corners, f->count, is_mirror);
-  if (!offer && pk_is_later(cover, f->own)) offer_face(f, cover, &look);
+  if (!offer && pk_is_later(cover, f->own, f->end_chunk)) offer_face(f, cover, &look);
 }
 
 /* Pieces */
@@ -285,12 +285,11 @@ static void unpack_chunk_mesh(pk_face_reader* f, pk_chip_odds* chip_odds, uint32
   f->intact = &d->meshes[d->chunks[chunk].part];
   f->centre = d->chunks[chunk].body.centre;
   pk_point_near(&d->grid, f->centre, f->middle); /* the standing stream has checked that there is one */
-  rbl_unpack_layout(d, f->r, &f->m.layout, mesh - 1, mesh);
-  const rubble_span none = {0, 0}, chips = d->room.chips > 0 ? d->chunk_chips[chunk] : none;
+  rbl_unpack_layout(d, f->r, &f->m.layout, f->intact, mesh);
+  const rubble_span chips = d->chip_spans[chunk];
   if (chips.count == 0) unpack_piece(f, chunk, RUBBLE_NONE);
   for (uint32_t chip = chips.first; chip < chips.first + chips.count && !f->r->failed; ++chip) {
     unpack_piece(f, chunk, chip);
-    d->chips[chip].chunk = chunk;
     d->chips[chip].vertices.first = f->first_vertex - mesh->vertices.first;
     d->chips[chip].vertices.count = d->piece.vertex_count;
     rbl_unpack_chip(d, chip_odds, chip, &f->covers);
@@ -301,16 +300,16 @@ static void unpack_chunk_mesh(pk_face_reader* f, pk_chip_odds* chip_odds, uint32
   if (!f->r->failed) rbl_finish_mesh(d, mesh);
 }
 
-void rbl_unpack_faces(pk_decoder* d) {
+void rbl_unpack_faces(pk_decoder* d, rubble_span chunks) {
   pk_face_reader f;
   pk_chip_odds chip_odds;
   memset(&f, 0, sizeof f);
   memset(&chip_odds, 0, sizeof chip_odds);
   f.d = d;
   f.r = &d->readers[PK_FACES];
+  f.end_chunk = chunks.first + chunks.count;
   pk_start_habits(&f.habits);
-  memset(d->mailboxes, 0xff, ((size_t)d->header.chunks + d->room.chips) * sizeof *d->mailboxes);
-  if (d->room.chips > 0) rbl_unpack_chip_counts(d, &chip_odds);
-  pk_require(f.r, d->room.chips == 0 || !d->readers[PK_CHIPS].failed);
-  for (uint32_t chunk = 0; chunk < d->header.chunks && !f.r->failed; ++chunk) unpack_chunk_mesh(&f, &chip_odds, chunk);
+  d->last_tangent = pk_first_tangent();
+  for (uint32_t chunk = chunks.first; chunk < f.end_chunk && !f.r->failed; ++chunk)
+    unpack_chunk_mesh(&f, &chip_odds, chunk);
 }

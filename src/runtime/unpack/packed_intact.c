@@ -120,7 +120,6 @@ static void unpack_intact_triangle(intact_reader* in, uint32_t triangle) {
   }
   pk_join_source(&d->piece, d->sources, triangle);
   d->triangle_neighbours[triangle] = RUBBLE_NONE;
-  if (d->room.chips > 0) d->triangle_chips[triangle] = RUBBLE_NONE;
 }
 
 /* The normals come last, since the triangles round a vertex predict it. */
@@ -145,9 +144,9 @@ void rbl_unpack_intact(pk_decoder* d) {
   memset(&in, 0, sizeof in);
   in.d = d;
   in.r = &d->readers[PK_INTACT];
-  d->last_tangent.direction[0] = 1 << PK_TANGENT_BITS;
-  memset(d->meshes, 0, ((size_t)d->file->parts.count + d->header.chunks) * sizeof *d->meshes);
-  for (uint32_t part = 0; part < d->file->parts.count && !in.r->failed; ++part) {
+  d->last_tangent = pk_first_tangent();
+  memset(d->meshes, 0, ((size_t)d->file.parts.count + d->header.chunks) * sizeof *d->meshes);
+  for (uint32_t part = 0; part < d->file.parts.count && !in.r->failed; ++part) {
     rubble_mesh* mesh = in.mesh = &d->meshes[part];
     in.centre = pk_part(d, part)->body.centre;
     rbl_unpack_layout(d, in.r, &in.m.layout, &d->meshes[part - (part > 0)], mesh);

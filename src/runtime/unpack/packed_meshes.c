@@ -2,11 +2,11 @@
  * What the intact meshes and those of chunks have in common: their ranges, and vertices that are spelt out. */
 #include "unpack.h"
 
-void rbl_unpack_layout(pk_decoder* d, pk_reader* r, pk_layout_odds* m, const rubble_mesh* before, rubble_mesh* mesh) {
+void rbl_unpack_layout(pk_decoder* d, pk_reader* r, pk_layout_odds* m, const rubble_mesh* like, rubble_mesh* mesh) {
   const pk_header* h = &d->header;
-  mesh->has_tangents = pk_get_label(r, &m->has_tangents, before->has_tangents);
-  mesh->uv_sets = pk_get_label(r, &m->uv_sets, before->uv_sets);
-  mesh->colour_sets = pk_get_label(r, &m->colour_sets, before->colour_sets);
+  mesh->has_tangents = pk_get_label(r, &m->has_tangents, like->has_tangents);
+  mesh->uv_sets = pk_get_label(r, &m->uv_sets, like->uv_sets);
+  mesh->colour_sets = pk_get_label(r, &m->colour_sets, like->colour_sets);
   pk_require(r, mesh->has_tangents <= h->has_tangents && mesh->uv_sets <= h->uv_sets);
   pk_require(r, mesh->colour_sets <= h->colour_sets);
   mesh->vertices.first = d->used.vertices;
@@ -15,6 +15,7 @@ void rbl_unpack_layout(pk_decoder* d, pk_reader* r, pk_layout_odds* m, const rub
   for (uint32_t i = 0, material = 0; i < mesh->ranges.count && !r->failed; ++i) {
     rubble_span rows;
     material += (uint32_t)pk_get_signed(r, &m->material);
+    pk_require(r, material < d->file.materials.count);
     PK_TAKE_ROWS(d, r, triangles, pk_get_number(r, &m->triangles), &rows);
     const rubble_range range = {rows.first - mesh->triangles.first, rows.count, material};
     d->ranges[mesh->ranges.first + i] = range;

@@ -41,20 +41,20 @@ void rbl_unpack_chunks(pk_decoder* d) {
   memset(&row, 0, sizeof row);
   row.body.volume = row.body.mass = 1;
   uint32_t chunk = 0, cluster = 0;
-  for (row.part = 0; row.part < d->file->parts.count; ++row.part) {
+  for (row.part = 0; row.part < d->file.parts.count; ++row.part) {
     const uint32_t count = pk_part(d, row.part)->chunks.count;
     if (!pk_require(r, count <= d->header.chunks - chunk)) return;
     for (const uint32_t end = chunk + count; chunk < end; ++chunk) {
-      row.mesh = d->file->parts.count + chunk;
+      row.mesh = d->file.parts.count + chunk;
       row.flags = pk_get_label(r, &m.flags, row.flags);
       row.group = pk_get_label(r, &m.group, row.group);
       row.surface = pk_get_label(r, &m.surface, row.surface);
       row.sound = pk_get_label(r, &m.sound, row.sound);
       if (d->header.has_clusters) d->clusters[chunk] = cluster = pk_get_label(r, &m.cluster, cluster);
-      if (!pk_require(r, row.surface < d->file->surfaces.count) || r->failed) return;
+      if (!pk_require(r, row.surface < d->file.surfaces.count) || r->failed) return;
       const rubble_body before = row.body;
       unpack_body(r, &m, &before, &row.body);
-      const float toughness = RUBBLE_ROW(rubble_surface, d->file->surfaces, row.surface)->toughness;
+      const float toughness = RUBBLE_ROW(rubble_surface, d->file.surfaces, row.surface)->toughness;
       row.health = pk_get_near(r, &m.health, (float)(toughness * pk_side_area(row.body.volume)), 0);
       unpack_hints(r, &m, histories, &row.hints);
       d->chunks[chunk] = row;

@@ -246,8 +246,9 @@ static inline uint32_t pk_mailbox(pk_cover piece, uint32_t chunks) {
   return piece.chip == RUBBLE_NONE ? piece.chunk : chunks + piece.chip;
 }
 
-static inline int pk_is_later(pk_cover cover, pk_cover own) {
-  if (cover.chunk == RUBBLE_NONE || cover.chunk < own.chunk) return 0;
+/* Whether it is a later piece of the region whose chunks end before `end`. */
+static inline int pk_is_later(pk_cover cover, pk_cover own, uint32_t end) {
+  if (cover.chunk >= end || cover.chunk < own.chunk) return 0;
   return cover.chunk > own.chunk || (cover.chip != RUBBLE_NONE && own.chip != RUBBLE_NONE && cover.chip > own.chip);
 }
 

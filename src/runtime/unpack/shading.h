@@ -243,6 +243,11 @@ typedef struct pk_last_tangent {
   uint32_t is_mirrored;
 } pk_last_tangent;
 
+static inline pk_last_tangent pk_first_tangent(void) {
+  const pk_last_tangent first = {{1 << PK_TANGENT_BITS, 0, 0}, 0};
+  return first;
+}
+
 /* A vertex's normal is predicted by the sum of the normals of its triangles, each of this length. */
 #define PK_FACING_UNIT 16384
 

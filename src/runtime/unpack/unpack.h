@@ -3,14 +3,17 @@
  *
  *   packed_rows.c       chunks and bonds
  *   packed_intact.c     the intact meshes
- *   packed_colliders.c  the parts' and the standing colliders, which end the intact tier, and then those of debris
- *   packed_faces.c      the chunks' meshes, and with packed_chips.c their chips
+ *   packed_colliders.c  the colliders of parts and chunks
+ *   packed_regions.c    where each region has its rows. That ends the intact tier, and regions follow in any order:
+ *   packed_faces.c      the meshes of a region's chunks, and with packed_chips.c their chips
  *
  * Nothing in the file is trusted. Every row is taken from a count that the header gave, and each loop ends once its
- * reader has failed. The loader then checks the tables as it does a plain bundle's. */
+ * reader has failed. The loader then checks the tables as it does a plain bundle's. It never sees a region that is
+ * decoded on demand, so a region checks every index that it writes. */
 #ifndef RUBBLE_UNPACK_H
 #define RUBBLE_UNPACK_H
 
+#include "on_demand.h"
 #include "piece.h"
 #include "reader.h"
 #include "shading.h"
@@ -28,11 +31,19 @@ rubble_result rbl_unpack(rubble_bundle* bundle, const pk_sections* sections, siz
 
 typedef struct pk_hull_work pk_hull_work;
 
+typedef struct pk_region {
+  rubble_span spans[PK_REGION_SPANS];
+} pk_region;
+
+/* It is the start of its bundle's `memory`. */
 typedef struct pk_decoder {
-  const rubble_bundle* file;
+  rubble_bundle file;
+  pk_sections sections;
   pk_header header;
   pk_grid grid;
   pk_counts room, used;
+  uint32_t intact_points;     /* each region numbers its own from here */
+  uint32_t whole_hull_points; /* the row after the last region's */
   pk_reader readers[PK_STREAMS];
 
   /* The tables */
@@ -55,15 +66,20 @@ typedef struct pk_decoder {
   rubble_span* chunk_chips;
   uint32_t *chip_links, *triangle_chips;
 
-  /* Working memory */
-  pk_piece piece;
-  uint32_t* range_ends;         /* for each range, the row after its latest triangle */
+  /* What the intact tier keeps for the regions, along with the points of `piece` */
   pk_source* sources;           /* for each intact triangle */
-  int64_t (*facings)[3];        /* summed round each vertex of an intact mesh */
-  pk_bond_plane* bond_planes;   /* for each bond */
   uint32_t* hull_point_numbers; /* the points of the grid that standing hulls are made of */
   rubble_span* chunk_points;    /* of those, for each chunk */
-  uint32_t* mailboxes;          /* for each piece, the latest offer to it */
+  rubble_span* chip_spans;      /* for each chunk */
+  pk_region* regions;           /* for each chunk, the one that it is in */
+
+  /* Working memory */
+  pk_piece piece;
+  uint32_t* range_ends;       /* for each range, the row after its latest triangle */
+  int64_t (*facings)[3];      /* summed round each vertex of an intact mesh */
+  pk_bond_plane* bond_planes; /* for each bond */
+  uint8_t* is_decoded;        /* for the first chunk of each region */
+  uint32_t* mailboxes;        /* for each piece, the latest offer to it */
   pk_offer* offers;
   pk_corner* offer_corners;
   pk_style* styles;
@@ -91,7 +107,7 @@ static inline uint32_t pk_add_point(pk_decoder* d, pk_reader* r, const int32_t a
 }
 
 static inline const rubble_part* pk_part(const pk_decoder* d, uint32_t part) {
-  return RUBBLE_ROW(rubble_part, d->file->parts, part);
+  return RUBBLE_ROW(rubble_part, d->file.parts, part);
 }
 
 static inline rubble_mesh* pk_chunk_mesh(const pk_decoder* d, uint32_t chunk) {
@@ -109,8 +125,8 @@ void rbl_unpack_chunks(pk_decoder* d);
 void rbl_unpack_bonds(pk_decoder* d);
 
 /* packed_meshes.c: what intact meshes and those of chunks have in common */
-/* Its sets and ranges, and its rows of triangles. `before` is the mesh that was read last from this stream. */
-void rbl_unpack_layout(pk_decoder* d, pk_reader* r, pk_layout_odds* m, const rubble_mesh* before, rubble_mesh* mesh);
+/* Its sets, which are mostly those of `like`, its ranges, and its rows of triangles. */
+void rbl_unpack_layout(pk_decoder* d, pk_reader* r, pk_layout_odds* m, const rubble_mesh* like, rubble_mesh* mesh);
 /* A new vertex at a point of the piece, with its position. Gives its row, or RUBBLE_NONE if there is none left. */
 uint32_t rbl_unpack_vertex(pk_decoder* d, pk_reader* r, uint32_t point, uint64_t key, const float centre[3]);
 /* Of a vertex that is spelt out. Each reads nothing for a mesh that has none. */
@@ -137,11 +153,17 @@ size_t rbl_hull_work_size(void);
 uint32_t rbl_wrap_hull(pk_hull_work* work, const int32_t (*points)[3], uint32_t count, uint8_t* kept,
                        rubble_hull_face* faces);
 
+/* packed_regions.c */
+void rbl_unpack_regions(pk_decoder* d);
+/* Readies tables that have room for the whole bundle, and hold its intact tier. */
+void rbl_start_regions(pk_decoder* d);
+/* Of this chunk, unless it has been decoded. Gives 0 if it turns out to be corrupt. */
+int rbl_unpack_region(pk_decoder* d, uint32_t chunk);
+
 /* packed_faces.c */
-void rbl_unpack_faces(pk_decoder* d);
+void rbl_unpack_faces(pk_decoder* d, rubble_span chunks);
 
 /* packed_chips.c */
-void rbl_unpack_chip_counts(pk_decoder* d, pk_chip_odds* m);
 /* The row of the chip that is the current piece, but for its chunk and vertices. */
 void rbl_unpack_chip(pk_decoder* d, pk_chip_odds* m, uint32_t chip, const pk_covers* covers);
 

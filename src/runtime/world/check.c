@@ -109,7 +109,7 @@ static const char* check_flights(const rubble_instance* in, uint32_t* counted) {
 }
 
 static const char* check_chips(const rubble_instance* in, uint32_t* counted) {
-  REQUIRE(!is_roused(in) || in->bundle->tier == RUBBLE_TIER_WHOLE);
+  REQUIRE(!is_roused(in) || in->bundle->tier != RUBBLE_TIER_INTACT);
   REQUIRE(!in->chips == !(is_roused(in) && in->bundle->chips.count > 0));
   const chip_table* table = in->chips;
   if (!table) return NULL;
@@ -158,7 +158,7 @@ const char* rubble_check_world(const rubble_world* world) {
     roused_chunks += is_roused(in) ? chunk_count(in) : 0;
   }
   REQUIRE(instances == world->ids.count && instances == world->cells.count && debris == world->debris_count);
-  REQUIRE(chips == world->chips.count && !world->lacks_whole);
+  REQUIRE(chips == world->chips.count);
   REQUIRE(roused_chunks == world->roused_chunks && roused_chunks <= world->ranked.capacity);
   for (int list = 0; list < ROSTERS; ++list)
     FOR_ROSTER (in, world, list) REQUIRE(is_listed(in, (roster)list) && is_listed(in, ROSTER_ALL));

@@ -56,7 +56,8 @@ static void start(rubble_instance* in, const rubble_settings* settings) {
 
 rubble_result rubble_create(rubble_world* world, const rubble_bundle* bundle, const rubble_settings* settings,
                             rubble_instance** instance) {
-  if (!world || !bundle || !bundle->model || !instance || !can_be_played(settings) || !can_be_placed(settings))
+  if (!world || !bundle || !bundle->model || bundle->tier == RUBBLE_TIER_ON_DEMAND || !instance ||
+      !can_be_played(settings) || !can_be_placed(settings))
     return RUBBLE_ERROR_ARGUMENT;
   if (rbl_look_up(&world->ids, settings->id, NULL)) return RUBBLE_ERROR_ID_TAKEN;
   heap* memory = &world->memory;

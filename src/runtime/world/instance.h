@@ -47,9 +47,11 @@ struct rubble_instance {
 
 /* tables.c */
 void rbl_borrow_tables(rubble_instance* in);
-/* Asks the game for all of its bundle, unless it has that. Returns whether it has. */
-int rbl_open_whole(rubble_instance* in);
-/* Gives it tables of its own. Returns 0 if there is no memory or no whole bundle: rbl_shortage tells which. */
+/* Gets more than the intact tier of its bundle, from the game or else on demand. Returns 0 if there is no memory. */
+int rbl_open_rest(const rubble_instance* in);
+/* Leaves no chunk of a bundle that is open on demand to be decoded. */
+void rbl_open_all_chunks(const rubble_instance* in);
+/* Gives it tables of its own. Returns 0 if there is no memory. */
 int rbl_rouse(rubble_instance* in);
 /* Shows the object whole again, whatever the ledger says. */
 void rbl_respawn(rubble_instance* in);

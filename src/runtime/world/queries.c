@@ -86,7 +86,7 @@ static nearest nearest_on_colliders(const rubble_instance* in, rubble_span colli
 
 /* The intact tier has no meshes of chunks. */
 static nearest nearest_on_chunk(const rubble_instance* in, uint32_t chunk, vec3 point) {
-  if (in->bundle->tier == RUBBLE_TIER_WHOLE) return nearest_on_mesh(in, chunk, point);
+  if (in->bundle->tier != RUBBLE_TIER_INTACT) return nearest_on_mesh(in, chunk, point);
   nearest found = nearest_on_colliders(in, standing_colliders(in->bundle, chunk), 0, point);
   found.distance = fabsf(found.distance);
   return found;
@@ -119,7 +119,7 @@ rubble_result rubble_closest_point(const rubble_instance* in, uint32_t chunk, ve
 rubble_result rubble_point_hit(const rubble_instance* in, uint32_t chunk, vec3 point, rubble_hit* hit) {
   if (!in || !hit || !is_vector(point)) return RUBBLE_ERROR_ARGUMENT;
   if (!is_present(in, chunk)) return RUBBLE_ERROR_OUT_OF_RANGE;
-  if (in->bundle->tier != RUBBLE_TIER_WHOLE) return RUBBLE_ERROR_ONLY_INTACT;
+  if (in->bundle->tier == RUBBLE_TIER_INTACT) return RUBBLE_ERROR_ONLY_INTACT;
   return rubble_chunk_hit(in->bundle, chunk, nearest_on_mesh(in, chunk, in_mesh_space(in, chunk, point)).triangle, hit);
 }
 

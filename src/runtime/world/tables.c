@@ -64,18 +64,27 @@ static int make_room_to_rank(rubble_world* world, uint64_t chunks) {
   return 1;
 }
 
-int rbl_open_whole(rubble_instance* in) {
-  if (in->bundle->tier == RUBBLE_TIER_WHOLE) return 1;
-  const rubble_level* level = &in->world->settings.level;
+static int takes_whole_from_game(const rubble_instance* in) {
+  rubble_world* world = in->world;
+  const rubble_level* level = &world->settings.level;
   const rubble_bundle* whole = level->open_whole ? level->open_whole(level->user, in) : NULL;
-  return whole && rbl_complete_structure(&in->world->structures, in->shared, whole);
+  return whole && rbl_complete_structure(&world->memory, &world->structures, in->shared, whole);
+}
+
+int rbl_open_rest(const rubble_instance* in) {
+  return in->bundle->tier != RUBBLE_TIER_INTACT || takes_whole_from_game(in) ||
+         rbl_open_on_demand(&in->world->memory, in->shared);
+}
+
+void rbl_open_all_chunks(const rubble_instance* in) {
+  if (in->bundle->tier != RUBBLE_TIER_ON_DEMAND || takes_whole_from_game(in)) return;
+  for (uint32_t chunk = 0; chunk < chunk_count(in); ++chunk) rbl_unpack_chunk(in->bundle, chunk);
 }
 
 int rbl_rouse(rubble_instance* in) {
   if (is_roused(in)) return 1;
   rubble_world* world = in->world;
-  world->lacks_whole = !rbl_open_whole(in);
-  if (world->lacks_whole) return 0;
+  if (!rbl_open_rest(in)) return 0;
   rubble_instance measured = *in;
   layout block = {NULL, 0};
   lay_out_tables(&measured, &block);

@@ -90,12 +90,6 @@ void* rbl_buffer(rubble_world* world, uint64_t size) {
   return world->buffer;
 }
 
-rubble_result rbl_shortage(rubble_world* world) {
-  const rubble_result result = world->lacks_whole ? RUBBLE_ERROR_ONLY_INTACT : RUBBLE_ERROR_OUT_OF_MEMORY;
-  world->lacks_whole = 0;
-  return result;
-}
-
 static void add_status(const rubble_instance* in, rubble_status* status) {
   const int is_settling = is_listed(in, ROSTER_PLACED) || is_listed(in, ROSTER_DOUBTED) ||
                           is_listed(in, ROSTER_UNSETTLED) || in->loads.assembly;
@@ -115,6 +109,7 @@ rubble_result rubble_get_status(const rubble_world* world, const rubble_instance
   *status = LITERAL(rubble_status){.is_idle = 1};
   if (instance) {
     add_status(instance, status);
+    status->bundle = instance->bundle;
     return RUBBLE_OK;
   }
   FOR_ROSTER (in, world, ROSTER_ALL) add_status(in, status);

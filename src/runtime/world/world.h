@@ -39,7 +39,6 @@ struct rubble_world {
   float gravity;
   heap memory;
   int is_short_of_memory; /* the last step was */
-  int lacks_whole;        /* what the present call could not get is a bundle's whole tier, and not memory */
   double time;
   uint32_t step, debris_count;
   uint64_t next_id;
@@ -80,8 +79,6 @@ void rbl_find_near(rubble_world* world, box area);
 /* world.c */
 /* At least `size` bytes that hold anything, until the next such call. Null if there is no memory. */
 void* rbl_buffer(rubble_world* world, uint64_t size);
-/* The error for a call that could not get what it needs. */
-rubble_result rbl_shortage(rubble_world* world);
 
 /* step.c */
 /* Shows all that the changed instances' ledgers call for, wakes what that leaves unsupported, and lists them for

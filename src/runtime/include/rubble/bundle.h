@@ -253,10 +253,13 @@ typedef struct rubble_allocator {
 /* How much of a packed bundle is opened. A plain one is always whole. */
 typedef enum rubble_tier {
   RUBBLE_TIER_WHOLE = 0,
-  /* What an unbroken model needs: all but the chunks' faces, their colliders as debris, and the chips. A chunk's mesh
-   * has its bounds and no vertices, triangles or ranges, and its `colliders` are its standing ones. Every other row is
-   * as in the whole bundle, and has the same number. */
-  RUBBLE_TIER_INTACT = 1
+  /* What an unbroken model needs: all but the chunks' faces and the chips. A chunk's mesh has its bounds and no
+   * vertices, triangles or ranges. Every other row is as in the whole bundle, and has the same number. */
+  RUBBLE_TIER_INTACT = 1,
+  /* What a world makes of the intact tier when it is given no more: see rubble_status.bundle. It cannot be asked for.
+   * Its tables are as long as the whole bundle's. The faces and chips of a chunk are decoded when the world first needs
+   * them, and until then its mesh and its chips have no vertices. */
+  RUBBLE_TIER_ON_DEMAND = 2
 } rubble_tier;
 
 typedef struct rubble_bundle {
@@ -286,6 +289,7 @@ typedef struct rubble_bundle {
    * stand-in with a stride of 0. */
   void* memory;
   size_t memory_size;
+  size_t whole_size; /* the memory_size that the file has as RUBBLE_TIER_WHOLE, for a game that keeps a budget */
   rubble_allocator allocator;
 } rubble_bundle;
 

@@ -2,13 +2,12 @@
  * Decides what breaks and falls, and reports it as events. The game's engine simulates. docs/runtime.md is the guide.
  *
  * These hold for every call, here and in network.h and drawing.h:
- *  - A world and its instances are for one thread at a time. Calls that take them as const may run at once.
+ *  - A world and its instances are for one thread at a time. Calls that take them as const may run at once, unless a
+ *    bundle is of RUBBLE_TIER_ON_DEMAND.
  *  - No pointer may be null unless its comment says so. A null, or a number that is not finite, is
  *    RUBBLE_ERROR_ARGUMENT. A chunk or body that does not exist, or no longer does, is RUBBLE_ERROR_OUT_OF_RANGE.
  *  - A call that returns an error has changed nothing in play. After RUBBLE_ERROR_OUT_OF_MEMORY it may keep the memory
  *    that it did get.
- *  - Whatever may harm an instance needs all of its bundle. If that is open only as far as RUBBLE_TIER_INTACT and
- *    rubble_level.open_whole gives no more, the result is RUBBLE_ERROR_ONLY_INTACT.
  *  - Vectors are in world space unless called local, and rotations are unit quaternions (x, y, z, w). */
 #ifndef RUBBLE_RUNTIME_H
 #define RUBBLE_RUNTIME_H
@@ -63,7 +62,8 @@ typedef struct rubble_level {
   /* Whether anything static lies on the line that a loose chip is about to take, and if so the first such thing. */
   int (*stops)(void* user, rubble_float3 from, rubble_float3 to, rubble_ray_hit* hit);
   /* The file that `instance` was created from, opened as RUBBLE_TIER_WHOLE, or null. It is asked when the intact tier
-   * is no longer enough. All the instances of that bundle then use the whole one, which must outlive them. */
+   * is no longer enough. All the instances of that bundle then use the whole one, which must outlive them. Given none,
+   * the world decodes just the chunks that it needs, and asks again in rubble_write_indices. */
   const rubble_bundle* (*open_whole)(void* user, const rubble_instance* instance);
   void* user;
 } rubble_level;
@@ -158,6 +158,9 @@ typedef struct rubble_status {
   int is_settling;              /* joins or loads are still being worked out, and more may fall */
   int is_idle;                  /* rubble_advance has nothing to do for it, and all its debris is frozen */
   size_t bytes;                 /* from the allocator. An instance's leave out what it shares with others */
+  /* An instance's tables as they now are, which hold every row that the world names. The pointer lasts as long as the
+   * instance. They differ from the bundle that it was made from only if that was of RUBBLE_TIER_INTACT. */
+  const rubble_bundle* bundle;
 } rubble_status;
 
 /* Of one instance or, if that is null, of the whole world, which visits them all. */

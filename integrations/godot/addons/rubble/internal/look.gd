@@ -140,6 +140,8 @@ func _redraw() -> void:
 	var must_wait := _jobs.has(Form.SKINNED) or _seconds_since_mesh < SECONDS_BETWEEN_MESHES
 	if not _needs_new_mesh or must_wait and not _is_obsolete:
 		return
+	if not _instance.is_whole() and not _has_faces():
+		return
 	_needs_new_mesh = false
 	if _instance.is_whole():
 		_quiet_seconds = INF
@@ -158,6 +160,16 @@ func _redraw() -> void:
 	_is_obsolete = false
 
 
+## The runtime decodes only what a hit touches. Drawing takes every chunk, so until they come it shows the whole mesh.
+func _has_faces() -> bool:
+	if _is_obsolete:
+		_model.tables.decode_rest()
+	if _instance.can_list_faces():
+		return true
+	_model.decode_rest()
+	return false
+
+
 func _start_still_mesh() -> void:
 	_quiet_seconds = INF
 	var surfaces := Surfaces.new()
@@ -168,7 +180,8 @@ func _start_still_mesh() -> void:
 
 func _start(next_form: Form, surfaces: Surfaces, work: Callable) -> void:
 	_coming[next_form] = surfaces
-	_jobs[next_form] = Job.new(work, _finish.bind(next_form), next_form == Form.SKINNED)
+	var lane := Job.Lane.URGENT if next_form == Form.SKINNED else Job.Lane.SLOW
+	_jobs[next_form] = Job.new(work, _finish.bind(next_form), lane)
 
 
 func _finish(next_form: Form) -> void:

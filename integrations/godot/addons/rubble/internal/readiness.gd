@@ -1,11 +1,11 @@
 # SPDX-License-Identifier: MIT
 extends RefCounted
-## Gets models ready for their first hit, the nearest to the camera first and as many as a budget of memory allows.
+## Gets models ready for their first hit, the nearest to the camera first.
 ##
-## Another thread decodes the rest of a packed bundle, and each step then makes a few of its shapes. A hit on a model
-## that is not ready does all that at once. One of these serves every world, since they share models.
+## Each step makes a few of their shapes, and another thread decodes the rest of as many packed bundles as a budget of
+## memory allows. A hit on any other takes effect at once, but shows only when its faces come. One of these serves
+## every world, since they share models.
 
-const Job := preload("job.gd")
 const Model := preload("model.gd")
 
 const BUDGET_SETTING := "rubble/memory/ready_megabytes"
@@ -15,24 +15,16 @@ const STEPS_BETWEEN_PLANS := 30
 const AIMED_AT_SHARE := 0.1
 const MICROSECONDS_A_STEP := 400
 
-
-class Decoding:
-	var tables: RubbleTables
-	var bytes: int
-
-	func run() -> void:
-		bytes = tables.decode_rest()
-
-
 static var _shared: WeakRef = weakref(null)
 
 var _destructibles: Dictionary[Destructible3D, bool]
 var _steps_to_plan := 0
 ## Those that are decoded, and not yet in use.
 var _decoded: Dictionary[Model, bool]
-## For each model that is wanted, its nearest instance. The nearest is last.
+## For each model that may lack shapes, its nearest instance. The nearest is last.
 var _queue: Array[Destructible3D]
-var _job: Job
+## The one that is being decoded.
+var _awaited: Model
 
 
 static func share(tree: SceneTree) -> RefCounted:
@@ -57,54 +49,41 @@ func remove(destructible: Destructible3D) -> void:
 
 
 func is_idle() -> bool:
-	return _queue.is_empty() and not _job and _steps_to_plan > 0
+	return _queue.is_empty() and not _awaited and _steps_to_plan > 0
 
 
 func _step() -> void:
 	_steps_to_plan -= 1
-	if _job:
-		return
-	if _steps_to_plan <= 0:
+	if _awaited and _awaited.has_rest:
+		_awaited = null
+	if _steps_to_plan <= 0 and not _awaited:
 		_plan()
 	var until := Time.get_ticks_usec() + MICROSECONDS_A_STEP
 	while not _queue.is_empty() and Time.get_ticks_usec() < until:
-		var model := _queue[-1].bundle._model
-		if not model.tables.is_whole() and not _decoded.has(model):
-			var decoding := Decoding.new()
-			decoding.tables = model.tables
-			_job = Job.new(decoding.run, _on_decoded.bind(model, decoding), false)
-			return
 		if not _queue[-1]._instance.warm_up():
 			_queue.pop_back()
 
 
-func _on_decoded(model: Model, decoding: Decoding) -> void:
-	_job = null
-	_decoded[model] = true
-	# What else fits is known only now.
-	if model.rest_bytes < 0:
-		_steps_to_plan = 0
-	model.rest_bytes = decoding.bytes
-
-
+## Starts on the nearest model that fits and has not been decoded. The very nearest fits whatever its size.
 func _plan() -> void:
-	_steps_to_plan = STEPS_BETWEEN_PLANS
+	_queue = _nearest_of_each_model()
 	var megabytes: int = ProjectSettings.get_setting(BUDGET_SETTING, DEFAULT_BUDGET)
 	var room := megabytes << 20
 	var unwanted := _decoded.duplicate()
-	_queue.clear()
-	for destructible in _nearest_of_each_model():
+	for destructible in _queue:
 		var model := destructible.bundle._model
-		if model.tables.is_whole():
-			_queue.append(destructible)
-		elif room > 0:
-			# The last one may go over the budget, so that the nearest is ready whatever its size.
-			room -= maxi(model.rest_bytes, 0)
-			unwanted.erase(model)
-			_queue.append(destructible)
+		if model.tables.is_whole() or room <= 0 or model.rest_bytes > room and destructible != _queue[0]:
+			continue
+		room -= model.rest_bytes
+		unwanted.erase(model)
+		if not model.has_rest and not _awaited:
+			_decoded[model] = true
+			_awaited = model
+			model.decode_rest()
 	_queue.reverse()
+	_steps_to_plan = 0 if _awaited else STEPS_BETWEEN_PLANS
 	for model: Model in unwanted:
-		model.tables.drop_rest()
+		model.drop_rest()
 		_decoded.erase(model)
 
 
