@@ -118,6 +118,7 @@ class JobRun {
 
     begin("bake");
     place.read_texels = std::bind_front(&GuardedImport::read_texels, &source);
+    place.after_last_texels = [&] { source.dismiss(); };
     record_.baked = bake(std::move(scene), settings, place, record_.diagnostics, timer_);
   }
 

@@ -23,10 +23,12 @@ std::optional<TriangleSet::Hit> meet(const Corners& triangle, const Vec3& origin
   const auto& [a, b, c] = triangle;
   const Vec3 normal = cross(b - a, c - a), swept = cross(a - origin, direction);
   const double facing = dot(normal, direction);
-  if (facing == 0) return std::nullopt;
-  const double u = dot(c - a, swept) / facing, v = dot(b - a, swept) / -facing;
+  const double along_c = dot(c - a, swept), along_b = dot(b - a, swept);
+  // Signs settle most misses, with no division.
+  if (std::min(along_c * facing, -along_b * facing) < 0 || facing == 0) return std::nullopt;
+  const double u = along_c / facing, v = along_b / -facing;
   const double distance = dot(a - origin, normal) / facing;
-  if (u < 0 || v < 0 || u + v > 1 || distance < from || distance >= to) return std::nullopt;
+  if (u + v > 1 || distance < from || distance >= to) return std::nullopt;
   return TriangleSet::Hit{distance, kNone, facing < 0};
 }
 

@@ -51,6 +51,8 @@ class GuardedImport {
 
   /// A TexelReader for the images of that scene.
   std::optional<std::vector<Texel>> read_texels(const Image& image, std::span<const TexelPlace> places);
+  /// Lets the process that reads the model end. No texels can be read afterwards.
+  void dismiss() { worker_.dismiss(); }
 
  private:
   void answer_recall(const std::string& key);

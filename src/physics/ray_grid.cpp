@@ -1,5 +1,6 @@
 #include "physics/ray_grid.h"
 
+#include <utility>
 #include <vector>
 
 #include "geometry/bounds.h"
@@ -25,6 +26,13 @@ struct Lines {
   int column, row;
 };
 
+/// Where a triangle lies on one row.
+struct Run {
+  double x, depth, width, rise;
+  int row, from_column, to_column;
+  int32_t turn;
+};
+
 /// Rays run along z, through the points with whole x and y.
 struct RayGrid {
   Transform to_model, from_model;
@@ -32,8 +40,16 @@ struct RayGrid {
   std::vector<Lines> lines;
   int side = 0;
   std::vector<uint32_t> first_crossing;
+  std::vector<Run> runs;
   std::vector<Crossing> crossings;
+  size_t run_count = 0, crossing_count = 0;  ///< Those lists only grow.
 };
+
+template <class Row>
+Row* room_for(std::vector<Row>& rows, size_t used, size_t more) {
+  if (used + more > rows.size()) rows.resize(2 * (used + more));
+  return rows.data() + used;
+}
 
 int ceiling(double positive) {
   const int whole = static_cast<int>(positive);
@@ -57,38 +73,49 @@ void place_grid(RayGrid& grid, std::span<const Vec3> points, uint32_t rays) {
   const Mat3 to_grid = transposed(cofactors(steps)) * (1 / determinant(steps));
   grid.from_model = {to_grid, -(to_grid * grid.to_model.translation)};
   grid.first_crossing.assign(static_cast<size_t>(grid.side) * grid.side, kNone);
-  grid.crossings.clear();
+  grid.crossing_count = 0;
 }
 
 /// Two triangles that share an edge work it out alike, from its lower end, so no ray slips between them.
-void add_crossings(RayGrid& grid, const Triangle& triangle, int32_t turn) {
-  const Lines &a = grid.lines[triangle[0]], &b = grid.lines[triangle[1]], &c = grid.lines[triangle[2]];
-  // Most triangles lie between two rows or two columns.
-  if (std::min((a.row ^ b.row) | (a.row ^ c.row), (a.column ^ b.column) | (a.column ^ c.column)) == 0) return;
-  const int first_row = std::min({a.row, b.row, c.row}), end_row = std::max({a.row, b.row, c.row});
-  const Vec3 *low = &grid.points[triangle[0]], *mid = &grid.points[triangle[1]], *high = &grid.points[triangle[2]];
-  const auto order = [&](const Vec3*& first, const Vec3*& second) {
-    if (first->y <= second->y) return;
-    std::swap(first, second);
-    turn = -turn;
+void add_runs(RayGrid& grid, Triangle corners, int32_t turn) {
+  const Vec3* points = grid.points.data();
+  // Little here can be predicted, so only the loop branches.
+  const auto order = [&](uint32_t& first, uint32_t& second) {
+    const uint32_t swaps = 0 - static_cast<uint32_t>(points[first].y > points[second].y),
+                   both = (first ^ second) & swaps;
+    first ^= both;
+    second ^= both;
+    turn *= static_cast<int32_t>(swaps | 1);
   };
-  order(low, mid);
-  order(mid, high);
-  order(low, mid);
+  order(corners[0], corners[1]);
+  order(corners[1], corners[2]);
+  order(corners[0], corners[1]);
+  const Vec3* ends[] = {&points[corners[0]], &points[corners[1]], &points[corners[2]]};
+  const int first_row = grid.lines[corners[0]].row, end_row = grid.lines[corners[2]].row;
+  const int middle_row = grid.lines[corners[1]].row;
 
+  Run* run = room_for(grid.runs, grid.run_count, end_row - first_row);
   for (int row = first_row; row < end_row; ++row) {
     const auto on_row = [&](const Vec3& p, const Vec3& q) { return lerp(p, q, (row - p.y) / (q.y - p.y)); };
-    const Vec3 from = on_row(*low, *high), to = row < mid->y ? on_row(*low, *mid) : on_row(*mid, *high);
+    const int upper = row < middle_row ? 0 : 1;
+    const Vec3 from = on_row(*ends[0], *ends[2]), to = on_row(*ends[upper], *ends[upper + 1]);
     const int from_column = line_from(grid, from.x), to_column = line_from(grid, to.x);
-    if (from_column == to_column) continue;
-    const double slope = (to.z - from.z) / (to.x - from.x);
-    const int32_t row_turn = from_column < to_column ? -turn : turn;
-    for (int column = std::min(from_column, to_column); column < std::max(from_column, to_column); ++column) {
-      uint32_t& first = grid.first_crossing[row * grid.side + column];
-      grid.crossings.push_back({from.z + (column - from.x) * slope, row_turn, first});
-      first = static_cast<uint32_t>(grid.crossings.size() - 1);
-    }
+    *run = {from.x, from.z, to.x - from.x, to.z - from.z, row, from_column, to_column, turn};
+    run += from_column != to_column ? 1 : 0;
   }
+  grid.run_count = run - grid.runs.data();
+}
+
+void add_crossings(RayGrid& grid, const Run run) {
+  const int first = std::min(run.from_column, run.to_column), end = std::max(run.from_column, run.to_column);
+  const double slope = run.rise / run.width;
+  const int32_t turn = run.turn * (1 - 2 * static_cast<int32_t>(run.from_column < run.to_column));
+  Crossing* crossing = room_for(grid.crossings, grid.crossing_count, end - first);
+  uint32_t* const latest = &grid.first_crossing[static_cast<size_t>(run.row) * grid.side];
+  auto number = static_cast<uint32_t>(grid.crossing_count);
+  for (int column = first; column < end; ++column)
+    *crossing++ = {run.depth + (column - run.x) * slope, turn, std::exchange(latest[column], number++)};
+  grid.crossing_count = number;
 }
 
 /// Each crossing changes the winding number by `turn`.
@@ -99,7 +126,20 @@ void add_surface(RayGrid& grid, std::span<const Vec3> points, std::span<const Tr
     const Vec3 at = grid.points[i] = grid.from_model * points[i];
     grid.lines[i] = {line_from(grid, at.x), line_from(grid, at.y)};
   }
-  for (const Triangle& triangle : triangles) add_crossings(grid, triangle, turn);
+  constexpr size_t kBatch = 32;
+  for (size_t first = 0; first < triangles.size(); first += kBatch) {
+    std::array<Triangle, kBatch> crossed;
+    size_t count = 0;
+    for (const Triangle& triangle : triangles.subspan(first, std::min(kBatch, triangles.size() - first))) {
+      const Lines &a = grid.lines[triangle[0]], &b = grid.lines[triangle[1]], &c = grid.lines[triangle[2]];
+      crossed[count] = triangle;
+      // Most triangles lie between two rows or two columns.
+      count += std::min((a.row ^ b.row) | (a.row ^ c.row), (a.column ^ b.column) | (a.column ^ c.column)) != 0 ? 1 : 0;
+    }
+    grid.run_count = 0;
+    for (const Triangle& triangle : std::span(crossed).first(count)) add_runs(grid, triangle, turn);
+    for (const Run& run : std::span(grid.runs).first(grid.run_count)) add_crossings(grid, run);
+  }
 }
 
 /// The columns of one row of rays, each given by the integrals of 1, z and z squared along it.
@@ -184,7 +224,7 @@ RaySamples sample_along_rays(std::span<const Vec3> points, std::span<const Trian
   RaySamples samples;
   std::vector<Crossing> along;
   for (int row = 0; row < grid.side; ++row) sample_row(grid, row, along, samples);
-  samples.crossings = grid.crossings.size();
+  samples.crossings = grid.crossing_count;
   samples.met_overlap = samples.unsigned_volume > samples.solid.volume * (1 + kLeastOverlapShare);
   const Vec3 shift = grid.to_model.translation - origin;
   samples.solid = transformed(samples.solid, grid.to_model.linear, shift);
@@ -198,7 +238,7 @@ double share_outside(const Shape& shape, std::span<const Shape* const> others, u
   thread_local RayGrid grid;
   place_grid(grid, shape.points, rays);
   add_surface(grid, shape.points, shape.triangles, 1);
-  const auto own_crossings = static_cast<uint32_t>(grid.crossings.size());
+  const auto own_crossings = static_cast<uint32_t>(grid.crossing_count);
   for (const Shape* other : others) add_surface(grid, other->points, other->triangles, kTurnOfOthers);
 
   double inside = 0, alone = 0;

@@ -69,6 +69,7 @@ Baked bake(Scene scene, const Settings& settings, const BakeContext& context, Di
 
   const std::vector<ChosenMaterial> materials =
       choose_materials(plan, broken, settings, context.read_texels, diagnostics);
+  context.after_last_texels();
   BundleTables tables = build_tables(plan, std::move(intact_orders), broken, physics, traits, materials,
                                      settings.textures != TextureMode::reference, context.image_prefix);
   plan.images.clear();

@@ -41,6 +41,7 @@ struct BakeContext {
   /// From the output's folder to the model's, ending in `/` unless empty. Referenced images' paths start with it.
   std::string image_prefix;
   TexelReader read_texels = rubble::read_texels;
+  std::function<void()> after_last_texels = [] {};
 };
 
 /// The whole pipeline after import, on the threads of the current task arena. Throws Error.

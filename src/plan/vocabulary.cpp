@@ -64,10 +64,10 @@ void Vocabulary::add_configured(std::string_view word, uint32_t surface) {
 }
 
 const WordMeaning* Vocabulary::singular_or_plural(std::string_view word) const {
-  auto found = words_.find(word);
-  if (found == words_.end() && word.ends_with('s')) found = words_.find(word.substr(0, word.size() - 1));
-  if (found == words_.end() && (word.ends_with("ches") || word.ends_with("shes")))
-    found = words_.find(word.substr(0, word.size() - 2));
+  const auto without_last = [&](size_t letters) { return words_.find(std::string(word, 0, word.size() - letters)); };
+  auto found = without_last(0);
+  if (found == words_.end() && word.ends_with('s')) found = without_last(1);
+  if (found == words_.end() && (word.ends_with("ches") || word.ends_with("shes"))) found = without_last(2);
   return found == words_.end() ? nullptr : &found->second;
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 namespace rubble {
 
@@ -33,7 +34,7 @@ class Vocabulary {
   const WordMeaning* singular_or_plural(std::string_view word) const;
   const WordMeaning* meaning_of(std::string_view word) const;
 
-  std::map<std::string, WordMeaning, std::less<>> words_;
+  std::unordered_map<std::string, WordMeaning> words_;
   std::map<std::string, uint32_t> phrases_;
 };
 

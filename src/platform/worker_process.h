@@ -20,7 +20,7 @@ class WorkerProcess {
   WorkerProcess(const WorkerProcess&) = delete;
   WorkerProcess& operator=(const WorkerProcess&) = delete;
   ~WorkerProcess() {
-    if (stream_ != nullptr) finish();
+    if (process_ != 0) finish();
   }
 
   std::FILE* stream() const { return stream_; }
@@ -28,7 +28,9 @@ class WorkerProcess {
   /// For the worker's receive_from_parent(). If it has ended, stream() will show that.
   void send(std::span<const uint8_t> message);
 
-  /// Closes the pipe and waits for the end.
+  /// Closes the pipe, unless it is closed. The end takes a millisecond or more, which the caller can put to use.
+  void dismiss();
+  /// Dismisses it and waits for the end.
   WorkerEnd finish();
 
  private:

@@ -65,7 +65,7 @@ class StandingPacker {
   }
 
  private:
-  void offer_points(uint32_t chunk, const pk_bond_plane* plane) {
+  [[gnu::flatten]] void offer_points(uint32_t chunk, const pk_bond_plane* plane) {
     const rubble_span span = packing_.chunk_points[chunk];
     for (uint32_t i = 0; i < span.count && offered_ < PK_MOST_CANDIDATES; ++i, ++offered_) {
       const uint32_t point = packing_.hull_points[span.first + i];

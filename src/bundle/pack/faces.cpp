@@ -20,7 +20,7 @@ class FacePacker {
         styles_(packing),
         lenders_(lenders),
         end_chunk_(chunks.first + chunks.count),
-        mailboxes_(tables_.chunks.size() + tables_.chips.size(), RUBBLE_NONE) {
+        mailboxes_(packing.mailboxes) {
     pk_start_habits(&habits_);
     packing.last_tangent = pk_first_tangent();
   }
@@ -118,7 +118,7 @@ class FacePacker {
     if (!tables_.chips.empty()) pack_covering_chip(face_.cover);
   }
 
-  void pack_skin_face(const pk_edge* gate) {
+  [[gnu::flatten]] void pack_skin_face(const pk_edge* gate) {
     if (gate == nullptr || gate->note == RUBBLE_NONE || !out_.bit(odds_.across, gate->note == face_.source))
       out_.signed_number(odds_.source, int64_t{face_.source} - habits_.source);
     habits_.source = face_.source;
@@ -198,7 +198,7 @@ class FacePacker {
     last_spelt_ = plain;
   }
 
-  void pack_inner_face(const pk_offer* offer) {
+  [[gnu::flatten]] void pack_inner_face(const pk_offer* offer) {
     const bool is_mirror = offer != nullptr;
     pack_range(odds_.same_range[PK_INNER + (is_mirror ? 1 : 0)]);
     if (!is_mirror) pack_cover(PK_INNER);
@@ -234,7 +234,7 @@ class FacePacker {
   pk_face_odds odds_{};
   pk_chip_odds chip_odds_{};
   pk_habits habits_{};
-  std::vector<uint32_t> mailboxes_;
+  std::span<uint32_t> mailboxes_;
   std::vector<pk_offer> offers_;
   std::vector<pk_corner> offer_corners_;
 

@@ -128,7 +128,7 @@ class IntactPacker {
     return first_vertex_ + pk_add_vertex(&piece_, point, PK_SPELT_KEY);
   }
 
-  void pack_triangle(uint32_t triangle) {
+  [[gnu::flatten]] void pack_triangle(uint32_t triangle) {
     std::array<uint32_t, 3> points{}, plain{};
     for (int k = 0; k < 3; ++k) {
       plain[k] = mesh_->vertices.first + packing_.tables.triangles[triangle].corners[k];

@@ -154,8 +154,9 @@ class OutlinePacker {
 
 }  // namespace
 
-std::array<int64_t, 3> pack_outline(Packing& packing, pk_face_odds& odds, uint32_t chunk,
-                                    std::span<const pk_corner> corners, bool has_gate, const pk_stock* stock) {
+[[gnu::flatten]] std::array<int64_t, 3> pack_outline(Packing& packing, pk_face_odds& odds, uint32_t chunk,
+                                                     std::span<const pk_corner> corners, bool has_gate,
+                                                     const pk_stock* stock) {
   return OutlinePacker(packing, odds, chunk, stock).pack(corners, has_gate);
 }
 

@@ -83,6 +83,7 @@ struct Packing {
   std::vector<pk_bond_plane> bond_planes;
   std::vector<uint32_t> hull_points;      ///< That the standing hulls share.
   std::vector<rubble_span> chunk_points;  ///< Of those.
+  std::vector<uint32_t> mailboxes;        ///< For each piece, the latest offer to it.
   std::vector<uint8_t> is_shared;         ///< For each plain collider: it is a standing hull on the grid.
 
   const int32_t* at(uint32_t point) const { return points[point].at; }

@@ -97,7 +97,7 @@ uint32_t PolygonMaker::start_piece(uint32_t piece) {
 
 /// Of a triangle that is not taken.
 template <class Accept>
-uint32_t PolygonMaker::find_halfedge(uint32_t from, uint32_t to, const Accept& accept) {
+[[gnu::always_inline]] inline uint32_t PolygonMaker::find_halfedge(uint32_t from, uint32_t to, const Accept& accept) {
   uint32_t halfedge = first_in_bucket(from, to);
   for (uint32_t tried = 0; halfedge != RUBBLE_NONE && tried < kMostHalfedges; ++tried) {
     const uint32_t k = halfedge % 4;

@@ -23,10 +23,17 @@ std::vector<rubble_span> choose_regions(const Packing& packing) {
   return regions;
 }
 
-void forget_points_after(Packing& packing, uint32_t count) {
-  for (const uint32_t point : std::span(packing.known).subspan(count)) packing.numbers[point] = RUBBLE_NONE;
-  packing.known.resize(count);
-  packing.used.points = count;
+/// Forgets the points, offers and styles of the one before.
+void start_region(Packing& packing, rubble_span chunks, uint32_t intact_points) {
+  for (const uint32_t point : std::span(packing.known).subspan(intact_points)) packing.numbers[point] = RUBBLE_NONE;
+  packing.known.resize(intact_points);
+  packing.used.points = intact_points;
+  packing.used.offers = packing.used.offer_corners = packing.used.styles = 0;
+  for (uint32_t chunk = chunks.first; chunk < chunks.first + chunks.count; ++chunk) {
+    const rubble_span chips = packing.chips_of(chunk);
+    packing.mailboxes[chunk] = RUBBLE_NONE;
+    std::fill_n(packing.mailboxes.begin() + packing.header.chunks + chips.first, chips.count, RUBBLE_NONE);
+  }
 }
 
 }  // namespace
@@ -39,13 +46,13 @@ void pack_regions(Packing& packing) {
     out.number(odds.chips, packing.chips_of(chunk).count);
   used.chips = packing.tables.chips.size();
 
+  packing.mailboxes.resize(packing.header.chunks + used.chips);
   PolygonMaker polygons(packing);
   LenderFinder lenders(packing);
   const uint32_t intact_points = used.points;
   for (const rubble_span chunks : choose_regions(packing)) {
     const pk_counts before = used;
-    forget_points_after(packing, intact_points);
-    used.offers = used.offer_corners = used.styles = 0;
+    start_region(packing, chunks, intact_points);
     pack_faces(packing, polygons, lenders, chunks);
     const uint32_t counts[PK_REGION_SPANS] = {chunks.count,
                                               used.vertices - before.vertices,

@@ -18,13 +18,19 @@ class CellIndex {
  public:
   explicit CellIndex(size_t expected) : slots_(std::bit_ceil(2 * expected + 2), RUBBLE_NONE) {}
 
+  static uint32_t hash_of(const int32_t* cell) {
+    const auto word = [&](int axis) { return uint64_t{static_cast<uint32_t>(cell[axis])}; };
+    const uint64_t sum = word(0) * 0x9e3779b97f4a7c15 + word(1) * 0xc2b2ae3d27d4eb4f + word(2) * 0x165667b19e3779f9;
+    return (sum ^ sum >> 29) * 0xbf58476d1ce4e5b9 >> 32;
+  }
+
+  void prefetch(uint32_t hash) const { __builtin_prefetch(&slots_[hash & (slots_.size() - 1)]); }
+
   /// Visits entries that may be of this cell until one is accepted. Gives that slot, or the empty one after them.
   template <class Accept>
-  uint32_t& find(const int32_t* cell, const Accept& accept) {
-    const auto word = [&](int axis) { return uint64_t{static_cast<uint32_t>(cell[axis])}; };
-    const uint64_t hash = word(0) * 0x9e3779b97f4a7c15 + word(1) * 0xc2b2ae3d27d4eb4f + word(2) * 0x165667b19e3779f9;
+  uint32_t& find(uint32_t hash, const Accept& accept) {
     const size_t mask = slots_.size() - 1;
-    size_t slot = (hash ^ hash >> 29) * 0xbf58476d1ce4e5b9 >> 32 & mask;
+    size_t slot = hash & mask;
     while (slots_[slot] != RUBBLE_NONE && !accept(slots_[slot])) slot = (slot + 1) & mask;
     return slots_[slot];
   }
@@ -37,7 +43,7 @@ class CellIndex {
       slots_.assign(4 * slots_.size(), RUBBLE_NONE);
       entry = 0;
     }
-    for (; entry < count; ++entry) find(cell_of(entry), [](uint32_t) { return false; }) = entry;
+    for (; entry < count; ++entry) find(hash_of(cell_of(entry)), [](uint32_t) { return false; }) = entry;
   }
 
  private:
@@ -59,24 +65,37 @@ class Snapper {
   void snap(std::span<const rubble_float3> positions, const rubble_body& body, uint32_t* points) {
     const double per_metre = 1 / grid_.step;
     const Vec3 centre = vec_at(body.centre) * per_metre - Vec3{grid_.base[0], grid_.base[1], grid_.base[2]};
-    for (const rubble_float3& position : positions) {
-      const Vec3 exact = vec_at(position.v) * per_metre + centre;
+    const auto exact_at = [&](size_t i) { return vec_at(positions[i].v) * per_metre + centre; };
+    // Looking up cannot be predicted, and would wait for the rounding each time if the two shared a loop.
+    rounded_.resize(std::max(rounded_.size(), positions.size()));
+    for (size_t i = 0; i < positions.size(); ++i) {
+      const Vec3 exact = exact_at(i);
       const GridCell cell{nearest_whole(exact.x), nearest_whole(exact.y), nearest_whole(exact.z)};
       const double farthest =
           std::max({std::abs(exact.x - cell[0]), std::abs(exact.y - cell[1]), std::abs(exact.z - cell[2])});
-      *points++ = farthest < 0.5 - 2 * slack_ ? point_at(cell) : settle_tie(exact, cell);
+      rounded_[i] = {cell, CellIndex::hash_of(cell.data()), farthest >= 0.5 - 2 * slack_};
+      point_index_.prefetch(rounded_[i].hash);
+    }
+    for (size_t i = 0; i < positions.size(); ++i) {
+      const auto& [cell, hash, is_tie] = rounded_[i];
+      points[i] = is_tie ? settle_tie(exact_at(i), cell) : point_at(cell, hash);
     }
   }
 
  private:
+  struct Rounded {
+    GridCell cell;
+    uint32_t hash;
+    bool is_tie;
+  };
   struct Tie {
     Vec3 exact;
     GridCell cell;
     uint32_t point;
   };
 
-  uint32_t point_at(const GridCell& cell) {
-    const uint32_t known = point_index_.find(cell.data(), [&](uint32_t point) {
+  [[gnu::always_inline]] uint32_t point_at(const GridCell& cell, uint32_t hash) {
+    const uint32_t known = point_index_.find(hash, [&](uint32_t point) {
       const int32_t* at = points_[point].at;
       return ((at[0] ^ cell[0]) | (at[1] ^ cell[1]) | (at[2] ^ cell[2])) == 0;
     });
@@ -103,11 +122,11 @@ class Snapper {
     for (GridCell at = low; at[0] <= high[0]; ++at[0]) {
       for (at[1] = low[1]; at[1] <= high[1]; ++at[1]) {
         for (at[2] = low[2]; at[2] <= high[2]; ++at[2]) {
-          if (tie_index_.find(at.data(), is_here) != RUBBLE_NONE) return point;
+          if (tie_index_.find(CellIndex::hash_of(at.data()), is_here) != RUBBLE_NONE) return point;
         }
       }
     }
-    ties_.push_back({exact, cell, point == RUBBLE_NONE ? point_at(cell) : point});
+    ties_.push_back({exact, cell, point == RUBBLE_NONE ? point_at(cell, CellIndex::hash_of(cell.data())) : point});
     tie_index_.add(ties_.size(), [&](uint32_t tie) { return ties_[tie].cell.data(); });
     return ties_.back().point;
   }
@@ -115,6 +134,7 @@ class Snapper {
   std::vector<pk_point>& points_;
   const pk_grid& grid_;
   double slack_;  ///< In steps: how far apart copies of a point may be.
+  std::vector<Rounded> rounded_;
   std::vector<Tie> ties_;
   CellIndex point_index_, tie_index_;
 };

@@ -121,7 +121,7 @@ class SourceFinder {
         index_(index),
         mesh_(packing.mesh_of(chunk)),
         intact_(packing.tables.meshes[packing.tables.chunks[chunk].part]),
-        checked_keys_(mesh_.vertices.count, PK_SPELT_KEY) {}
+        checked_(mesh_.vertices.count) {}
 
   /// Tangents that the intact mesh does not have only fill a column, unless the material has a use for them.
   uint32_t find(uint32_t triangle, bool shows_tangents) {
@@ -152,19 +152,28 @@ class SourceFinder {
   }
 
  private:
-  bool suits(uint32_t number) {
+  /// The last spot that was found to give a vertex.
+  struct Checked {
+    uint64_t key = PK_SPELT_KEY;
+    uint32_t source = RUBBLE_NONE;
+  };
+
+  [[gnu::flatten]] bool suits(uint32_t number) {
+    const auto is_new = [&](int k) { return checked_[vertices_[k]].source != number; };
     pk_source source = packing_.sources[number];
     for (uint32_t& vertex : source.vertices) vertex = packing_.intact_vertices[vertex];
     pk_stock stock = pk_stock_of(packing_.points.data(), &source, 0);
     stock.number = number;
-    for (const uint32_t point : points_) {
-      if (std::ranges::count(source.points, point) == 0 && !lies_in(stock, packing_.at(point))) return false;
+    for (int k = 0; k < 3; ++k) {
+      if (is_new(k) && std::ranges::count(source.points, points_[k]) == 0 && !lies_in(stock, packing_.at(points_[k])))
+        return false;
     }
     for (int k = 0; k < 3; ++k) {
+      if (!is_new(k)) continue;
       const pk_spot spot = pk_spot_of(&stock, packing_.points.data(), points_[k]);
-      if (checked_keys_[vertices_[k]] == spot.key) continue;
-      if (!gives_vertex(stock, spot, mesh_.vertices.first + vertices_[k])) return false;
-      checked_keys_[vertices_[k]] = spot.key;
+      Checked& checked = checked_[vertices_[k]];
+      if (checked.key != spot.key && !gives_vertex(stock, spot, mesh_.vertices.first + vertices_[k])) return false;
+      checked = {spot.key, number};
     }
     return true;
   }
@@ -201,7 +210,7 @@ class SourceFinder {
   const Packing& packing_;
   const SourceIndex& index_;
   const rubble_mesh &mesh_, &intact_;
-  std::vector<uint64_t> checked_keys_;  ///< For each vertex, the last spot that was found to give it.
+  std::vector<Checked> checked_;  ///< For each vertex.
   TrialVertex trial_;
   const uint32_t* vertices_ = nullptr;
   uint32_t points_[3]{};

@@ -8,15 +8,10 @@
 
 namespace rubble {
 
-void StreamWriter::carry() {
-  size_t word = words_.size();
-  while (++words_[--word] == 0) RUBBLE_ASSERT(word > 0);
-}
-
-void StreamWriter::shift() {
-  words_.push_back(static_cast<uint32_t>(low_ >> 32));
-  low_ <<= 32;
-  range_ <<= 32;
+void StreamWriter::put_word(uint64_t low) {
+  for (size_t word = words_.size(); low < last_low_ && ++words_[--word] == 0;) RUBBLE_ASSERT(word > ended_words_);
+  words_.push_back(static_cast<uint32_t>(low >> 32));
+  last_low_ = low << 32;
 }
 
 void StreamWriter::rotation(const float quaternion[4], uint32_t precision) {
@@ -29,9 +24,9 @@ void StreamWriter::rotation(const float quaternion[4], uint32_t precision) {
 }
 
 uint32_t StreamWriter::end() {
-  shift();
-  shift();
-  range_ = UINT64_MAX;
+  put_word(interval_.low);
+  put_word(interval_.low << 32);
+  interval_ = {};
   return (words_.size() - std::exchange(ended_words_, words_.size())) * sizeof(uint32_t);
 }
 

@@ -12,35 +12,35 @@ namespace rubble {
 class StreamWriter {
  public:
   /// Gives `value` back, so that a choice can be written and acted on in one step.
-  bool bit(pk_odds& odds, bool value) {
-    const uint64_t bound = (range_ >> 16) * pk_chance(odds), mask = 0 - static_cast<uint64_t>(value);
-    pk_learn(&odds, static_cast<uint32_t>(value));
-    narrow(bound & mask, ((range_ - bound) & mask) | (bound & ~mask));
+  [[gnu::always_inline]] bool bit(pk_odds& odds, bool value) {
+    put_bit(interval_, odds, value ? 1 : 0);
     return value;
   }
 
   void below(uint32_t value, uint32_t count) {
     RUBBLE_ASSERT(value < count);
-    const uint64_t unit = range_ / count;
-    narrow(value * unit, unit);
+    const uint64_t unit = interval_.range / count;
+    narrow(interval_, value * unit, unit);
   }
 
   /// The lowest `count` bits of `value`.
-  void bits(uint32_t value, uint32_t count) {
-    const uint64_t unit = range_ >> count;
-    narrow((value & ((uint64_t{1} << count) - 1)) * unit, unit);
-  }
+  void bits(uint32_t value, uint32_t count) { put_bits(interval_, value, count); }
 
   void rank(pk_rank& model, uint32_t value, uint32_t most) {
     RUBBLE_ASSERT(value <= most);
     for (uint32_t i = 0; i < most && bit(model.odds[pk_least(i, PK_RANK_ODDS - 1)], value > i);) ++i;
   }
 
-  void number(pk_number& model, uint32_t value) {
-    if (!bit(model.odds[0], value != 0)) return;
-    const uint32_t rest = pk_bit_length(value) - 1, leaf = 32 + rest;
-    for (int level = 5; level > 0; --level) bit(model.odds[leaf >> level], (leaf >> (level - 1) & 1) != 0);
-    bits(value, rest);
+  [[gnu::noinline]] void number(pk_number& model, uint32_t value) {
+    Interval interval = interval_;  // A copy stays in registers.
+    put_bit(interval, model.odds[0], value != 0 ? 1 : 0);
+    if (value != 0) {
+      const uint32_t rest = pk_bit_length(value) - 1, leaf = 32 + rest;
+#pragma GCC unroll 5
+      for (int level = 5; level > 0; --level) put_bit(interval, model.odds[leaf >> level], leaf >> (level - 1) & 1);
+      put_bits(interval, value, rest);
+    }
+    interval_ = interval;
   }
 
   /// Modulo 2^32, as the reader adds it.
@@ -98,18 +98,35 @@ class StreamWriter {
   std::vector<uint8_t> bytes() const;
 
  private:
-  void narrow(uint64_t from, uint64_t range) {
-    low_ += from;
-    if (low_ < from) carry();
-    range_ = range;
-    if (range >> 32 == 0) shift();
+  struct Interval {
+    uint64_t low = 0, range = UINT64_MAX;
+  };
+
+  [[gnu::always_inline]] void put_bit(Interval& interval, pk_odds& odds, uint32_t value) {
+    const uint64_t bound = (interval.range >> 16) * pk_chance(odds), mask = 0 - uint64_t{value};
+    pk_learn(&odds, value);
+    narrow(interval, bound & mask, ((interval.range - bound) & mask) | (bound & ~mask));
   }
-  void carry();
-  void shift();
+
+  [[gnu::always_inline]] void put_bits(Interval& interval, uint32_t value, uint32_t count) {
+    const uint64_t unit = interval.range >> count;
+    narrow(interval, (value & ((uint64_t{1} << count) - 1)) * unit, unit);
+  }
+
+  /// Between two words the low end overflows at most once, as the interval only narrows.
+  [[gnu::always_inline]] void narrow(Interval& interval, uint64_t from, uint64_t range) {
+    interval = {interval.low + from, range};
+    if (range >> 32 != 0) [[likely]]
+      return;
+    put_word(interval.low);
+    interval = {interval.low << 32, range << 32};
+  }
+  void put_word(uint64_t low);
 
   std::vector<uint32_t> words_;
   size_t ended_words_ = 0;
-  uint64_t low_ = 0, range_ = UINT64_MAX;
+  Interval interval_;
+  uint64_t last_low_ = 0;  ///< As it was after the last word. A lesser one has overflowed.
 };
 
 /// The direction nearest to a vector of any length.

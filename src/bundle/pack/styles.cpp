@@ -15,8 +15,8 @@ constexpr uint32_t kStylesTried = 6;
 
 }  // namespace
 
-bool StylePacker::fits(const pk_style& style, const rubble_mesh& mesh, const PackedPolygon& face,
-                       const float normal[3]) {
+[[gnu::flatten]] bool StylePacker::fits(const pk_style& style, const rubble_mesh& mesh, const PackedPolygon& face,
+                                        const float normal[3]) {
   const pk_frame frame = pk_frame_of(&style, packing_.tables.normals[face.vertices[0]].v);
   if (!(length(vec_at(pk_frame_of(&style, normal).right) - vec_at(frame.right)) < kMostTurn)) return false;
   const bool is_covered = face.cover.chunk != RUBBLE_NONE;

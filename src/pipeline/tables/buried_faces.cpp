@@ -39,7 +39,11 @@ class Burier {
   Bounds reach() const { return faces_.bounds().grown(least_inset_); }
 
   /// The higher lift alone would pass over a narrow gap.
-  bool buries(const Corners& face) { return holds_lifted(face, high_lift_) && holds_lifted(face, low_lift_); }
+  bool buries(const Corners& face) {
+    // Most faces are ruled out by the side that ruled out the last one.
+    if (last_bar_ != nullptr && last_bar_->plane.distance(centroid(face)) > 2 * high_lift_) return false;
+    return holds_lifted(face, high_lift_) && holds_lifted(face, low_lift_);
+  }
 
  private:
   bool holds_lifted(const Corners& face, double height) {
@@ -75,7 +79,6 @@ class Burier {
         sides_.push_back({{normal, dot(normal, faces_[t][0])}});
       }
     }
-    // Most faces are ruled out by the side that ruled out the last one.
     if (last_bar_ != nullptr && height_over(last_bar_->plane, probe) > 0) return false;
     bool is_behind_all = true;
     for (Side& side : sides_) {

@@ -116,11 +116,17 @@ void WorkerProcess::send(std::span<const uint8_t> message) {
   send_all(static_cast<int>(questions_), message.data(), size);
 }
 
-WorkerEnd WorkerProcess::finish() {
+void WorkerProcess::dismiss() {
+  if (stream_ == nullptr) return;
   std::fclose(std::exchange(stream_, nullptr));
   close(static_cast<int>(std::exchange(questions_, -1)));
+}
+
+WorkerEnd WorkerProcess::finish() {
+  dismiss();
+  const auto process = static_cast<pid_t>(std::exchange(process_, 0));
   int status = 0;
-  while (waitpid(static_cast<pid_t>(process_), &status, 0) < 0 && errno == EINTR) {
+  while (waitpid(process, &status, 0) < 0 && errno == EINTR) {
   }
   if (!WIFSIGNALED(status)) {
     const auto end = static_cast<WorkerEnd>(WEXITSTATUS(status));

@@ -103,10 +103,15 @@ void WorkerProcess::send(std::span<const uint8_t> message) {
   if (write_to_handle(pipe, {reinterpret_cast<const uint8_t*>(&size), sizeof size})) write_to_handle(pipe, message);
 }
 
-WorkerEnd WorkerProcess::finish() {
+void WorkerProcess::dismiss() {
+  if (stream_ == nullptr) return;
   std::fclose(std::exchange(stream_, nullptr));
   CloseHandle(reinterpret_cast<HANDLE>(std::exchange(questions_, -1)));
-  const Handle process(reinterpret_cast<HANDLE>(process_));
+}
+
+WorkerEnd WorkerProcess::finish() {
+  dismiss();
+  const Handle process(reinterpret_cast<HANDLE>(std::exchange(process_, 0)));
   if (WaitForSingleObject(process.get(), kGraceMilliseconds) != WAIT_OBJECT_0) {
     if (DWORD status = 0; GetExitCodeProcess(process.get(), &status) && status == STILL_ACTIVE)
       TerminateProcess(process.get(), static_cast<UINT>(WorkerEnd::orphaned));

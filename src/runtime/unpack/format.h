@@ -108,7 +108,8 @@ static inline uint32_t pk_chance(pk_odds odds) { return (uint32_t)(32768 + odds.
 static inline void pk_learn(pk_odds* odds, uint32_t bit) {
   static const uint8_t shifts[16] = {1, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 4, 4, 4, 4, 5};
   const uint32_t chance = pk_chance(*odds), shift = shifts[odds->seen];
-  odds->lean = (int16_t)((int32_t)(bit ? chance - (chance >> shift) : chance + ((65536 - chance) >> shift)) - 32768);
+  const uint32_t mask = 0 - bit, step = ((chance & mask) | ((65536 - chance) & ~mask)) >> shift;
+  odds->lean = (int16_t)((int32_t)(chance + ((step ^ mask) - mask)) - 32768);
   odds->seen = (uint16_t)(odds->seen + (odds->seen < 15));
 }
 
