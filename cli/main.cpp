@@ -61,20 +61,32 @@ void refuse_all_leftovers(const CLI::App& app) {
   for (const CLI::App* command : app.get_subcommands()) refuse_leftovers(*command);
 }
 
+/// Only the one that is named, if any is: declaring them all takes as long as a small model's plan and repair.
+std::vector<Command> add_commands(CLI::App& app, std::string_view first_word) {
+  const std::pair<std::string_view, Command (*)(CLI::App&)> makers[] = {
+      {"bake", bake_command},         {"fracture", fracture_command}, {"inspect", inspect_command},
+      {"validate", validate_command}, {"export", export_command},     {"preview", preview_command},
+      {"init", init_command}};
+  std::vector<Command> commands;
+  for (const auto& [name, make] : makers) {
+    if (name == first_word) return {make(app)};
+  }
+  for (const auto& [name, make] : makers) commands.push_back(make(app));
+  return commands;
+}
+
 int run_command_line(int argc, char** argv) {
   CLI::App app("Rubble makes game models destructible.", "rubble");
   app.allow_windows_style_options(false);  // /art is a path there too.
   app.allow_extras()->require_subcommand(0, 1)->footer(kOverview);
   use_wrapped_help(app);
   app.set_version_flag("--version", [] { return "rubble " + release_version() + " (" + build_description() + ")"; });
-  const std::vector<Command> commands = {bake_command(app),     fracture_command(app), inspect_command(app),
-                                         validate_command(app), export_command(app),   preview_command(app),
-                                         init_command(app)};
   std::vector<std::string> words(argv + 1, argv + argc);
   if (!words.empty() && words[0] == "help") {
     words.erase(words.begin());
     words.emplace_back("--help");
   }
+  const std::vector<Command> commands = add_commands(app, words.empty() ? "" : words[0]);
   try {
     // CLI11 takes the words from the back.
     std::reverse(words.begin(), words.end());

@@ -1,4 +1,6 @@
 find_package(Boost CONFIG REQUIRED)
+# Rubble calls little of this one, and loading it whole would slow each start.
+find_library(ICU_I18N_LIBRARY_RELEASE NAMES libicui18n.a icui18n NAMES_PER_DIR)
 find_package(ICU REQUIRED COMPONENTS i18n uc data)
 find_package(Threads REQUIRED)
 
