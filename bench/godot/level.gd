@@ -4,7 +4,7 @@ extends "measuring.gd"
 ##
 ## Each measurement is a process of its own, since memory is seldom given back. It has compiled the add-on's scripts.
 
-const ROUNDS := 3
+const ROUNDS := 7
 const MODEL_EXTENSIONS: PackedStringArray = ["glb", "gltf", "fbx", "obj", "dae", "rubble"]
 const SPACING := 30.0
 const COLUMNS := 6
@@ -29,7 +29,7 @@ func _run() -> void:
 func _report(source_bytes: float, unchipped_bytes: float, packed_bytes: float) -> void:
 	var least: Dictionary[String, Dictionary] = {}
 	for turn in ROUNDS:
-		for words: String in ["source", "packed", "plain", "packed 0", "plain 0"]:
+		for words: String in ["source", "packed", "plain", "packed 0"]:
 			var output: Array[String] = []
 			var command := "--headless --no-header --fixed-fps 60 --script bench/level.gd -- " + words
 			var project := PackedStringArray(["--path", ProjectSettings.globalize_path("res://")])
@@ -43,9 +43,9 @@ func _report(source_bytes: float, unchipped_bytes: float, packed_bytes: float) -
 	_row("The .pck, kB, against the source's", packed_bytes / 1e3, source_bytes / 1e3)
 	_row("Loading on the main thread, ms, against the source's", least.packed.loading, least.source.loading)
 	_row("Memory before any hit, MB, against the source's", least.packed.memory, least.source.memory)
-	_row("The same with nothing made ready", least["packed 0"].memory, least.source.memory)
+	_row("The same with nothing decoded ahead", least["packed 0"].memory, least.source.memory)
 	_row("The worst step of a first hit, ms, against a plain bundle's", least.packed.hit, least.plain.hit)
-	_row("The same with nothing made ready", least["packed 0"].hit, least["plain 0"].hit)
+	_row("The same with nothing decoded ahead", least["packed 0"].hit, least.plain.hit)
 
 
 func _row(title: String, ours: Variant, theirs: Variant) -> void:

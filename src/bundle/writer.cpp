@@ -186,4 +186,10 @@ std::vector<uint8_t> write_bundle(BundleTables tables, BundleForm form) {
   return join_sections(sections, packed ? RUBBLE_FORMAT_PACKED : RUBBLE_FORMAT_PLAIN);
 }
 
+BundleForm form_of(std::span<const uint8_t> bundle) {
+  FileHeader header;
+  std::memcpy(&header, bundle.data(), sizeof header);
+  return header.version == RUBBLE_FORMAT_PACKED ? BundleForm::packed : BundleForm::plain;
+}
+
 }  // namespace rubble

@@ -62,4 +62,7 @@ enum class BundleForm : uint8_t { plain, packed };
 /// Throws Error past 4 GiB.
 std::vector<uint8_t> write_bundle(BundleTables tables, BundleForm form = BundleForm::plain);
 
+/// Of what write_bundle() gave, which is plain if packing could not keep it.
+BundleForm form_of(std::span<const uint8_t> bundle);
+
 }  // namespace rubble

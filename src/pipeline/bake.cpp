@@ -80,6 +80,11 @@ Baked bake(Scene scene, const Settings& settings, const BakeContext& context, Di
   timer.finish("tables");
 
   baked.bundle = write_bundle(std::move(tables), settings.pack ? BundleForm::packed : BundleForm::plain);
+  if (settings.pack && form_of(baked.bundle) == BundleForm::plain) {
+    diagnostics.note("not-packed",
+                     "the bundle is plain, and many times larger, since packing would lose detail: a UV or colour is "
+                     "beyond 65,536, or some piece is far too thin for the model's size");
+  }
   timer.finish("bundle");
   return baked;
 }

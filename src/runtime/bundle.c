@@ -514,5 +514,6 @@ rubble_result rubble_chunk_hit(const rubble_bundle* bundle, uint32_t chunk, uint
   if (!bundle || !hit) return RUBBLE_ERROR_ARGUMENT;
   if (chunk >= bundle->chunks.count) return RUBBLE_ERROR_OUT_OF_RANGE;
   if (bundle->tier == RUBBLE_TIER_INTACT) return RUBBLE_ERROR_ONLY_INTACT;
+  if (bundle->tier == RUBBLE_TIER_ON_DEMAND) rbl_unpack_chunk(bundle, chunk);
   return mesh_hit(bundle, RUBBLE_ROW(rubble_chunk, bundle->chunks, chunk)->mesh, triangle, hit);
 }

@@ -48,6 +48,7 @@ const std::vector<std::string>& note_codes() {
       "mtl-substituted",
       "no-core",
       "not-fractured",
+      "not-packed",
       "not-subdivided",
       "other-scenes",
       "pattern-count",

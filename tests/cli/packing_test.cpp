@@ -29,6 +29,17 @@ TEST_F(Packing, IsTheDefaultAndTheCacheKnowsTheDifference) {
   EXPECT_THAT(statuses_of("bake a.obj --pack"), ElementsAre("baked"));
 }
 
+TEST_F(Packing, SaysSoWhenAModelMustStayPlain) {
+  write("far.obj",
+        "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nvt 0 0\nvt 1000000 0\n"
+        "f 1/1 3/1 2/2\nf 1/1 2/2 4/1\nf 2/2 3/1 4/1\nf 3/1 1/1 4/1\n");
+  const auto report_of = [&](const std::string& words) { return rubble("bake " + words + " --report -").out; };
+  EXPECT_THAT(report_of("far.obj"), HasSubstr("not-packed"));
+  EXPECT_EQ(inspect("far.rubble")["packed"], false);
+  EXPECT_THAT(report_of("far.obj --no-pack"), Not(HasSubstr("not-packed")));
+  EXPECT_THAT(report_of("a.obj"), Not(HasSubstr("not-packed")));
+}
+
 TEST_F(Packing, FractureKeepsFullPrecision) {
   ASSERT_EQ(shell("rubble bake a.obj --no-pack && rubble export a.rubble -o exported.glb").status, 0);
   ASSERT_EQ(rubble("fracture a.obj -o a.glb --pack").status, 0);

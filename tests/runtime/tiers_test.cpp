@@ -164,6 +164,16 @@ TEST_F(Tiers, DrawingTakesTheWholeBundleIfItHasComeAndOtherwiseDecodesWhatIsLeft
   }
 }
 
+TEST_F(Tiers, EachVertexHasItsPoseThoughNoHitHasTouchedItsChunk) {
+  const Model sheet(packed("sheet")), shell(packed("sheet"), RUBBLE_TIER_INTACT);
+  Game game(shell, peer_settings(0));
+  ASSERT_EQ(rubble_damage(game.instance, 0, 0), RUBBLE_OK);
+  std::vector<uint32_t> poses(sheet.bundle.positions.count), expected = poses;
+  ASSERT_EQ(rubble_write_pose_indices(&sheet.bundle, expected.data(), expected.size()), RUBBLE_OK);
+  ASSERT_EQ(rubble_write_pose_indices(&tables_of(game), poses.data(), poses.size()), RUBBLE_OK);
+  EXPECT_EQ(poses, expected);
+}
+
 TEST_F(Tiers, WithNoMemoryForTheRestAHitChangesNothing) {
   Settings settings = peer_settings(0);
   size_t largest = intact.bundle.whole_size;

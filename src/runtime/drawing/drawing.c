@@ -5,8 +5,7 @@
 #include "../world/instance.h"
 
 /* Returns 0 if a vertex has a pose already. */
-static int claim_vertices(const rubble_bundle* bundle, uint32_t mesh, uint32_t pose, uint32_t* pose_indices) {
-  const rubble_span vertices = RUBBLE_ROW(rubble_mesh, bundle->meshes, mesh)->vertices;
+static int claim_vertices(rubble_span vertices, uint32_t pose, uint32_t* pose_indices) {
   for (uint32_t i = vertices.first; i < vertices.first + vertices.count; ++i) {
     if (pose_indices[i] != RUBBLE_NONE) return 0;
     pose_indices[i] = pose;
@@ -22,9 +21,10 @@ rubble_result rubble_write_pose_indices(const rubble_bundle* bundle, uint32_t* p
   const uint32_t chunks = bundle->chunks.count;
   for (uint32_t i = 0; i < bundle->positions.count; ++i) pose_indices[i] = RUBBLE_NONE;
   for (uint32_t pose = 0; pose < chunks + bundle->parts.count; ++pose) {
-    const uint32_t mesh = pose < chunks ? RUBBLE_ROW(rubble_chunk, bundle->chunks, pose)->mesh
-                                        : RUBBLE_ROW(rubble_part, bundle->parts, pose - chunks)->mesh;
-    if (!claim_vertices(bundle, mesh, pose, pose_indices)) return RUBBLE_ERROR_CORRUPT;
+    const rubble_mesh* mesh = pose < chunks
+                                  ? mesh_of(bundle, pose)
+                                  : RUBBLE_ROW(rubble_mesh, bundle->meshes, part_row(bundle, pose - chunks)->mesh);
+    if (!claim_vertices(mesh->vertices, pose, pose_indices)) return RUBBLE_ERROR_CORRUPT;
   }
   for (uint32_t chip = 0; chip < bundle->chips.count; ++chip) {
     const rubble_chip* row = chip_row(bundle, chip);

@@ -94,9 +94,9 @@ static uint64_t list_shown_meshes(const index_writer* out) {
 rubble_result rubble_write_indices(const rubble_instance* in, uint32_t* indices, size_t capacity, rubble_span* lists,
                                    size_t list_capacity) {
   if (!in || !indices || !lists) return RUBBLE_ERROR_ARGUMENT;
+  rbl_open_all_chunks(in);
   const uint32_t materials = in->bundle->materials.count;
   if (capacity / 3 < in->bundle->triangles.count || list_capacity < materials) return RUBBLE_ERROR_TOO_SMALL;
-  rbl_open_all_chunks(in);
   index_writer out = {in, lists, NULL};
 
   /* Each list first gets room for all its triangles, so that each triangle is judged only once. */

@@ -161,13 +161,12 @@ func _redraw() -> void:
 
 
 ## The runtime decodes only what a hit touches. Drawing takes every chunk, so until they come it shows the whole mesh.
+## After a load it waits for them.
 func _has_faces() -> bool:
-	if _is_obsolete:
-		_model.tables.decode_rest()
 	if _instance.can_list_faces():
 		return true
 	_model.decode_rest()
-	return false
+	return _is_obsolete and not _model.has_rest and _model.tables.decode_rest() and _instance.can_list_faces()
 
 
 func _start_still_mesh() -> void:
