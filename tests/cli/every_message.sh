@@ -122,6 +122,8 @@ for ((x = 0; x < 520; x += 2)); do box "Stone$x" $x 0 0 $((x + 1)) 1 1; done >a.
 start notes mtl-substituted && painted '' && sed -i s/a.mtl/b.mtl/ a.obj
 start notes no-core '"hollow": 0.6' && box Stone >a.obj
 start notes not-fractured && { box Stone && echo 'l 1 2'; } >a.obj
+start notes not-packed && printf '%s\n' 'v 0 0 0' 'v 1 0 0' 'v 0 1 0' 'v 0 0 1' 'vt 0 0' 'vt 1000000 0' \
+  'f 1/1 3/1 2/2' 'f 1/1 2/2 4/1' 'f 2/2 3/1 4/1' 'f 3/1 1/1 4/1' >a.obj
 start notes not-subdivided '' a.fbx && fbx 'Smoothness: 2' 'PreviewDivisionLevels: 2'
 start notes other-scenes '' a.gltf && gltf '{"mesh": 0}' '{"nodes": [0]}, {}'
 start notes pattern-count '"pattern": "brick", "chunks": 53' && box Brick 0 0 0 4 3 .3 >a.obj

@@ -31,8 +31,7 @@ rubble_result rubble_advance(rubble_world* world, float seconds) {
   const int was_short = world->is_short_of_memory;
   world->is_short_of_memory = !can_release || !rbl_prepare_loads(world);
   /* Once the game has been told, only what lacks memory waits, or one large building would stop the whole level. */
-  const rubble_result shortage = RUBBLE_ERROR_OUT_OF_MEMORY;
-  if (world->is_short_of_memory && !was_short) return shortage;
+  if (world->is_short_of_memory && !was_short) return RUBBLE_ERROR_OUT_OF_MEMORY;
 
   world->time += seconds;
   if (can_release) rbl_release_unheld(world);
