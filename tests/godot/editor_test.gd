@@ -77,10 +77,7 @@ func test_a_model_becomes_a_destructible_that_follows_its_model_and_settings() -
 
 func test_a_folder_is_baked_at_once_and_shares_compressed_textures() -> void:
 	await _start()
-	var image := Image.create_empty(16, 16, false, Image.FORMAT_RGB8)
-	image.fill(Color.BROWN)
-	image.save_png(FOLDER + "paint.png")
-	write_file(FOLDER + "kit.mtl", "newmtl Paint\nmap_Kd paint.png\n".to_utf8_buffer())
+	_write_paint(Color.BROWN)
 	_write_model(FOLDER + "low.obj", 1.0, "mtllib kit.mtl\nusemtl Paint\n")
 	_write_model(FOLDER + "high.obj", 3.0, "mtllib kit.mtl\nusemtl Paint\n")
 	write_file(FOLDER + "low.stl", "solid".to_utf8_buffer())
@@ -104,18 +101,30 @@ func test_a_folder_is_baked_at_once_and_shares_compressed_textures() -> void:
 func test_the_shared_textures_of_a_bake_outside_the_editor_are_compressed_too() -> void:
 	await _start()
 	_write_model(FOLDER + "plain.obj", 1.0)
-	var folder := ProjectSettings.globalize_path(FOLDER)
-	var options := "--chunks 4 --interior textured --surface stone --textures shared".split(" ")
-	OS.execute(OS.get_environment("RUBBLE"), PackedStringArray(["bake", folder + "plain.obj"]) + options)
-	EditorInterface.get_resource_filesystem().scan()
-	await _until(func() -> bool: return FileAccess.file_exists(FOLDER + "plain.rubble.import"))
-	await _plugin._baker._wait_for_editor()
+	await _bake_outside("plain")
 	var files := Array(DirAccess.get_files_at(FOLDER + "textures"))
 	var images := files.filter(func(file: String) -> bool: return not file.ends_with(".import"))
 	check(not images.is_empty(), "its cut faces have textures")
 	for file: String in images:
 		var image := (load(FOLDER + "textures/" + file) as Texture2D).get_image()
 		check(image.is_compressed() and image.has_mipmaps(), file + " is compressed, with mipmaps")
+	await _finish()
+
+
+## Compressed, a kit's atlas takes twenty times the room in a .pck that was exported with no editor open.
+func test_a_models_own_image_is_left_for_godot_to_compress_when_it_sees_it() -> void:
+	await _start()
+	_write_paint(Color.TEAL)
+	_write_model(FOLDER + "painted.obj", 1.0, "mtllib kit.mtl\nusemtl Paint\n")
+	await _bake_outside("painted")
+	var bundle: RubbleBundle = load(FOLDER + "painted.rubble")
+	var paint := _paint_of(bundle)
+	check(paint.get_image().has_mipmaps() and not paint.get_image().is_compressed(), "it is lossless, with mipmaps")
+	var options := ConfigFile.new()
+	options.load(paint.resource_path + ".import")
+	check_equal(options.get_value("params", "detect_3d/compress_to"), 1, "Detect 3D")
+	var inside := (bundle.get_materials()[1] as BaseMaterial3D).albedo_texture
+	check(inside.get_image().is_compressed(), "that of the cut faces is compressed")
 	await _finish()
 
 
@@ -209,6 +218,23 @@ func _bake(models: PackedStringArray, values := {}) -> void:
 	for key: String in values:
 		_dialog.choices[key].set_value(values[key])
 	await _dialog.bake()
+
+
+func _write_paint(colour: Color) -> void:
+	var image := Image.create_empty(16, 16, false, Image.FORMAT_RGB8)
+	image.fill(colour)
+	image.save_png(FOLDER + "paint.png")
+	write_file(FOLDER + "kit.mtl", "newmtl Paint\nmap_Kd paint.png\n".to_utf8_buffer())
+
+
+## Bakes an OBJ of the folder on the command line, and waits for its import.
+func _bake_outside(model: String) -> void:
+	var path := ProjectSettings.globalize_path(FOLDER) + model + ".obj"
+	var options := "--chunks 4 --interior textured --surface stone --textures shared".split(" ")
+	OS.execute(OS.get_environment("RUBBLE"), PackedStringArray(["bake", path]) + options)
+	EditorInterface.get_resource_filesystem().scan()
+	await _until(func() -> bool: return FileAccess.file_exists(FOLDER + model + ".rubble.import"))
+	await _plugin._baker._wait_for_editor()
 
 
 func _paint_of(bundle: RubbleBundle) -> Texture2D:

@@ -41,6 +41,7 @@ Dictionary describe_material(const Tables& self, int64_t index) {
   return Dictionary()
       .with("name", self.text(material.name))
       .with("gltf", self.text(material.gltf))
+      .with("is_interior", (material.flags & RUBBLE_MATERIAL_INTERIOR) != 0)
       .with("surface", self.text(row<rubble_surface>(self.bundle().surfaces, material.surface).name));
 }
 

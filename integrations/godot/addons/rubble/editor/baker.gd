@@ -109,7 +109,7 @@ func _fit_height(job: Job, settings: ModelSettings) -> void:
 
 ## Gives import options to the bundle's textures that have none yet, and adds those to [param fresh].
 static func _prepare_textures(bundle: String, fresh: Dictionary[String, bool]) -> void:
-	var wanted := Importer.list_texture_options(bundle)
+	var wanted := Importer.list_texture_options(bundle, false)
 	for path in wanted:
 		if not FileAccess.file_exists(path + ".import"):
 			var options := ConfigFile.new()

@@ -29,30 +29,40 @@ static func set_model(bundle: String, model: String) -> void:
 
 
 ## For each image file of a bundle, what Godot would set on seeing it in 3D: compression in video memory, and mipmaps.
-## The editor never draws a cut face, so Godot cannot find that out itself.
-static func list_texture_options(bundle: String) -> Dictionary[String, Dictionary]:
+## The editor never draws a cut face, so Godot cannot find that out itself. With [param leaves_skin], an image of the
+## source model gets only mipmaps until it is seen, as does one that Godot takes from a GLB.
+static func list_texture_options(bundle: String, leaves_skin: bool) -> Dictionary[String, Dictionary]:
 	var wanted: Dictionary[String, Dictionary] = {}
 	var tables := RubbleTables.new()
 	if not tables.open(FileAccess.get_file_as_bytes(bundle)).is_empty():
 		return wanted
-	var normal_maps := PackedInt32Array()
+	var left: Dictionary[String, Dictionary] = {}
 	for index: int in tables.get_model().materials:
-		var text: String = tables.get_material(index).gltf
-		var material: Variant = JSON.parse_string(text)
-		if material is Dictionary and "normalTexture" in material:
-			var texture: int = material.normalTexture.index
-			normal_maps.append(texture)
-	for index: int in tables.get_model().textures:
-		var relative_path: String = tables.get_texture(index).path
-		var path := bundle.get_base_dir().path_join(relative_path).simplify_path()
-		if path.get_extension() in ["png", "jpg", "jpeg"] and ".." not in path and FileAccess.file_exists(path):
-			wanted[path] = {
-				"compress/mode": 2,
-				"compress/normal_map": int(index in normal_maps),
-				"mipmaps/generate": true,
-				"detect_3d/compress_to": 0,
-			}
-	return wanted
+		var material := tables.get_material(index)
+		var text: String = material.gltf
+		var slots := _list_slots(JSON.parse_string(text))
+		for texture in slots:
+			var relative_path: String = tables.get_texture(texture).path
+			var path := bundle.get_base_dir().path_join(relative_path).simplify_path()
+			if path.get_extension() not in ["png", "jpg", "jpeg"] or ".." in path or not FileAccess.file_exists(path):
+				continue
+			wanted[path] = {"compress/mode": 2, "mipmaps/generate": true, "detect_3d/compress_to": 0}
+			wanted[path]["compress/normal_map"] = int(slots[texture] == "normalTexture")
+			if leaves_skin and not material.is_interior:
+				left[path] = {"mipmaps/generate": true}
+	return wanted.merged(left, true)
+
+
+## For each texture of a glTF material, the name of its slot.
+static func _list_slots(value: Variant, name := "") -> Dictionary[int, String]:
+	var slots: Dictionary[int, String] = {}
+	var object: Dictionary = value if value is Dictionary else {}
+	if name.ends_with("Texture") and object.get("index") is float:
+		var index: float = object.index
+		slots[int(index)] = name
+	for key: String in object:
+		slots.merge(_list_slots(object[key], key))
+	return slots
 
 
 func _get_importer_name() -> String:
@@ -94,9 +104,12 @@ func _import(
 	var bundle := RubbleBundle.load_from_file(source_file)
 	if not bundle:
 		return ERR_FILE_CORRUPT
-	var wanted := list_texture_options(source_file)
+	var wanted := list_texture_options(source_file, true)
 	for path in wanted:
 		var options := ConfigFile.new()
-		if options.load(path + ".import") == OK and options.get_value("params", "detect_3d/compress_to", 0) != 0:
+		if options.load(path + ".import") != OK or options.get_value("params", "detect_3d/compress_to", 0) == 0:
+			continue
+		var is_set := func(key: String) -> bool: return is_same(options.get_value("params", key, ""), wanted[path][key])
+		if not wanted[path].keys().all(is_set):
 			append_import_external_resource(path, wanted[path])
 	return ResourceSaver.save(bundle, save_path + "." + _get_save_extension(), ResourceSaver.FLAG_COMPRESS)
