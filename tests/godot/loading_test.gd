@@ -47,7 +47,9 @@ func test_what_is_nearest_to_the_camera_is_made_ready_as_far_as_the_budget_goes(
 		var decoded := walls[0]._readiness._decoded
 		check(decoded.has(walls[nearest].bundle._model), "the nearest is decoded")
 		check(not decoded.has(walls[5 - nearest].bundle._model), "the farthest is not")
-		check(not walls[5 - nearest]._instance.warm_up(), "even the farthest has all its shapes")
+		check(not walls[nearest]._instance.warm_up(true), "the nearest has all its shapes")
+		check(not walls[5 - nearest]._instance.warm_up(false), "even the farthest has its standing ones")
+		check(nearest == 5 or walls[5]._instance.warm_up(true), "it lacks those of debris until it has been near")
 	camera.look_at_from_position(Vector3(0, 1.5, 30), walls[5].position + Vector3.UP)
 	await wait(0.6)
 	await wait_for_readiness(walls[0])

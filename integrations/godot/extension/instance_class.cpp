@@ -75,9 +75,10 @@ void register_life(InstanceClass& instance) {
   // For when the level round it has changed.
   instance.piece_method("place_again", [](Piece& piece) { rubble_place(piece.instance, &piece.motion); });
   instance.piece_method("reset", [](Piece& piece) { return code(rubble_reset(piece.instance)); });
-  // Returns false once no hit has to wait for a shape.
-  instance.piece_method("warm_up",
-                        [](Piece& piece) { return piece.shapes->warm_up(piece.bundle(), piece.world.level.space); });
+  // Returns false once there is no such shape left to make.
+  instance.piece_method("warm_up", [](Piece& piece, bool with_debris) {
+    return piece.shapes->warm_up(piece.bundle(), with_debris, piece.world.level.space);
+  });
   instance.piece_method("is_touched", [](Piece& piece) { return piece.is_touched; });
   instance.piece_method("is_at_rest", [](Piece& piece) { return piece.is_at_rest(); });
   instance.piece_method("count_standing", [](Piece& piece) { return piece.status().standing; });

@@ -8,7 +8,7 @@ namespace rubble_godot {
 namespace {
 
 constexpr float kMostSkew = 1e-3F;  ///< The cosine between two edges of what still counts as a box.
-constexpr uint32_t kChunksWarmedAtOnce = 2;
+constexpr uint32_t kChunksWarmedAtOnce = 4;
 
 /// A chip's points are its mesh's, many of them nearly in a line. Jolt refuses a hull that it gets wrong by 4 mm, which
 /// it does for about one in a thousand of those that are half a metre long. So it is given a small copy, to scale up.
@@ -98,18 +98,20 @@ std::vector<PlacedShape> Shapes::faces(const rubble_bundle& bundle, uint32_t par
 }
 
 /// Jolt builds a shape only when a body in a space first uses it.
-bool Shapes::warm_up(const rubble_bundle& bundle, Rid space) {
-  if (warm_chunks_ == bundle.chunks.count) return false;
+bool Shapes::warm_up(const rubble_bundle& bundle, bool with_debris, Rid space) {
+  const bool is_debris = with_debris && warm_standing_ == bundle.chunks.count;
+  uint32_t& chunk = is_debris ? warm_debris_ : warm_standing_;
+  if (chunk == bundle.chunks.count) return false;
   const Rid body = physics::body_create();
   physics::body_set_mode(body, physics::kStaticMode);
   physics::body_set_collision_layer(body, 0);
   physics::body_set_collision_mask(body, 0);
-  const uint32_t end = std::min(warm_chunks_ + kChunksWarmedAtOnce, bundle.chunks.count);
-  for (; warm_chunks_ < end; ++warm_chunks_)
-    for (const rubble_span span : {row<rubble_span>(bundle.standing_colliders, warm_chunks_),
-                                   row<rubble_chunk>(bundle.chunks, warm_chunks_).colliders})
-      for (const PlacedShape& shape : colliders(bundle, span))
-        physics::body_add_shape(body, shape.rid, shape.place, false);
+  for (const uint32_t end = std::min(chunk + kChunksWarmedAtOnce, bundle.chunks.count); chunk < end; ++chunk) {
+    const rubble_span span = is_debris ? row<rubble_chunk>(bundle.chunks, chunk).colliders
+                                       : row<rubble_span>(bundle.standing_colliders, chunk);
+    for (const PlacedShape& shape : colliders(bundle, span))
+      physics::body_add_shape(body, shape.rid, shape.place, false);
+  }
   physics::body_set_space(body, space);
   physics::free_rid(body);
   return true;

@@ -37,14 +37,15 @@ class Shapes {
   /// The triangles of an intact part, if it has any.
   std::vector<PlacedShape> faces(const rubble_bundle& bundle, uint32_t part);
   /// Makes those of a few more chunks, so that no hit has to wait for them. Returns false once there are none left.
-  bool warm_up(const rubble_bundle& bundle, Rid space);
+  /// A hit needs all the standing ones, but those of debris only for what it frees.
+  bool warm_up(const rubble_bundle& bundle, bool with_debris, Rid space);
 
  private:
   Vector3 scale_;
   bool is_jolt_;
   std::vector<PlacedShape> colliders_;
   std::vector<Rid> faces_;
-  uint32_t warm_chunks_ = 0;
+  uint32_t warm_standing_ = 0, warm_debris_ = 0;  ///< Counts of chunks.
   size_t made_ = 0;
 };
 

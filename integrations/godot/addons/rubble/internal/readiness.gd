@@ -2,9 +2,9 @@
 extends RefCounted
 ## Gets models ready for their first hit, the nearest to the camera first.
 ##
-## Each step makes a few of their shapes, and another thread decodes the rest of as many packed bundles as a budget of
-## memory allows. A hit on any other takes effect at once, but shows only when its faces come. One of these serves
-## every world, since they share models.
+## Another thread decodes the rest of as many packed bundles as a budget of memory allows. Each step makes a few shapes:
+## the standing ones of every model, and those of debris for the decoded. A hit on any other takes effect at once, but
+## shows only when its faces come. One of these serves every world, since they share models.
 
 const Model := preload("model.gd")
 
@@ -60,7 +60,8 @@ func _step() -> void:
 		_plan()
 	var until := Time.get_ticks_usec() + MICROSECONDS_A_STEP
 	while not _queue.is_empty() and Time.get_ticks_usec() < until:
-		if not _queue[-1]._instance.warm_up():
+		var model := _queue[-1].bundle._model
+		if not _queue[-1]._instance.warm_up(_decoded.has(model) or model.tables.is_whole()):
 			_queue.pop_back()
 
 
