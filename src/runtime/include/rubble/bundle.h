@@ -46,7 +46,7 @@ typedef enum rubble_result {
   RUBBLE_ERROR_OTHER_INSTANCE = 11,
   RUBBLE_ERROR_OUT_OF_MEMORY = 12,
   RUBBLE_ERROR_ID_TAKEN = 13,
-  RUBBLE_ERROR_ONLY_INTACT = 14
+  RUBBLE_ERROR_ONLY_INTACT = 14 /* the call needs a chunk's faces, which RUBBLE_TIER_INTACT lacks */
 } rubble_result;
 
 /* Rows [first, first + count) of another table. */

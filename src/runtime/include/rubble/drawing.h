@@ -2,8 +2,9 @@
  * Draws an instance in one call for each material, and gives all that stands as one compound shape.
  * docs/drawing.md is the guide.
  *
- * The vertex buffer is the bundle's own vertex tables and a pose index for each vertex. It never changes, and serves
- * every instance. The table of poses has a row for each chunk, then for each intact part, and then for each chip.
+ * The vertex buffer is the bundle's own vertex tables and a pose index for each vertex. It serves every instance, and
+ * changes only with the `tier` of rubble_status.bundle. The table of poses has a row for each chunk, then for each
+ * intact part, and then for each chip.
  * Capacities count elements, not bytes. These calls read the present state, so take the events first. */
 #ifndef RUBBLE_DRAWING_H
 #define RUBBLE_DRAWING_H

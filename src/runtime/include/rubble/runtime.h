@@ -373,7 +373,7 @@ RUBBLE_API rubble_result rubble_find_chunk(const rubble_instance* instance, uint
 RUBBLE_API rubble_result rubble_closest_point(const rubble_instance* instance, uint32_t chunk, rubble_float3 point,
                                               rubble_spot* spot);
 
-/* What a chunk is made of at the point of its mesh nearest to `point`. It needs the whole bundle. */
+/* What a chunk is made of at the point of its mesh nearest to `point`. It needs more than the intact tier. */
 RUBBLE_API rubble_result rubble_point_hit(const rubble_instance* instance, uint32_t chunk, rubble_float3 point,
                                           rubble_hit* hit);
 
