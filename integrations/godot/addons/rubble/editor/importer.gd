@@ -3,6 +3,8 @@
 extends EditorImportPlugin
 ## Makes a [RubbleBundle] of each [code].rubble[/code] file.
 
+const Materials := preload("../internal/materials.gd")
+
 const NAME := "rubble.bundle"
 ## The import option that names the model from which the editor bakes a bundle again. A file beside the bundle has no
 ## folder in its name, so that the two can be moved together.
@@ -40,29 +42,17 @@ static func list_texture_options(bundle: String, leaves_skin: bool) -> Dictionar
 	for index: int in tables.get_model().materials:
 		var material := tables.get_material(index)
 		var text: String = material.gltf
-		var slots := _list_slots(JSON.parse_string(text))
-		for texture in slots:
-			var relative_path: String = tables.get_texture(texture).path
+		var slots := Materials.list_textures(JSON.parse_string(text))
+		for slot in slots:
+			var relative_path: String = tables.get_texture(slots[slot]).path
 			var path := bundle.get_base_dir().path_join(relative_path).simplify_path()
 			if path.get_extension() not in ["png", "jpg", "jpeg"] or ".." in path or not FileAccess.file_exists(path):
 				continue
 			wanted[path] = {"compress/mode": 2, "mipmaps/generate": true, "detect_3d/compress_to": 0}
-			wanted[path]["compress/normal_map"] = int(slots[texture] == "normalTexture")
+			wanted[path]["compress/normal_map"] = 1 if slots[slot] == slots.get("normalTexture") else 0
 			if leaves_skin and not material.is_interior:
 				left[path] = {"mipmaps/generate": true}
 	return wanted.merged(left, true)
-
-
-## For each texture of a glTF material, the name of its slot.
-static func _list_slots(value: Variant, name := "") -> Dictionary[int, String]:
-	var slots: Dictionary[int, String] = {}
-	var object: Dictionary = value if value is Dictionary else {}
-	if name.ends_with("Texture") and object.get("index") is float:
-		var index: float = object.index
-		slots[int(index)] = name
-	for key: String in object:
-		slots.merge(_list_slots(object[key], key))
-	return slots
 
 
 func _get_importer_name() -> String:

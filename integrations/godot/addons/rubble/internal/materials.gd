@@ -6,7 +6,7 @@ extends RefCounted
 ## It is given a one-pixel stand-in for each image. The real ones are put in afterwards, so that bundles can share them.
 ## Only a specular-glossiness material needs its real images at once, as Godot makes new ones from them.
 
-const SPECULAR_GLOSSINESS := "KHR_materials_pbrSpecularGlossiness"
+const SPECULAR_GLOSSINESS_SLOTS: PackedStringArray = ["diffuseTexture", "specularGlossinessTexture"]
 
 ## Weak references to embedded images, by a hash of their bytes.
 static var _shared_textures: Dictionary[String, WeakRef]
@@ -59,6 +59,20 @@ static func load_external_textures(tables: RubbleTables, folder: String) -> Dict
 	return textures
 
 
+## The texture in each slot of a glTF material, those of its extensions included.
+static func list_textures(material: Variant) -> Dictionary[String, int]:
+	var textures: Dictionary[String, int] = {}
+	var object: Dictionary = material if material is Dictionary else {}
+	for key: String in object:
+		var child: Dictionary = object[key] if object[key] is Dictionary else {}
+		if key.ends_with("Texture") and child.get("index") is float:
+			var index: float = child.index
+			textures[key] = int(index)
+		else:
+			textures.merge(list_textures(child))
+	return textures
+
+
 static func _document(tables: RubbleTables, real_textures: Array[Texture2D]) -> Dictionary:
 	var pixel := _as_gltf_image(Image.create_empty(1, 1, false, Image.FORMAT_RGBA8))
 	var images := []
@@ -83,7 +97,9 @@ static func _document(tables: RubbleTables, real_textures: Array[Texture2D]) -> 
 		var json := JSON.new()
 		var material: Dictionary = json.data if json.parse(text) == OK and json.data is Dictionary else {}
 		materials.append(material)
-		for texture in _textures_to_convert(material):
+		var slots := list_textures(material)
+		for slot in SPECULAR_GLOSSINESS_SLOTS:
+			var texture: int = slots.get(slot, -1)
 			if texture >= 0 and texture < texture_count and real_textures[texture]:
 				images[texture] = _as_gltf_image(real_textures[texture].get_image())
 	return {
@@ -96,19 +112,6 @@ static func _document(tables: RubbleTables, real_textures: Array[Texture2D]) -> 
 		textures = textures,
 		materials = materials,
 	}
-
-
-static func _textures_to_convert(material: Dictionary) -> PackedInt32Array:
-	var textures := PackedInt32Array()
-	for slot: String in ["diffuseTexture", "specularGlossinessTexture"]:
-		var value: Variant = material
-		for key: String in ["extensions", SPECULAR_GLOSSINESS, slot, "index"]:
-			var object: Dictionary = value if value is Dictionary else {}
-			value = object.get(key)
-		if value is float:
-			var index: float = value
-			textures.append(int(index))
-	return textures
 
 
 static func _as_gltf_image(image: Image) -> Dictionary:
