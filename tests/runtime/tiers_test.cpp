@@ -145,6 +145,18 @@ TEST_F(Tiers, ChunksAreDecodedAsTheyAreNeededAndInAnyOrder) {
   EXPECT_EQ(rubble_create(World().handle, &tables, &settings, &copy), RUBBLE_ERROR_ARGUMENT);
 }
 
+TEST_F(Tiers, AskingForAChunksTriangleDecodesItsMesh) {
+  const Model house(packed("building")), shell(packed("building"), RUBBLE_TIER_INTACT);
+  Game game(shell, peer_settings(0));
+  rubble_hit hit, expected;
+  EXPECT_EQ(rubble_chunk_hit(&tables_of(game), 0, 0, &hit), RUBBLE_ERROR_ONLY_INTACT);
+  ASSERT_EQ(rubble_damage(game.instance, 0, 0), RUBBLE_OK);
+  ASSERT_EQ(rubble_chunk_hit(&tables_of(game), 0, 0, &hit), RUBBLE_OK);
+  ASSERT_EQ(rubble_chunk_hit(&house.bundle, 0, 0, &expected), RUBBLE_OK);
+  EXPECT_EQ(hit.material, expected.material);
+  EXPECT_LT(count_decoded(tables_of(game)), house.bundle.chunks.count);
+}
+
 TEST_F(Tiers, DrawingTakesTheWholeBundleIfItHasComeAndOtherwiseDecodesWhatIsLeft) {
   const Model house(packed("building")), shell(packed("building"), RUBBLE_TIER_INTACT);
   Game twin(house, peer_settings(0));
